@@ -1,0 +1,1 @@
+//! The upgrade graph of a channel.

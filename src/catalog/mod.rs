@@ -1,0 +1,14 @@
+//! What a catalog offers: packages, channels, bundles and the rules between them.
+//!
+//! One model serves a live registry, a dump and a folder. Nothing here does I/O.
+
+mod content;
+pub mod graph;
+pub mod range;
+pub mod requirement;
+pub mod rules;
+pub mod version;
+
+pub use content::{
+    Bundle, Catalog, Channel, ChannelOutline, Entry, InstallMode, Outline, Package, Property,
+};

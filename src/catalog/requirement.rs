@@ -1,0 +1,1 @@
+//! What a bundle provides and requires.

@@ -1,0 +1,1 @@
+//! The rules that catalog content must follow.

@@ -1,0 +1,1 @@
+//! Versions, read as OLM reads them.

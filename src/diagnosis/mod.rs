@@ -1,0 +1,1 @@
+//! Finds causes.

@@ -1,0 +1,11 @@
+//! The code of `kubectl olm`. This library serves tests and benchmarks and is no interface.
+#![doc(hidden)]
+
+pub mod catalog;
+pub mod cli;
+pub mod diagnosis;
+pub mod model;
+pub mod registry;
+pub mod render;
+pub mod resolver;
+pub mod source;

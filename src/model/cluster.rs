@@ -1,0 +1,164 @@
+//! Cluster-scoped objects: namespaces, API extensions, and OpenShift's own.
+
+use super::{ConditionStatus, Conditions, Key, Meta, Object, api_structs};
+
+api_structs! {
+    struct Namespace {
+        metadata: Meta,
+        status: NamespaceStatus,
+    }
+
+    struct NamespaceStatus {
+        phase: String,
+        conditions: Conditions,
+    }
+
+    struct Crd {
+        metadata: Meta,
+        spec: CrdSpec,
+        status: CrdStatus,
+    }
+
+    struct CrdSpec {
+        versions: Vec<CrdVersion>,
+        conversion: Conversion,
+    }
+
+    struct CrdVersion {
+        name: String,
+        served: bool,
+        storage: bool,
+    }
+
+    struct Conversion {
+        webhook: Webhook,
+    }
+
+    struct CrdStatus {
+        stored_versions: Vec<String>,
+    }
+
+    struct ApiService {
+        metadata: Meta,
+        spec: ApiServiceSpec,
+        status: ConditionStatus,
+    }
+
+    struct ApiServiceSpec {
+        service: Option<Key>,
+    }
+
+    struct ValidatingWebhooks {
+        metadata: Meta,
+        webhooks: Vec<Webhook>,
+    }
+
+    struct MutatingWebhooks {
+        metadata: Meta,
+        webhooks: Vec<Webhook>,
+    }
+
+    struct Webhook {
+        name: String,
+        failure_policy: String,
+        client_config: WebhookClient,
+    }
+
+    struct WebhookClient {
+        service: Option<Key>,
+    }
+
+    struct ClusterOperator {
+        metadata: Meta,
+        status: ConditionStatus,
+    }
+
+    struct ClusterVersion {
+        metadata: Meta,
+        status: ClusterVersionStatus,
+    }
+
+    struct ClusterVersionStatus {
+        desired: Release,
+        conditions: Conditions,
+    }
+
+    struct Release {
+        version: String,
+    }
+
+    struct OperatorHub {
+        metadata: Meta,
+        spec: HubSources,
+        status: HubSources,
+    }
+
+    struct HubSources {
+        sources: Vec<HubSource>,
+    }
+
+    struct HubSource {
+        name: String,
+        disabled: bool,
+    }
+
+    struct DigestMirrorSet {
+        metadata: Meta,
+        spec: MirrorRules,
+    }
+
+    struct TagMirrorSet {
+        metadata: Meta,
+        spec: MirrorRules,
+    }
+
+    struct ContentSourcePolicy {
+        metadata: Meta,
+        spec: MirrorRules,
+    }
+
+    struct MirrorRules {
+        #[serde(rename = "imageDigestMirrors", alias = "imageTagMirrors", alias = "repositoryDigestMirrors")]
+        rules: Vec<MirrorRule>,
+    }
+
+    struct MirrorRule {
+        source: String,
+        mirrors: Vec<String>,
+    }
+}
+
+impl Namespace {
+    pub fn is_terminating(&self) -> bool {
+        self.is_being_deleted() || self.status.phase == "Terminating"
+    }
+}
+
+impl ApiService {
+    pub const PACKAGES: &str = "v1.packages.operators.coreos.com";
+}
+
+impl Meta {
+    /// Whether OLM created the object or counts it as part of an operator.
+    pub fn is_from_olm(&self) -> bool {
+        let is_mark = |key: &String| {
+            key.starts_with("olm.")
+                || key.starts_with("operators.coreos.com/")
+                || key.starts_with("operatorframework.io/installed-alongside")
+        };
+        self.labels.keys().chain(self.annotations.keys()).any(is_mark)
+    }
+}
+
+impl MirrorRules {
+    pub fn covering(&self, image: &str) -> Option<&MirrorRule> {
+        self.rules.iter().find(|rule| match rule.source.strip_prefix('*') {
+            Some(domain) => {
+                image.split(['/', ':']).next().is_some_and(|host| host.ends_with(domain))
+            }
+            None => image
+                .strip_prefix(&rule.source)
+                .is_some_and(|rest| rest.starts_with(['/', ':', '@'])),
+        })
+    }
+}

@@ -1,0 +1,69 @@
+//! Durations as Go reads them and as kubectl shows them.
+
+use std::time::Duration;
+
+use jiff::SignedDuration;
+
+/// Reads what Go's `time.ParseDuration` reads: `90s`, `1h30m`, `1.5h`, `-1s`, `0`.
+pub fn parse_go(text: &str) -> Option<SignedDuration> {
+    let (sign, mut rest) = match text.strip_prefix('-') {
+        Some(rest) => (-1.0, rest),
+        None => (1.0, text.strip_prefix('+').unwrap_or(text)),
+    };
+    if rest == "0" {
+        return Some(SignedDuration::ZERO);
+    }
+    let is_numeric = |c: char| c.is_ascii_digit() || c == '.';
+    let mut seconds = None;
+    while !rest.is_empty() {
+        let (number, after) = rest.split_at(rest.find(|c| !is_numeric(c))?);
+        let (unit, after) = after.split_at(after.find(is_numeric).unwrap_or(after.len()));
+        let scale = match unit {
+            "ns" => 1e-9,
+            "us" | "µs" | "μs" => 1e-6,
+            "ms" => 1e-3,
+            "s" => 1.0,
+            "m" => 60.0,
+            "h" => 3600.0,
+            _ => return None,
+        };
+        seconds = Some(seconds.unwrap_or(0.0) + number.parse::<f64>().ok()? * scale);
+        rest = after;
+    }
+    // Go counts nanoseconds in 64 bits.
+    let seconds = seconds.filter(|seconds| *seconds < i64::MAX as f64 / 1e9)?;
+    SignedDuration::try_from_secs_f64(sign * seconds).ok()
+}
+
+/// Reads a duration flag: whole seconds, or a Go duration.
+pub fn parse_flag(text: &str) -> Result<Duration, String> {
+    (text.parse::<u32>().ok().map(|seconds| Duration::from_secs(seconds.into())))
+        .or_else(|| parse_go(text)?.try_into().ok())
+        .ok_or_else(|| "expected a duration such as 45s, 10m or 1h30m".into())
+}
+
+/// `45s`, `12m`, `3h`, `9d`.
+pub fn brief(duration: SignedDuration) -> String {
+    match duration.as_secs().max(0) {
+        seconds @ ..120 => format!("{seconds}s"),
+        seconds @ ..10_800 => format!("{}m", seconds / 60),
+        seconds @ ..172_800 => format!("{}h", seconds / 3600),
+        seconds => format!("{}d", seconds / 86_400),
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn reads_what_go_reads() {
+        for (text, seconds) in [("0", 0), ("1h30m", 5400), ("1.5h", 5400), ("-2s", -2), (".5m", 30)]
+        {
+            assert_eq!(parse_go(text), Some(SignedDuration::from_secs(seconds)), "{text}");
+        }
+        for text in ["", "10", "1d", "m", "1 m", "10M", "1.2.3s", "-", "9999999h"] {
+            assert_eq!(parse_go(text), None, "{text}");
+        }
+    }
+}

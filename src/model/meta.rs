@@ -1,0 +1,274 @@
+//! What all objects share: identity, metadata, conditions and selectors.
+
+use std::collections::BTreeMap;
+use std::fmt;
+
+use jiff::Timestamp;
+use schemars::JsonSchema;
+use serde::de::IgnoredAny;
+use serde::{Deserialize, Deserializer, Serialize};
+
+use super::text::Masked;
+use super::{Kind, api_structs};
+
+pub type Labels = BTreeMap<String, String>;
+
+/// A namespace and a name. The namespace is empty for a cluster-scoped object.
+#[derive(Debug, Clone, Default, PartialEq, Eq, PartialOrd, Ord, Hash, Deserialize)]
+#[serde(default)]
+pub struct Key {
+    pub namespace: String,
+    pub name: String,
+}
+
+impl Key {
+    pub fn new(namespace: &str, name: &str) -> Self {
+        Self { namespace: namespace.into(), name: name.into() }
+    }
+}
+
+impl fmt::Display for Key {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self.namespace.as_str() {
+            "" => f.write_str(&self.name),
+            namespace => write!(f, "{namespace}/{}", self.name),
+        }
+    }
+}
+
+impl Serialize for Key {
+    fn serialize<S: serde::Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        serializer.collect_str(self)
+    }
+}
+
+/// Names one object of the cluster.
+#[derive(Debug, Clone, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, JsonSchema)]
+pub struct ObjectRef {
+    #[schemars(with = "String")]
+    pub kind: Kind,
+    /// Absent for a cluster-scoped object.
+    #[serde(default, skip_serializing_if = "String::is_empty")]
+    pub namespace: String,
+    pub name: String,
+}
+
+impl ObjectRef {
+    pub fn new(kind: Kind, namespace: &str, name: &str) -> Self {
+        Self { kind, namespace: namespace.into(), name: name.into() }
+    }
+
+    pub fn of_namespace(name: &str) -> Self {
+        Self::new(Kind::Namespace, "", name)
+    }
+
+    pub fn key(&self) -> Key {
+        Key::new(&self.namespace, &self.name)
+    }
+}
+
+impl fmt::Display for ObjectRef {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "{} {}", self.kind, self.key())
+    }
+}
+
+/// An API object that a snapshot can hold.
+pub trait Object {
+    const KIND: Kind;
+
+    fn meta(&self) -> &Meta;
+
+    fn name(&self) -> &str {
+        &self.meta().name
+    }
+
+    fn namespace(&self) -> &str {
+        &self.meta().namespace
+    }
+
+    fn key(&self) -> Key {
+        Key::new(self.namespace(), self.name())
+    }
+
+    fn reference(&self) -> ObjectRef {
+        ObjectRef::new(Self::KIND, self.namespace(), self.name())
+    }
+
+    fn label(&self, name: &str) -> Option<&str> {
+        self.meta().labels.get(name).map(String::as_str)
+    }
+
+    fn annotation(&self, name: &str) -> Option<&str> {
+        self.meta().annotations.get(name).map(String::as_str)
+    }
+
+    fn created(&self) -> Option<Timestamp> {
+        self.meta().creation_timestamp
+    }
+
+    fn is_being_deleted(&self) -> bool {
+        self.meta().deletion_timestamp.is_some()
+    }
+}
+
+api_structs! {
+    struct Meta {
+        name: String,
+        namespace: String,
+        uid: String,
+        resource_version: String,
+        generation: i64,
+        creation_timestamp: Option<Timestamp>,
+        deletion_timestamp: Option<Timestamp>,
+        labels: Labels,
+        #[serde(deserialize_with = "small_annotations")]
+        annotations: Labels,
+        owner_references: Vec<Owner>,
+        finalizers: Vec<String>,
+        /// When the object was last given a `spec`, if `managedFields` tells.
+        #[serde(rename = "managedFields", deserialize_with = "last_spec_write")]
+        spec_changed: Option<Timestamp>,
+    }
+
+    struct Owner {
+        kind: String,
+        name: String,
+    }
+
+    struct Condition {
+        #[serde(rename = "type")]
+        kind: String,
+        status: String,
+        reason: String,
+        message: Masked,
+        last_transition_time: Option<Timestamp>,
+        observed_generation: Option<i64>,
+    }
+
+    /// The status of a kind that has nothing but conditions worth reading.
+    struct ConditionStatus {
+        conditions: Conditions,
+    }
+
+    struct Selector {
+        match_labels: Labels,
+        match_expressions: Vec<SelectorTerm>,
+    }
+
+    struct SelectorTerm {
+        key: String,
+        operator: String,
+        values: Vec<String>,
+    }
+
+    struct Named {
+        name: String,
+    }
+}
+
+impl Meta {
+    pub fn owner(&self, kind: &str) -> Option<&str> {
+        let owner = self.owner_references.iter().find(|owner| owner.kind == kind)?;
+        Some(&owner.name)
+    }
+
+    /// When the user last asked for something: creation or a later change of `spec`.
+    pub fn last_edited(&self) -> Option<Timestamp> {
+        self.creation_timestamp.max(self.spec_changed)
+    }
+}
+
+#[derive(Debug, Clone, Default, PartialEq, Deserialize)]
+pub struct Conditions(pub Vec<Condition>);
+
+impl Conditions {
+    pub fn get(&self, kind: &str) -> Option<&Condition> {
+        self.0.iter().find(|condition| condition.kind == kind)
+    }
+
+    pub fn if_true(&self, kind: &str) -> Option<&Condition> {
+        self.get(kind).filter(|condition| condition.status == "True")
+    }
+
+    pub fn if_false(&self, kind: &str) -> Option<&Condition> {
+        self.get(kind).filter(|condition| condition.status == "False")
+    }
+}
+
+impl fmt::Display for Condition {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "{}={}", self.kind, self.status)?;
+        if !self.reason.is_empty() && self.reason != self.kind {
+            write!(f, " ({})", self.reason)?;
+        }
+        if !self.message.is_empty() {
+            write!(f, ": {}", self.message)?;
+        }
+        Ok(())
+    }
+}
+
+impl Selector {
+    pub fn is_empty(&self) -> bool {
+        self.match_labels.is_empty() && self.match_expressions.is_empty()
+    }
+
+    pub fn matches(&self, labels: &Labels) -> bool {
+        has_labels(labels, &self.match_labels)
+            && self.match_expressions.iter().all(|term| {
+                let value = labels.get(&term.key);
+                let listed = value.is_some_and(|value| term.values.contains(value));
+                match term.operator.as_str() {
+                    "In" => listed,
+                    "NotIn" => !listed,
+                    "Exists" => value.is_some(),
+                    "DoesNotExist" => value.is_none(),
+                    _ => false,
+                }
+            })
+    }
+}
+
+impl fmt::Display for Selector {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let labels = self.match_labels.iter().map(|(key, value)| format!("{key}={value}"));
+        let terms = self.match_expressions.iter().map(|term| match term.operator.as_str() {
+            "Exists" => term.key.clone(),
+            "DoesNotExist" => format!("!{}", term.key),
+            other => format!("{} {} ({})", term.key, other.to_lowercase(), term.values.join(",")),
+        });
+        f.write_str(&labels.chain(terms).collect::<Vec<_>>().join(","))
+    }
+}
+
+pub fn has_labels(labels: &Labels, wanted: &Labels) -> bool {
+    wanted.iter().all(|(key, value)| labels.get(key) == Some(value))
+}
+
+/// Labels as kubectl takes them: `a=b,c=d`.
+pub fn label_list(labels: &Labels) -> String {
+    Selector { match_labels: labels.clone(), ..Selector::default() }.to_string()
+}
+
+/// Drops the annotations that hold whole objects, which are large and may hold credentials.
+fn small_annotations<'de, D: Deserializer<'de>>(input: D) -> Result<Labels, D::Error> {
+    let mut annotations = Labels::deserialize(input)?;
+    annotations.remove("kubectl.kubernetes.io/last-applied-configuration");
+    annotations.remove("alm-examples");
+    Ok(annotations)
+}
+
+fn last_spec_write<'de, D: Deserializer<'de>>(input: D) -> Result<Option<Timestamp>, D::Error> {
+    #[derive(Deserialize)]
+    struct Write {
+        time: Option<Timestamp>,
+        #[serde(default, rename = "fieldsV1")]
+        fields: BTreeMap<String, IgnoredAny>,
+    }
+    // An entry that also covers the status is a controller's, and moves with every status update.
+    let is_edit = |write: &&Write| {
+        write.fields.contains_key("f:spec") && !write.fields.contains_key("f:status")
+    };
+    Ok(Vec::<Write>::deserialize(input)?.iter().filter(is_edit).filter_map(|w| w.time).max())
+}

@@ -1,0 +1,45 @@
+//! The fields of a cluster that are read, and the snapshot that holds them.
+
+mod cluster;
+mod csv;
+pub mod duration;
+mod kind;
+mod layout;
+mod meta;
+mod needs;
+mod network;
+mod olm;
+mod plan;
+mod reader;
+mod registry;
+mod snapshot;
+mod table;
+pub mod text;
+mod workload;
+
+pub use cluster::*;
+pub use csv::*;
+pub use kind::*;
+pub use layout::*;
+pub use meta::*;
+pub use needs::*;
+pub use network::*;
+pub use olm::*;
+pub use plan::*;
+pub use reader::*;
+pub use registry::*;
+pub use snapshot::*;
+pub use table::*;
+pub use workload::*;
+
+/// Declares structs that mirror API objects. Every field is optional on the wire, because old
+/// releases lack many of them.
+macro_rules! api_structs {
+    ($($(#[$doc:meta])* struct $name:ident { $($(#[$attr:meta])* $field:ident: $type:ty,)* })*) => {$(
+        $(#[$doc])*
+        #[derive(Debug, Clone, Default, PartialEq, serde::Deserialize)]
+        #[serde(default, rename_all = "camelCase")]
+        pub struct $name { $($(#[$attr])* pub $field: $type,)* }
+    )*};
+}
+use api_structs;

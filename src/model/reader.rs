@@ -1,0 +1,187 @@
+//! Reads a snapshot, and notes what it would have to hold for a fuller answer.
+
+use std::borrow::Cow;
+use std::cell::RefCell;
+use std::collections::BTreeSet;
+use std::sync::Arc;
+
+use super::{
+    BundleKey, Coverage, Fetched, Key, Layout, LogKey, Lookup, Need, Needs, ObjectRef, ProbeRecord,
+    Registry, Skipped, Snapshot, Stored,
+};
+use crate::catalog::{Bundle, Catalog, Outline};
+
+/// A datum that was not asked for yet becomes a [`Need`]; one that could not be had goes under
+/// `skipped`. Either way the caller sees "unknown" and carries on.
+pub struct Reader<'a> {
+    pub snapshot: &'a Snapshot,
+    pub layout: Layout,
+    needs: RefCell<Needs>,
+    skipped: RefCell<BTreeSet<Skipped>>,
+}
+
+impl<'a> Reader<'a> {
+    pub fn new(snapshot: &'a Snapshot) -> Self {
+        let skipped = RefCell::new(snapshot.skipped.iter().cloned().collect());
+        Self { snapshot, layout: Layout::detect(snapshot), needs: RefCell::default(), skipped }
+    }
+
+    pub fn needs(&self) -> Needs {
+        self.needs.borrow().clone()
+    }
+
+    pub fn skipped(&self) -> Vec<Skipped> {
+        self.skipped.borrow().iter().cloned().collect()
+    }
+
+    pub fn need(&self, need: Need) {
+        self.needs.borrow_mut().insert(need);
+    }
+
+    pub fn skip(&self, what: impl Into<String>, why: impl Into<String>) {
+        self.skipped.borrow_mut().insert(Skipped::new(what, why));
+    }
+
+    /// Every object of a kind in a namespace, or `None` when there may be others.
+    pub fn list<T: Stored + 'a>(&self, namespace: &str) -> Option<Vec<&'a T>> {
+        let table = T::table(&self.snapshot.objects);
+        self.want_list::<T>(namespace);
+        match namespace {
+            Coverage::EVERYWHERE => {
+                table.coverage.is_complete(namespace).then(|| table.seen().collect())
+            }
+            _ => table.all_in(namespace),
+        }
+    }
+
+    /// The objects seen in a namespace, having asked for all of them.
+    pub fn seen<T: Stored + 'a>(
+        &self,
+        namespace: &str,
+    ) -> impl Iterator<Item = &'a T> + Clone + use<'a, T> {
+        self.want_list::<T>(namespace);
+        T::table(&self.snapshot.objects).seen_in(namespace)
+    }
+
+    /// One object, asked for by name if nothing is known of it.
+    pub fn get<T: Stored + 'a>(&self, namespace: &str, name: &str) -> Lookup<&'a T> {
+        let table = T::table(&self.snapshot.objects);
+        let found = table.get(namespace, name);
+        if found.is_unknown() && !name.is_empty() {
+            self.need(Need::Object(ObjectRef::new(T::KIND, namespace, name)));
+            self.note_failure::<T>(namespace);
+        }
+        found
+    }
+
+    pub fn want_list<T: Stored>(&self, namespace: &str) {
+        if !T::table(&self.snapshot.objects).coverage.was_asked(namespace) {
+            self.need(Need::List(T::KIND, namespace.into()));
+        }
+        self.note_failure::<T>(namespace);
+    }
+
+    fn note_failure<T: Stored>(&self, namespace: &str) {
+        if let Some(why) = T::table(&self.snapshot.objects).coverage.failure(namespace) {
+            let place =
+                if namespace.is_empty() { String::new() } else { format!(" in {namespace}") };
+            self.skip(format!("{}{place}", T::KIND.resource()), why);
+        }
+    }
+
+    pub fn log(&self, key: LogKey) -> Option<&'a str> {
+        let what = format!("log of pod {}", key.pod);
+        self.fetched(self.snapshot.logs.get(&key), || Need::Log(key.clone()), || what)
+            .map(|log| &**log)
+    }
+
+    pub fn probe(&self, catalog: &Key, package: Option<&str>) -> Option<&'a ProbeRecord> {
+        let need = || Need::Probe(catalog.clone(), package.map(Into::into));
+        let probe = self.registry(catalog).and_then(|registry| registry.probe.as_ref());
+        self.fetched(probe, need, || format!("probe of catalog {catalog}"))
+    }
+
+    /// The whole content of a catalog. Ask only when cheaper calls cannot settle the question.
+    pub fn content(&self, catalog: &Key) -> Option<&'a Arc<Catalog>> {
+        let content = self.registry(catalog).and_then(|registry| registry.content.as_ref());
+        self.answer(catalog, content, || Need::Content(catalog.clone()))
+    }
+
+    /// The whole content of a catalog if it is at hand, without asking for it.
+    pub fn content_at_hand(&self, catalog: &Key) -> Option<&'a Arc<Catalog>> {
+        self.registry(catalog)?.content.as_ref()?.as_ref().ok()
+    }
+
+    pub fn package_names(&self, catalog: &Key) -> Option<Vec<&'a str>> {
+        if let Some(content) = self.content_at_hand(catalog) {
+            return Some(content.packages.keys().map(String::as_str).collect());
+        }
+        let names = self.registry(catalog).and_then(|registry| registry.names.as_ref());
+        let names = self.answer(catalog, names, || Need::PackageNames(catalog.clone()))?;
+        Some(names.iter().map(String::as_str).collect())
+    }
+
+    pub fn outline(&self, catalog: &Key, package: &str) -> Lookup<Cow<'a, Outline>> {
+        if let Some(content) = self.content_at_hand(catalog) {
+            return content.packages.get(package).map(|found| Cow::Owned(found.outline())).into();
+        }
+        let outline = self.registry(catalog).and_then(|registry| registry.outlines.get(package));
+        match self.answer(catalog, outline, || Need::Outline(catalog.clone(), package.into())) {
+            Some(outline) => outline.as_ref().map(Cow::Borrowed).into(),
+            None => Lookup::Unknown,
+        }
+    }
+
+    /// One bundle of a channel, with its install modes where the catalog has them.
+    pub fn bundle(&self, catalog: &Key, key: &BundleKey) -> Lookup<&'a Bundle> {
+        let listed = self.content_at_hand(catalog).map(|content| {
+            let package = content.packages.get(&key.package)?;
+            let channel = package.channels.get(&key.channel)?;
+            let entry =
+                key.name.as_ref().map_or_else(|| channel.head(), |name| channel.entry(name))?;
+            package.bundles.get(&entry.name)
+        });
+        let single = self.registry(catalog).and_then(|registry| registry.bundles.get(key));
+        let need = || Need::Bundle(catalog.clone(), key.clone());
+        match (listed, single) {
+            (Some(Some(bundle)), Some(Ok(Some(fuller)))) if bundle.install_modes.is_none() => {
+                Lookup::Found(fuller)
+            }
+            (Some(Some(bundle)), None) if bundle.install_modes.is_none() => {
+                self.need(need());
+                Lookup::Found(bundle)
+            }
+            (Some(listed), _) => listed.into(),
+            (None, _) => {
+                self.answer(catalog, single, need).map_or(Lookup::Unknown, |b| b.as_ref().into())
+            }
+        }
+    }
+
+    fn registry(&self, catalog: &Key) -> Option<&'a Registry> {
+        self.snapshot.registries.get(catalog)
+    }
+
+    fn answer<T>(
+        &self,
+        catalog: &Key,
+        datum: Option<&'a Fetched<T>>,
+        need: impl FnOnce() -> Need,
+    ) -> Option<&'a T> {
+        self.fetched(datum, need, || format!("content of catalog {catalog}"))
+    }
+
+    fn fetched<T>(
+        &self,
+        datum: Option<&'a Fetched<T>>,
+        need: impl FnOnce() -> Need,
+        what: impl FnOnce() -> String,
+    ) -> Option<&'a T> {
+        match datum {
+            Some(Ok(value)) => return Some(value),
+            Some(Err(why)) => self.skip(what(), why),
+            None => self.need(need()),
+        }
+        None
+    }
+}

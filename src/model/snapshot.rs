@@ -1,0 +1,78 @@
+//! Everything that a diagnosis may read, at one moment.
+
+use std::collections::BTreeMap;
+
+use jiff::{SignedDuration, Timestamp};
+use schemars::JsonSchema;
+use serde::Serialize;
+
+use super::text::Masked;
+use super::{AnyObject, Fetched, Key, LogKey, Objects, Registry, Unreadable};
+
+#[derive(Debug, Clone, Default)]
+pub struct Snapshot {
+    pub origin: Origin,
+    /// The server's clock, or the time at which a dump was taken.
+    pub now: Timestamp,
+    pub objects: Objects,
+    /// The tails of container logs.
+    pub logs: BTreeMap<LogKey, Fetched<Masked>>,
+    pub registries: BTreeMap<Key, Registry>,
+    /// What the source could not read, apart from the gaps that each table records.
+    pub skipped: Vec<Skipped>,
+    /// The global catalog namespace as the user gave it, which overrides detection.
+    pub global_namespace: Option<String>,
+}
+
+/// Where the objects came from.
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, JsonSchema)]
+#[serde(tag = "type", rename_all = "camelCase")]
+pub enum Origin {
+    Cluster { context: String, server: String },
+    Dump { path: String },
+}
+
+impl Default for Origin {
+    fn default() -> Self {
+        Self::Dump { path: String::new() }
+    }
+}
+
+/// Something that could not be checked.
+#[derive(Debug, Clone, PartialEq, Eq, PartialOrd, Ord, Serialize, JsonSchema)]
+pub struct Skipped {
+    pub what: String,
+    pub why: String,
+}
+
+impl Skipped {
+    pub fn new(what: impl Into<String>, why: impl Into<String>) -> Self {
+        Self { what: what.into(), why: why.into() }
+    }
+}
+
+impl Snapshot {
+    /// Stores an object, or records that its list has a hole.
+    pub fn add(&mut self, parsed: Result<AnyObject, Unreadable>) {
+        match parsed {
+            Ok(object) => self.objects.insert(object),
+            Err(error) => {
+                let coverage = self.objects.coverage_mut(error.object.kind);
+                coverage.mark_damaged(&error.object.namespace, error.to_string());
+                self.skipped.push(Skipped::new(
+                    error.object.to_string(),
+                    format!("it cannot be read: {}", error.cause),
+                ));
+            }
+        }
+    }
+
+    /// How long ago something happened. An unknown time is long ago, so it earns no patience.
+    pub fn age(&self, time: Option<Timestamp>) -> SignedDuration {
+        time.map_or(SignedDuration::MAX, |time| self.now.duration_since(time))
+    }
+
+    pub fn is_live(&self) -> bool {
+        matches!(self.origin, Origin::Cluster { .. })
+    }
+}

@@ -1,0 +1,10 @@
+//! Turns reports into text. Nothing here decides anything about a cluster.
+
+pub mod content;
+mod page;
+pub mod progress;
+pub mod resolution;
+mod table;
+
+pub use page::{Page, Tone};
+pub use table::Table;

@@ -1,0 +1,1 @@
+//! What OLM would install, or why it cannot.

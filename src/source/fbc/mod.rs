@@ -1,0 +1,1 @@
+//! Reads file-based catalogs.
