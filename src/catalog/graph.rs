@@ -1,1 +1,94 @@
-//! The upgrade graph of a channel.
+//! The upgrade graph of a channel. Edges order it; versions never do.
+
+use std::collections::BTreeSet;
+
+use super::range::Range;
+use super::version::Version;
+use super::{Channel, Entry, Package};
+
+/// Why OLM cannot put a channel in order.
+#[derive(Debug, Clone, PartialEq, Eq, thiserror::Error)]
+pub enum OrderError {
+    #[error("it has no head, because every entry, {0} included, is replaced or skipped by another")]
+    NoHead(String),
+    #[error("it has {} heads: {}", .0.len(), .0.join(", "))]
+    SeveralHeads(Vec<String>),
+    #[error("its replaces chain from {head} comes back to {repeated}")]
+    Cycle { head: String, repeated: String },
+}
+
+impl Entry {
+    /// Whether this entry replaces or skips the installed CSV, or has it in its `skipRange`.
+    /// OLM ignores a range that does not parse.
+    pub fn upgrades_from(&self, installed_name: &str, installed_version: &str) -> bool {
+        let in_skip_range = |range: &str| {
+            let version = Version::parse_tolerant(installed_version);
+            Range::parse(range).is_ok_and(|range| version.is_ok_and(|v| range.contains(&v)))
+        };
+        self.replaces.iter().chain(&self.skips).any(|name| name == installed_name)
+            || self.skip_range.as_deref().is_some_and(in_skip_range)
+    }
+}
+
+impl Channel {
+    /// The `replaces` chain from the head, less skipped entries: what OLM chooses from, best first.
+    pub fn order(&self) -> Result<Vec<&Entry>, OrderError> {
+        let Some(first) = self.entries.first() else { return Ok(Vec::new()) };
+        let heads = self.heads();
+        let mut chain = match heads[..] {
+            [] => return Err(OrderError::NoHead(first.name.clone())),
+            [head] => self.replaces_chain(head)?,
+            _ => {
+                let names = heads.iter().map(|head| head.name.clone()).collect();
+                return Err(OrderError::SeveralHeads(names));
+            }
+        };
+        let skipped: BTreeSet<&String> =
+            self.entries.iter().flat_map(|entry| &entry.skips).collect();
+        chain.retain(|entry| !skipped.contains(&entry.name));
+        Ok(chain)
+    }
+
+    /// `head` and all that it replaces in turn, skipped entries included.
+    pub fn replaces_chain<'a>(&'a self, head: &'a Entry) -> Result<Vec<&'a Entry>, OrderError> {
+        let mut chain = Vec::new();
+        let mut seen = BTreeSet::new();
+        let mut next = Some(head);
+        while let Some(entry) = next {
+            if !seen.insert(&entry.name) {
+                let (head, repeated) = (head.name.clone(), entry.name.clone());
+                return Err(OrderError::Cycle { head, repeated });
+            }
+            chain.push(entry);
+            next = entry.replaces.as_deref().and_then(|name| self.entry(name));
+        }
+        Ok(chain)
+    }
+}
+
+impl Package {
+    /// The upgrades that OLM makes in `channel`, one after another, if no dependency hinders it.
+    /// They end at the head. Empty if the head is installed or nothing leads on.
+    pub fn hops<'a>(
+        &'a self,
+        channel: &'a Channel,
+        installed_name: &str,
+        installed_version: &str,
+    ) -> Result<Vec<&'a Entry>, OrderError> {
+        let order = channel.order()?;
+        let mut ahead = &order[..];
+        let (mut name, mut version) = (installed_name, installed_version);
+        let mut hops = Vec::new();
+        while let Some(index) = ahead.iter().position(|entry| entry.upgrades_from(name, version)) {
+            let entry = ahead[index];
+            if entry.name == name {
+                break;
+            }
+            hops.push(entry);
+            name = &entry.name;
+            version = self.bundles.get(name).map_or("", |bundle| &bundle.version);
+            ahead = &ahead[..index];
+        }
+        Ok(hops)
+    }
+}

@@ -1,1 +1,0 @@
-//! What a bundle provides and requires.

@@ -1,0 +1,67 @@
+//! Turns properties into requirements, refusing what OLM refuses.
+
+use serde_json::Value;
+
+use super::fields::{Fields, json};
+use super::{Api, Requirement, Rule};
+use crate::catalog::Property;
+use crate::catalog::range::Range;
+
+const LARGEST_CONSTRAINT: usize = 128 * 1024;
+
+/// `opm validate` lets most of these pass, yet one fails every namespace that considers the bundle.
+#[derive(Debug, Clone, PartialEq, Eq, thiserror::Error)]
+#[error("its {kind} property is invalid: {cause}")]
+pub struct RequirementError {
+    pub kind: String,
+    pub cause: String,
+}
+
+impl Requirement {
+    /// `None` for a property that requires nothing.
+    pub fn from_property(property: &Property) -> Option<Result<Self, RequirementError>> {
+        let read: fn(&Value) -> Result<Self, String> = match property.kind.as_str() {
+            "olm.gvk.required" => |value| Ok(Self::Api(Api::from_fields(Fields::of(value)?)?)),
+            "olm.package.required" => |value| package(Fields::of(value)?),
+            "olm.label.required" => |value| Ok(Self::Label(Fields::of(value)?.text("label")?)),
+            "olm.constraint" if property.value.len() > LARGEST_CONSTRAINT => {
+                |_| Err(format!("it is larger than {LARGEST_CONSTRAINT} bytes"))
+            }
+            "olm.constraint" => constraint,
+            _ => return None,
+        };
+        let requirement = json(&property.value).and_then(|value| read(&value));
+        Some(requirement.map_err(|cause| RequirementError { kind: property.kind.clone(), cause }))
+    }
+}
+
+fn package(fields: Fields) -> Result<Requirement, String> {
+    let range = Range::parse(&fields.text("versionRange")?).map_err(|error| error.to_string())?;
+    Ok(Requirement::Package { name: fields.text("packageName")?, range })
+}
+
+/// If several kinds are set, the first in this order counts.
+fn constraint(value: &Value) -> Result<Requirement, String> {
+    let fields =
+        Fields::only(value, &["failureMessage", "gvk", "package", "all", "any", "not", "cel"])?;
+    let message = fields.text("failureMessage")?;
+    if let Some(api) = fields.get("gvk") {
+        Ok(Requirement::Api(Api::from_fields(Fields::only(api, &["group", "version", "kind"])?)?))
+    } else if let Some(required) = fields.get("package") {
+        package(Fields::only(required, &["packageName", "versionRange"])?)
+    } else if let Some(compound) = fields.get("all") {
+        members(compound).map(Requirement::All)
+    } else if let Some(compound) = fields.get("any") {
+        members(compound).map(Requirement::Any)
+    } else if let Some(compound) = fields.get("not") {
+        members(compound).map(Requirement::Not)
+    } else if let Some(cel) = fields.get("cel") {
+        Rule::compile(Fields::only(cel, &["rule"])?.text("rule")?, message).map(Requirement::Cel)
+    } else {
+        Err("it has none of gvk, package, all, any, not and cel".to_owned())
+    }
+}
+
+fn members(compound: &Value) -> Result<Vec<Requirement>, String> {
+    Fields::only(compound, &["constraints"])?.list("constraints")?.iter().map(constraint).collect()
+}

@@ -1,0 +1,199 @@
+//! CEL rules of `olm.constraint`.
+//!
+//! OLM type-checks a rule before it runs it and the `cel` crate does not, so the errors that can be
+//! told from the syntax tree are looked for here.
+
+use std::collections::HashMap;
+use std::fmt;
+use std::sync::{Arc, LazyLock};
+
+use cel::common::ast::{EntryExpr, Expr, LiteralValue};
+use cel::{Context, Env, ExecutionError, IdedExpr, Value};
+
+use crate::catalog::Property;
+use crate::catalog::version::Version;
+
+/// Beyond these a rule could overflow the stack or run for hours.
+const LONGEST_RULE: usize = 2048;
+const DEEPEST_NESTING: usize = 48;
+const MOST_NESTED_LOOPS: usize = 2;
+
+const TYPE_NAMES: &[&str] =
+    &["bool", "bytes", "double", "int", "list", "map", "null_type", "string", "type", "uint"];
+const PREDICATES: &[&str] = &["contains", "startsWith", "endsWith", "matches", "bool"];
+const OTHER_FUNCTIONS: &[&str] = &["size", "dyn", "semver_compare"];
+const BOOLEAN_OPERATORS: &[&str] =
+    &["_&&_", "_||_", "!_", "_==_", "_!=_", "_<_", "_<=_", "_>_", "_>=_", "@in"];
+
+static ENVIRONMENT: LazyLock<Arc<Env>> = LazyLock::new(|| Arc::new(Env::stdlib()));
+
+/// A rule that OLM may well evaluate, but this program cannot.
+#[derive(Debug, Clone, PartialEq, Eq, thiserror::Error)]
+#[error("a CEL rule cannot be evaluated here: {0}")]
+pub struct Undecidable(String);
+
+#[derive(Debug, Clone, PartialEq)]
+pub struct Rule {
+    text: String,
+    failure_message: String,
+    tree: Result<Arc<IdedExpr>, Undecidable>,
+}
+
+enum Flaw {
+    Invalid(String),
+    Unsupported(String),
+}
+
+impl Rule {
+    pub(super) fn compile(text: String, failure_message: String) -> Result<Self, String> {
+        let tree = match checked_tree(&text) {
+            Ok(tree) => Ok(Arc::new(tree)),
+            Err(Flaw::Unsupported(why)) => Err(Undecidable(why)),
+            Err(Flaw::Invalid(why)) => return Err(format!("the CEL rule {text:?} {why}")),
+        };
+        Ok(Self { text, failure_message, tree })
+    }
+
+    /// As in OLM, an error at run time, such as a missing key, means no.
+    pub fn holds_for(&self, properties: &[Property]) -> Result<bool, Undecidable> {
+        let tree = self.tree.as_ref().map_err(Clone::clone)?;
+        let mut context = Context::with_env(ENVIRONMENT.clone());
+        (context.add_function("semver_compare", semver_compare))
+            .map_err(|error| Undecidable(error.to_string()))?;
+        let properties: Vec<Value> = properties.iter().map(property_value).collect();
+        context.add_variable_from_value("properties", properties);
+        match context.resolve(tree) {
+            Ok(value) => Ok(value == Value::Bool(true)),
+            Err(error @ ExecutionError::UndeclaredReference(_)) => {
+                Err(Undecidable(error.to_string()))
+            }
+            Err(_) => Ok(false),
+        }
+    }
+}
+
+impl fmt::Display for Rule {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self.failure_message.as_str() {
+            "" => write!(f, "`{}`", self.text),
+            message => write!(f, "`{}` ({message})", self.text),
+        }
+    }
+}
+
+fn checked_tree(text: &str) -> Result<IdedExpr, Flaw> {
+    if text.len() > LONGEST_RULE {
+        return Err(Flaw::Unsupported(format!("it is longer than {LONGEST_RULE} bytes")));
+    }
+    let tree = ENVIRONMENT.parser().parse(text).map_err(|errors| {
+        let message = errors.errors.first().map_or("", |error| &error.msg);
+        if message.to_lowercase().contains("recursion") {
+            Flaw::Unsupported("it is nested too deeply".to_owned())
+        } else {
+            Flaw::Invalid(format!("does not parse: {message}"))
+        }
+    })?;
+    check_names(&tree, &[], 0)?;
+    if !is_boolean(&tree) {
+        return Err(Flaw::Invalid("does not have the type bool".to_owned()));
+    }
+    Ok(tree)
+}
+
+/// `bound` holds the item and the accumulator of each enclosing loop.
+fn check_names(tree: &IdedExpr, bound: &[[&str; 2]], depth: usize) -> Result<(), Flaw> {
+    if depth > DEEPEST_NESTING || bound.len() > MOST_NESTED_LOOPS {
+        return Err(Flaw::Unsupported("it is nested too deeply".to_owned()));
+    }
+    let check = |child: &IdedExpr| check_names(child, bound, depth + 1);
+    match &tree.expr {
+        Expr::Literal(_) => Ok(()),
+        Expr::Ident(name) => {
+            let mut known = bound.iter().flatten().chain(TYPE_NAMES).chain(&["properties"]);
+            match known.any(|known| known == name) {
+                true => Ok(()),
+                false => Err(Flaw::Invalid(format!("uses the undeclared name {name}"))),
+            }
+        }
+        Expr::Select(select) => check(&select.operand),
+        Expr::List(list) => list.elements.iter().try_for_each(check),
+        Expr::Map(map) => map.entries.iter().try_for_each(|entry| match &entry.expr {
+            EntryExpr::MapEntry(entry) => check(&entry.key).and_then(|()| check(&entry.value)),
+            EntryExpr::StructField(field) => check(&field.value),
+        }),
+        Expr::Call(call) => {
+            check_function(&call.func_name)?;
+            call.target.as_deref().into_iter().chain(&call.args).try_for_each(check)
+        }
+        Expr::Comprehension(each) => {
+            check(&each.iter_range)?;
+            let inner = [bound, &[[&each.iter_var, &each.accu_var]]].concat();
+            check_names(&each.loop_step, &inner, depth + 1)
+        }
+        Expr::Struct(_) | Expr::Unspecified => {
+            Err(Flaw::Unsupported("it builds a protobuf message".to_owned()))
+        }
+    }
+}
+
+fn check_function(name: &str) -> Result<(), Flaw> {
+    let is_operator = name.starts_with(['_', '@', '!', '-']);
+    if is_operator || [TYPE_NAMES, PREDICATES, OTHER_FUNCTIONS].concat().contains(&name) {
+        Ok(())
+    } else if name == "timestamp" || name == "duration" || name.starts_with("get") {
+        Err(Flaw::Unsupported(format!("it calls {name}")))
+    } else {
+        Err(Flaw::Invalid(format!("calls the undeclared function {name}")))
+    }
+}
+
+fn is_boolean(tree: &IdedExpr) -> bool {
+    match &tree.expr {
+        Expr::Literal(literal) => matches!(literal, LiteralValue::Boolean(_)),
+        Expr::Select(select) => select.test,
+        Expr::Comprehension(each) => is_boolean(&each.accu_init) || is_boolean(&each.result),
+        Expr::Call(call) if call.func_name == "_?_:_" => call.args.iter().skip(1).all(is_boolean),
+        Expr::Call(call) => {
+            BOOLEAN_OPERATORS.iter().chain(PREDICATES).any(|name| *name == call.func_name)
+        }
+        _ => false,
+    }
+}
+
+fn semver_compare(left: Value, right: Value) -> Result<i64, ExecutionError> {
+    let version = |value: Value| {
+        let text = match value {
+            Value::String(text) => text.to_string(),
+            Value::Int(number) => number.to_string(),
+            Value::UInt(number) => number.to_string(),
+            Value::Float(number) => number.to_string(),
+            _ => String::new(),
+        };
+        Version::parse_tolerant(&text)
+            .map_err(|error| ExecutionError::function_error("semver_compare", error))
+    };
+    Ok(version(left)?.cmp(&version(right)?) as i64)
+}
+
+fn property_value(property: &Property) -> Value {
+    let fields = serde_json::from_str(&property.value).map(|value| {
+        HashMap::from([("type", property.kind.as_str().into()), ("value", cel_value(value))])
+    });
+    fields.unwrap_or_default().into()
+}
+
+/// Go decodes every JSON number as a double.
+fn cel_value(json: serde_json::Value) -> Value {
+    use serde_json::Value as Json;
+    match json {
+        Json::Null => Value::Null,
+        Json::Bool(value) => Value::Bool(value),
+        Json::Number(number) => number.as_f64().map_or(Value::Null, Value::Float),
+        Json::String(text) => text.into(),
+        Json::Array(items) => items.into_iter().map(cel_value).collect::<Vec<_>>().into(),
+        Json::Object(fields) => {
+            let fields = fields.into_iter().map(|(key, value)| (key, cel_value(value)));
+            fields.collect::<HashMap<_, _>>().into()
+        }
+    }
+}
