@@ -1,1 +1,5 @@
-//! The rules that catalog content must follow.
+//! The rules that a catalog's content must keep.
+
+mod problem;
+
+pub use problem::{Problem, Rule, Severity};

@@ -1,0 +1,149 @@
+//! What a rule reports.
+
+use serde::Serialize;
+
+use crate::catalog::blobs::Place;
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Severity {
+    Error,
+    Warning,
+}
+
+macro_rules! rules {
+    ($($severity:ident { $($rule:ident = $code:literal,)* })*) => {
+        #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize)]
+        pub enum Rule {
+            $($(#[serde(rename = $code)] $rule,)*)*
+        }
+
+        impl Rule {
+            pub const ALL: &[Self] = &[$($(Self::$rule,)*)*];
+
+            pub fn code(self) -> &'static str {
+                match self { $($(Self::$rule => $code,)*)* }
+            }
+
+            /// In a folder, an error is exactly what `opm validate` refuses.
+            pub fn severity(self) -> Severity {
+                match self { $($(Self::$rule => Severity::$severity,)*)* }
+            }
+        }
+    };
+}
+
+rules! {
+    Error {
+        FileUnreadable = "file-unreadable",
+        FileNotRegular = "file-not-regular",
+        LimitExceeded = "limit-exceeded",
+        Syntax = "syntax",
+        DocumentEmpty = "document-empty",
+        NotABlob = "not-a-blob",
+        FieldInvalid = "field-invalid",
+        PropertyInvalid = "property-invalid",
+        NameInvalid = "name-invalid",
+        Duplicate = "duplicate",
+        PackageUnknown = "package-unknown",
+        PackagePropertyInvalid = "package-property-invalid",
+        ImageInvalid = "image-invalid",
+        VersionInvalid = "version-invalid",
+        VersionDuplicate = "version-duplicate",
+        DeprecationInvalid = "deprecation-invalid",
+        DefaultChannelInvalid = "default-channel-invalid",
+        ChannelEmpty = "channel-empty",
+        ChannelHeads = "channel-heads",
+        ReplacesCycle = "replaces-cycle",
+        BundleStranded = "bundle-stranded",
+        BundleMissing = "bundle-missing",
+        BundleInNoChannel = "bundle-in-no-channel",
+        EdgeInvalid = "edge-invalid",
+    }
+    Warning {
+        ContentIgnored = "content-ignored",
+        SchemaMisspelled = "schema-misspelled",
+        CatalogEmpty = "catalog-empty",
+        Unservable = "unservable",
+        RequirementMalformed = "requirement-malformed",
+        DependencyUnmet = "dependency-unmet",
+        ApiRepeated = "api-repeated",
+        ChannelUnresolvable = "channel-unresolvable",
+        HeadNotHighest = "head-not-highest",
+        SkipRangeUnused = "skiprange-unused",
+        SkipRangeCoversItself = "skiprange-covers-itself",
+        UpgradeDeadEnd = "upgrade-dead-end",
+        PackageRemoved = "package-removed",
+        ChannelRemoved = "channel-removed",
+        DefaultChannelChanged = "default-channel-changed",
+        UpgradePathLost = "upgrade-path-lost",
+    }
+}
+
+#[derive(Debug, Clone, PartialEq, Eq, Serialize)]
+pub struct Problem {
+    #[serde(rename = "code")]
+    pub rule: Rule,
+    pub severity: Severity,
+    /// `None` for content that came from a registry, and for what a catalog lacks.
+    #[serde(flatten)]
+    pub place: Option<Place>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub package: Option<String>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub channel: Option<String>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub bundle: Option<String>,
+    pub message: String,
+    pub fix: String,
+    /// Which of the bundle's properties is meant, so that its line can be found.
+    #[serde(skip)]
+    pub property: Option<usize>,
+}
+
+impl Problem {
+    pub fn new(rule: Rule, message: impl Into<String>, fix: impl Into<String>) -> Self {
+        Self {
+            rule,
+            severity: rule.severity(),
+            place: None,
+            package: None,
+            channel: None,
+            bundle: None,
+            message: message.into(),
+            fix: fix.into(),
+            property: None,
+        }
+    }
+
+    pub fn at(self, place: Place) -> Self {
+        Self { place: Some(place), ..self }
+    }
+
+    pub fn package(self, name: &str) -> Self {
+        Self { package: Some(name.to_owned()), ..self }
+    }
+
+    pub fn channel(self, name: &str) -> Self {
+        Self { channel: Some(name.to_owned()), ..self }
+    }
+
+    pub fn bundle(self, name: &str) -> Self {
+        Self { bundle: Some(name.to_owned()), ..self }
+    }
+
+    pub fn property(self, index: usize) -> Self {
+        Self { property: Some(index), ..self }
+    }
+}
+
+impl Rule {
+    /// Whether some of a file's content was left unread.
+    pub fn loses_content(self) -> bool {
+        use Rule::*;
+        matches!(
+            self,
+            FileUnreadable | FileNotRegular | LimitExceeded | Syntax | NotABlob | ContentIgnored
+        )
+    }
+}

@@ -1,0 +1,111 @@
+//! Reads an `olm.bundle` blob. Its manifests and metadata are checked, and then dropped.
+
+use std::collections::BTreeSet;
+
+use super::blob::label;
+use super::node::{Node, Value};
+use super::schema::{self, BUNDLE_OBJECT, CSV_METADATA};
+use super::shape::{self, Mismatch, Path};
+use super::{json, yaml};
+use crate::catalog::blobs::{BundleBlob, Identity, Place};
+use crate::catalog::rules::{Problem, Rule};
+use crate::catalog::{Bundle, InstallMode, Property};
+
+pub fn read(node: &Node, place: Place, problems: &mut Vec<Problem>) -> BundleBlob {
+    let images = std::iter::once(node).chain(node.list("relatedImages"));
+    let images = images.filter_map(|holder| holder.get("image"));
+    let mut blob = BundleBlob {
+        place,
+        package: label(node, "package"),
+        bundle: Bundle {
+            name: label(node, "name"),
+            image: node.text("image").to_owned(),
+            ..Bundle::default()
+        },
+        property_lines: Vec::new(),
+        images: (images.filter(|image| !image.as_text().is_empty()))
+            .map(|image| (image.line, image.as_text().to_owned()))
+            .collect(),
+        identities: Vec::new(),
+        csv_metadata_lines: Vec::new(),
+        has_inline_objects: false,
+    };
+    let mut mismatches = Vec::new();
+    let (mut modes_of_csv, mut modes_of_metadata) = (None, None);
+    for property in node.list("properties") {
+        let (kind, line) = (property.text("type"), property.line);
+        let Some(value) = property.get("value") else {
+            let message = format!("the property {kind:?} has no value");
+            mismatches.push(Mismatch { line, message, fix: "Give it a value, or remove it." });
+            continue;
+        };
+        if let Some(shape) = schema::of_property(kind) {
+            shape.check(value, &Path::Root(kind), &mut mismatches);
+        }
+        match kind {
+            CSV_METADATA => {
+                blob.csv_metadata_lines.push(line);
+                modes_of_metadata.get_or_insert_with(|| install_modes(value));
+            }
+            BUNDLE_OBJECT => {
+                blob.has_inline_objects = true;
+                match read_manifest(value, modes_of_csv.is_none()) {
+                    Ok(modes) => modes_of_csv = modes_of_csv.or(modes),
+                    Err(mismatch) => mismatches.push(mismatch),
+                }
+            }
+            _ => keep_property(&mut blob, kind, value, line),
+        }
+    }
+    blob.bundle.install_modes = modes_of_csv.or(modes_of_metadata);
+    blob.bundle.version = blob.identities.first().map(|id| id.version.clone()).unwrap_or_default();
+    problems.extend(mismatches.into_iter().map(|Mismatch { line, message, fix }| {
+        let name = &blob.bundle.name;
+        Problem::new(Rule::PropertyInvalid, format!("in bundle {name}, {message}"), fix)
+            .at(blob.place.at(line))
+            .bundle(name)
+    }));
+    blob
+}
+
+fn keep_property(blob: &mut BundleBlob, kind: &str, value: &Node, line: u32) {
+    if kind == "olm.package" {
+        let [package, version, release] =
+            ["packageName", "version", "release"].map(|key| label(value, key));
+        blob.identities.push(Identity { line, package, version, release });
+    }
+    let value = serde_json::to_string(value).unwrap_or_default();
+    blob.bundle.properties.push(Property { kind: kind.to_owned(), value });
+    blob.property_lines.push(line);
+}
+
+/// The install modes, if they are wanted and the manifest is a ClusterServiceVersion.
+fn read_manifest(value: &Node, wanted: bool) -> Result<Option<BTreeSet<InstallMode>>, Mismatch> {
+    let modes_of = |manifest: &Node| {
+        (manifest.text("kind") == "ClusterServiceVersion")
+            .then(|| manifest.get("spec").map(install_modes).unwrap_or_default())
+    };
+    let data = value.get("data").and_then(shape::bytes).unwrap_or_default();
+    // opm takes on trust whatever starts like JSON.
+    if data.trim_ascii_start().starts_with(b"{") {
+        let may_be_csv = wanted && String::from_utf8_lossy(&data).contains("installModes");
+        let manifest = may_be_csv.then(|| json::parse(&data, 1).ok()).flatten();
+        return Ok(manifest.and_then(|(manifest, _)| modes_of(&manifest)));
+    }
+    match yaml::parse(&data, 1) {
+        Ok(document) => Ok(modes_of(&document.root)),
+        Err(fault) => Err(Mismatch {
+            line: value.line,
+            message: format!("line {} of an {BUNDLE_OBJECT}: {}", fault.line, fault.message),
+            fix: "Encode a manifest in JSON or YAML, or render the bundle again.",
+        }),
+    }
+}
+
+fn install_modes(holder: &Node) -> BTreeSet<InstallMode> {
+    let is_supported =
+        |mode: &&Node| matches!(mode.get("supported"), Some(Node { value: Value::Bool(true), .. }));
+    (holder.list("installModes").iter().filter(is_supported))
+        .filter_map(|mode| InstallMode::parse(mode.text("type")))
+        .collect()
+}
