@@ -1,13 +1,14 @@
 //! Everything that a diagnosis may read, at one moment.
 
 use std::collections::BTreeMap;
+use std::time::Duration;
 
 use jiff::{SignedDuration, Timestamp};
 use schemars::JsonSchema;
 use serde::Serialize;
 
 use super::text::Masked;
-use super::{AnyObject, Fetched, Key, LogKey, Objects, Registry, Unreadable};
+use super::{AnyObject, Fetched, Key, Kind, LogKey, Objects, Registry, Unreadable};
 
 #[derive(Debug, Clone, Default)]
 pub struct Snapshot {
@@ -20,6 +21,8 @@ pub struct Snapshot {
     pub registries: BTreeMap<Key, Registry>,
     /// What the source could not read, apart from the gaps that each table records.
     pub skipped: Vec<Skipped>,
+    /// How long the server took over the slowest request for each kind.
+    pub read_times: BTreeMap<Kind, Duration>,
     /// The global catalog namespace as the user gave it, which overrides detection.
     pub global_namespace: Option<String>,
 }
