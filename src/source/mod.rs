@@ -1,6 +1,11 @@
 //! Fills a snapshot from a cluster or a dump.
 
+pub mod dump;
 pub mod fbc;
+pub mod limits;
+mod log;
+pub mod manifests;
+pub mod text;
 
 use std::sync::Arc;
 use std::time::Duration;

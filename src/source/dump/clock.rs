@@ -1,0 +1,64 @@
+//! When a dump was taken.
+
+use jiff::Timestamp;
+use serde_json::Value;
+
+/// The latest line of a `timestamp` file: `2021-09-13 17:34:43.22 +0200 CEST m=+214.31`.
+pub fn from_timestamp_file(text: &str) -> Option<Timestamp> {
+    let read = |line: &str| {
+        let mut words = line.split_whitespace();
+        format!("{}T{}{}", words.next()?, words.next()?, words.next()?).parse().ok()
+    };
+    text.lines().filter_map(read).max()
+}
+
+/// The newest time that records something past. Other times, such as `certsRotateAt` and a pod's
+/// `deletionTimestamp`, may lie ahead, and a `spec` holds whatever its author wrote.
+pub fn newest_event(value: &Value) -> Option<Timestamp> {
+    const PAST: [&str; 13] = [
+        "creationTimestamp",
+        "eventTime",
+        "finishedAt",
+        "lastConnect",
+        "lastProbeTime",
+        "lastTimestamp",
+        "lastTransitionTime",
+        "lastUpdateTime",
+        "lastUpdated",
+        "latestImageRegistryPoll",
+        "startTime",
+        "startedAt",
+        "time",
+    ];
+    match value {
+        Value::Array(items) => items.iter().filter_map(newest_event).max(),
+        Value::Object(fields) => (fields.iter())
+            .filter_map(|(name, field)| match (name.as_str(), field) {
+                ("spec" | "data" | "annotations" | "labels" | "fieldsV1", _) => None,
+                (name, Value::String(time)) if PAST.contains(&name) => time.parse().ok(),
+                _ => newest_event(field),
+            })
+            .max(),
+        _ => None,
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn the_latest_line_counts_after_its_offset() {
+        let file = "2021-09-13 17:34:43.2 +0200 CEST m=+2.3\n2021-09-13 15:40:00 +0000 UTC\nnoise";
+        assert_eq!(from_timestamp_file(file), "2021-09-13T15:40:00Z".parse().ok());
+    }
+
+    #[test]
+    fn times_that_lie_ahead_do_not_count() {
+        let csv = serde_json::json!({
+            "metadata": {"creationTimestamp": "2026-01-01T00:00:00Z"},
+            "status": {"certsRotateAt": "2028-01-01T00:00:00Z", "lastUpdateTime": "2026-02-01T00:00:00Z"},
+        });
+        assert_eq!(newest_event(&csv), "2026-02-01T00:00:00Z".parse().ok());
+    }
+}

@@ -1,0 +1,313 @@
+//! Sorts the files of a dump: OLM's objects are parsed at once, the rest when it turns out to matter.
+
+use std::collections::{BTreeMap, BTreeSet};
+use std::io::{self, Read};
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use jiff::Timestamp;
+use rayon::prelude::*;
+
+use super::harvest::{Harvest, ListId};
+use super::held::Held;
+use super::place::{self, Collector, Place, Shelf};
+use super::walk::{self, Body, Visitor};
+use super::{clock, yaml_list};
+use crate::model::text::mask;
+use crate::model::{Key, Kind, LogKey, Snapshot};
+use crate::source::{Progress, fbc, limits, log, text};
+
+/// How much waits in memory to be parsed in parallel.
+const BATCH_BYTES: usize = 8 << 20;
+const SNIFF_BYTES: u64 = 8 << 10;
+/// Enough for the annotations of most CSVs, which come before the label that marks a copy.
+const CSV_HEAD_BYTES: u64 = 32 << 10;
+
+pub struct File {
+    path: String,
+    shelf: Option<Shelf>,
+    content: Held,
+}
+
+enum Deferred {
+    File(File),
+    Folder(PathBuf, String),
+}
+
+/// What was passed over. The key is a namespace, or empty for CRDs.
+#[derive(Default)]
+pub struct Backlog {
+    objects: BTreeMap<String, Vec<Deferred>>,
+    pub logs: BTreeMap<LogKey, Held>,
+}
+
+/// What the files of one input say about that input as a whole.
+#[derive(Default)]
+pub struct Facts {
+    pub captured: Option<Timestamp>,
+    pub newest_event: Option<Timestamp>,
+    pub newest_member: Option<Timestamp>,
+    pub collected_together: BTreeSet<ListId>,
+    pub catalog_files: BTreeMap<Key, fbc::Builder>,
+    pub manifest: Option<Vec<u8>>,
+    /// The uid of each object that is made once in a cluster's life.
+    pub identity: BTreeSet<(Kind, String, String)>,
+}
+
+pub struct Loader<'a> {
+    pub snapshot: &'a mut Snapshot,
+    pub backlog: &'a mut Backlog,
+    pub facts: Facts,
+    progress: Progress,
+    name: String,
+    batch: Vec<File>,
+    batch_bytes: usize,
+    held_bytes: u64,
+    files: usize,
+}
+
+impl<'a> Loader<'a> {
+    pub fn new(
+        snapshot: &'a mut Snapshot,
+        backlog: &'a mut Backlog,
+        name: &str,
+        progress: Progress,
+    ) -> Self {
+        let (facts, name, batch) = (Facts::default(), name.into(), Vec::new());
+        Self {
+            snapshot,
+            backlog,
+            facts,
+            progress,
+            name,
+            batch,
+            batch_bytes: 0,
+            held_bytes: 0,
+            files: 0,
+        }
+    }
+
+    /// Reads what was passed over in the namespaces that `matters` picks.
+    pub fn catch_up(&mut self, matters: impl Fn(&str) -> bool) {
+        // A folder yields files, which go through the backlog once more.
+        loop {
+            let due = self.backlog.objects.extract_if(.., |namespace, _| matters(namespace));
+            let due: Vec<Deferred> = due.flat_map(|(_, deferred)| deferred).collect();
+            if due.is_empty() {
+                return self.flush();
+            }
+            for deferred in due {
+                match deferred {
+                    Deferred::File(file) => self.queue(file),
+                    Deferred::Folder(folder, path) => {
+                        if let Err(error) = walk::folder(&folder, &path, self) {
+                            self.unreadable(&path, &error);
+                        }
+                    }
+                }
+            }
+        }
+    }
+
+    pub fn flush(&mut self) {
+        self.batch_bytes = 0;
+        let harvests: Vec<Harvest> = self.batch.par_drain(..).map(File::harvest).collect();
+        harvests.into_iter().for_each(|harvest| self.store(harvest));
+    }
+
+    pub fn store(&mut self, mut harvest: Harvest) {
+        self.facts.newest_event = self.facts.newest_event.max(harvest.newest_event);
+        self.facts.collected_together.append(&mut harvest.collected_together);
+        for object in harvest.objects.iter().flatten() {
+            let meta = object.meta();
+            let lasts = match object.kind() {
+                Kind::Namespace => super::is_platform(&meta.name) || meta.name == "kube-system",
+                kind => kind == Kind::ClusterVersion,
+            };
+            if lasts && !meta.uid.is_empty() {
+                self.facts.identity.insert((object.kind(), meta.name.clone(), meta.uid.clone()));
+            }
+        }
+        harvest.store(self.snapshot);
+    }
+
+    fn queue(&mut self, file: File) {
+        self.batch_bytes += file.content.size();
+        self.batch.push(file);
+        if self.batch_bytes > BATCH_BYTES {
+            self.flush();
+        }
+    }
+
+    fn objects(&mut self, path: &str, shelf: Shelf, body: Body) -> io::Result<()> {
+        let can_wait = match shelf.kind {
+            Kind::Crd => true,
+            kind => kind.endpoint().namespaced && !Kind::OLM.contains(&kind),
+        };
+        let content = match body {
+            Body::Disk(path) => Held::Disk(path),
+            Body::Stream(input, _) if can_wait => self.hold(Held::pack(input)?)?,
+            Body::Stream(input, _) => Held::Plain(text::read_bounded(input)?),
+        };
+        let namespace = shelf.namespace.clone();
+        let file = File { path: path.into(), shelf: Some(shelf), content };
+        if can_wait {
+            self.backlog.objects.entry(namespace).or_default().push(Deferred::File(file));
+        } else {
+            self.queue(file);
+        }
+        Ok(())
+    }
+
+    fn loose(&mut self, path: &str, body: Body) -> io::Result<()> {
+        let content = match body {
+            Body::Disk(path) => Held::Disk(path),
+            Body::Stream(input, _) => {
+                let mut bytes = Vec::new();
+                input.take(SNIFF_BYTES).read_to_end(&mut bytes)?;
+                if !looks_like_objects(&bytes) {
+                    return Ok(());
+                }
+                Held::Plain(text::read_bounded(bytes.chain(input))?)
+            }
+        };
+        self.queue(File { path: path.into(), shelf: None, content });
+        Ok(())
+    }
+
+    fn hold(&mut self, content: Held) -> io::Result<Held> {
+        self.held_bytes += content.size() as u64;
+        if self.held_bytes <= limits::HELD_BYTES {
+            return Ok(content);
+        }
+        let limit = limits::size(limits::HELD_BYTES);
+        let message =
+            format!("it needs more than {limit} of memory as an archive; unpack it first");
+        Err(io::Error::new(io::ErrorKind::FileTooLarge, message))
+    }
+
+    fn take(&mut self, path: &str, place: Place, body: Body) -> io::Result<()> {
+        let whole = |body| match body {
+            Body::Disk(path) => Held::Disk(path).read(),
+            Body::Stream(input, _) => text::read_bounded(input),
+        };
+        match place {
+            Place::Objects(shelf) => self.objects(path, shelf, body)?,
+            Place::Loose => self.loose(path, body)?,
+            Place::Log(key) => {
+                let tail = match body {
+                    Body::Disk(path) if path.metadata()?.len() > 0 => Some(Held::Disk(path)),
+                    Body::Stream(input, 1..) => {
+                        Some(self.hold(Held::pack(&log::tail(input)?[..])?)?)
+                    }
+                    _ => None,
+                };
+                // An empty log must not hide its `.insecure` twin.
+                match tail {
+                    Some(tail) => drop(self.backlog.logs.insert(key, tail)),
+                    None => drop(self.backlog.logs.entry(key).or_insert(Held::Plain(Vec::new()))),
+                }
+            }
+            Place::Catalog(catalog, inner) => {
+                let builder = self.facts.catalog_files.entry(catalog).or_default();
+                match body {
+                    Body::Disk(path) => builder.add(inner, std::fs::File::open(path)?),
+                    Body::Stream(input, _) => builder.add(inner, input),
+                }
+            }
+            Place::Timestamp => {
+                let time = clock::from_timestamp_file(&text::decode(&whole(body)?));
+                self.facts.captured = self.facts.captured.max(time);
+            }
+            Place::Manifest => self.facts.manifest = Some(whole(body)?),
+            Place::Ignored => {}
+        }
+        Ok(())
+    }
+}
+
+impl Visitor for Loader<'_> {
+    fn file(&mut self, path: &str, body: Body) -> io::Result<()> {
+        self.files += 1;
+        if self.files.is_multiple_of(1000) {
+            (self.progress)(&format!("reading {}: {} files", self.name, self.files));
+        }
+        let place = place::of_file(path);
+        let is_parsed = matches!(place, Place::Objects(_));
+        let taken = match body {
+            Body::Disk(_) => self.take(path, place, body),
+            Body::Stream(_, size) => match text::check_size(size) {
+                Err(error) if is_parsed => Err(error),
+                // After an error in a stream, nothing more comes from it.
+                _ => return self.take(path, place, body),
+            },
+        };
+        taken.unwrap_or_else(|error| self.unreadable(path, &error));
+        Ok(())
+    }
+
+    fn only_file(&mut self, bytes: Vec<u8>) {
+        self.queue(File { path: self.name.clone(), shelf: None, content: Held::Plain(bytes) });
+    }
+
+    fn workloads(&mut self, namespace: String, folder: PathBuf, path: String) {
+        self.backlog.objects.entry(namespace).or_default().push(Deferred::Folder(folder, path));
+    }
+
+    fn catalog(&mut self, catalog: Key, folder: &Path) {
+        let content = fbc::load_folder(folder).map(Arc::new).map_err(|e| mask(format!("{e:#}")));
+        self.snapshot.registries.entry(catalog).or_default().content = Some(content);
+    }
+
+    fn unreadable(&mut self, path: &str, error: &io::Error) {
+        // A folder that cannot be read hides the files that would be in it.
+        let places = [place::of_file(path), place::of_file(&format!("{path}/any.yaml"))];
+        let shelf = places.iter().find_map(|place| match place {
+            Place::Objects(shelf) => Some(shelf),
+            _ => None,
+        });
+        if places[0] != Place::Ignored || shelf.is_some() {
+            self.store(Harvest::of_unreadable(path, shelf, error.to_string()));
+        }
+    }
+
+    fn modified(&mut self, time: Timestamp) {
+        self.facts.newest_member = self.facts.newest_member.max(Some(time));
+    }
+}
+
+impl File {
+    fn harvest(self) -> Harvest {
+        let Self { path, shelf, content } = self;
+        let read = || match &shelf {
+            None if matches!(content, Held::Disk(_))
+                && !looks_like_objects(&content.head(SNIFF_BYTES)?) =>
+            {
+                Ok(Harvest::default())
+            }
+            Some(shelf @ Shelf { kind: Kind::Csv, collector: Collector::Inspect, .. })
+                if yaml_list::is_copy(&content.head(CSV_HEAD_BYTES)?) =>
+            {
+                Ok(Harvest::of_copy(shelf))
+            }
+            shelf => Ok(Harvest::of_file(&path, shelf.as_ref(), &content.read()?)),
+        };
+        read().unwrap_or_else(|error: io::Error| {
+            Harvest::of_unreadable(&path, shelf.as_ref(), error.to_string())
+        })
+    }
+}
+
+/// Logs and prose quote objects too, so the key must start a line or the JSON must start the file.
+fn looks_like_objects(head: &[u8]) -> bool {
+    let decoded = text::decode(head);
+    let head = text::without_warnings(&decoded);
+    if text::is_json(&head) {
+        let is_audit_log = head.contains("\"audit.k8s.io/");
+        return head.contains("\"apiVersion\"") && !is_audit_log;
+    }
+    let mut lines = head.lines().filter(|line| !line.trim().is_empty() && !line.starts_with('#'));
+    let starts_as_yaml =
+        lines.clone().next().is_some_and(|line| line.starts_with(['-', '%']) || line.contains(':'));
+    starts_as_yaml && lines.any(|line| line.trim_start_matches("- ").starts_with("apiVersion:"))
+}

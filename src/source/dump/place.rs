@@ -1,0 +1,211 @@
+//! What a file's path says about its content, in each layout that collectors write.
+
+use crate::model::{Key, Kind, LogKey};
+
+const OLM_GROUP: &str = "operators.coreos.com";
+/// The file that makes a dump a snapshot.
+pub const MANIFEST: &str = "kubectl-olm-snapshot.json";
+
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub enum Place {
+    /// Objects of one kind, from a collector that reads a whole namespace at a time.
+    Objects(Shelf),
+    Log(LogKey),
+    /// A file of a file-based catalog, and its path inside that catalog.
+    Catalog(Key, String),
+    Timestamp,
+    Manifest,
+    /// The path says nothing, so the first bytes decide.
+    Loose,
+    Ignored,
+}
+
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub struct Shelf {
+    pub kind: Kind,
+    /// Empty for a cluster-scoped kind.
+    pub namespace: String,
+    pub collector: Collector,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Collector {
+    /// `oc adm inspect`, must-gather and `snapshot`.
+    Inspect,
+    SupportBundle,
+    Insights,
+}
+
+/// What to do with a folder on disk.
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub enum Folder {
+    Enter,
+    Skip,
+    /// It matters only if this namespace does.
+    Workloads(String),
+    Catalog(Key),
+}
+
+pub fn of_file(path: &str) -> Place {
+    let parts = split(path);
+    if parts.iter().any(|part| is_litter(part)) {
+        return Place::Ignored;
+    }
+    (0..parts.len()).rev().find_map(|start| exact(&parts[start..])).unwrap_or_else(|| {
+        (0..parts.len()).find_map(|start| enclosing(&parts[start..])).unwrap_or(Place::Loose)
+    })
+}
+
+pub fn of_folder(path: &str) -> Folder {
+    match split(path)[..] {
+        [.., last] if is_litter(last) => Folder::Skip,
+        [.., "namespaces", _, OLM_GROUP] => Folder::Enter,
+        [.., "namespaces", namespace, "pods"] => Folder::Workloads(namespace.into()),
+        [.., "namespaces", namespace, group] if is_read_group(group) => {
+            Folder::Workloads(namespace.into())
+        }
+        [.., "namespaces", _, group] if is_other_group(group) => Folder::Skip,
+        [.., "cluster-scoped-resources", group, plural] if kind(group, plural).is_none() => {
+            Folder::Skip
+        }
+        [.., "catalogs", namespace, name] if namespace != "namespaces" && name != "namespaces" => {
+            Folder::Catalog(Key::new(namespace, name))
+        }
+        _ => Folder::Enter,
+    }
+}
+
+fn split(path: &str) -> Vec<&str> {
+    path.split(['/', '\\']).filter(|part| !matches!(*part, "" | ".")).collect()
+}
+
+/// What archivers and editors leave, and the parts of a must-gather that hold no objects. Its
+/// Insights archives are older than the rest.
+fn is_litter(name: &str) -> bool {
+    const FOLDERS: [&str; 7] = [
+        "__MACOSX",
+        ".git",
+        "insights-data",
+        "host_service_logs",
+        "audit_logs",
+        "network_logs",
+        "static-pods",
+    ];
+    FOLDERS.contains(&name) || name.starts_with("._")
+}
+
+/// The place of a path that a layout defines from its first part to its last.
+fn exact(parts: &[&str]) -> Option<Place> {
+    let shelf = |kind: Kind, namespace: &str, collector| {
+        let namespace = if kind.endpoint().namespaced { namespace } else { "" };
+        Place::Objects(Shelf { kind, namespace: namespace.into(), collector })
+    };
+    let log = |namespace, pod, container: &str, previous| {
+        Place::Log(LogKey { pod: Key::new(namespace, pod), container: container.into(), previous })
+    };
+    let inspect = |kind, namespace| shelf(kind, namespace, Collector::Inspect);
+    let bundle = |kind, namespace| shelf(kind, namespace, Collector::SupportBundle);
+    Some(match *parts {
+        ["timestamp"] => Place::Timestamp,
+        [MANIFEST] => Place::Manifest,
+        ["namespaces", namespace, file] if stem(file)? == namespace => inspect(Kind::Namespace, ""),
+        ["namespaces", namespace, "pods", pod, file] if stem(file)? == pod => {
+            inspect(Kind::Pod, namespace)
+        }
+        ["namespaces", namespace, "pods", pod, container, _, "logs", file] => {
+            let run = file.strip_suffix(".log")?.trim_end_matches(".insecure");
+            log(
+                namespace,
+                pod,
+                container,
+                ["current", "previous"].iter().position(|r| *r == run)? == 1,
+            )
+        }
+        ["namespaces", namespace, group, file] => inspect(kind(group, stem(file)?)?, namespace),
+        ["namespaces", namespace, group, plural, file] => {
+            stem(file).and(Some(inspect(kind(group, plural)?, namespace)))?
+        }
+        ["cluster-scoped-resources", group, file] => inspect(kind(group, stem(file)?)?, ""),
+        ["cluster-scoped-resources", group, plural, file] => {
+            stem(file).and(Some(inspect(kind(group, plural)?, "")))?
+        }
+        ["cluster-resources", _, file] | ["cluster-resources", _, _, file]
+            if file.ends_with("-errors.json") =>
+        {
+            Place::Ignored
+        }
+        ["cluster-resources", "custom-resources", resource, file] => {
+            let (plural, group) = resource.split_once('.')?;
+            bundle(kind(group, plural)?, stem(file)?)
+        }
+        ["cluster-resources", "custom-resources", file] => {
+            let (plural, group) = stem(file)?.split_once('.')?;
+            bundle(kind(group, plural).filter(|kind| !kind.endpoint().namespaced)?, "")
+        }
+        ["cluster-resources", "pods", "logs", namespace, pod, file] => {
+            let name = file.strip_suffix(".log")?;
+            let previous = name.strip_suffix("-previous");
+            log(namespace, pod, previous.unwrap_or(name), previous.is_some())
+        }
+        ["cluster-resources", "network-policy", file] => bundle(Kind::NetworkPolicy, stem(file)?),
+        ["cluster-resources", plural, file] => bundle(Kind::from_plural(plural)?, stem(file)?),
+        ["cluster-resources", "namespaces.json"] => bundle(Kind::Namespace, ""),
+        ["cluster-resources", "custom-resource-definitions.json"] => bundle(Kind::Crd, ""),
+        ["config", "version.json"] => shelf(Kind::ClusterVersion, "", Collector::Insights),
+        ["config", "clusteroperator", file] if file.ends_with(".json") => {
+            shelf(Kind::ClusterOperator, "", Collector::Insights)
+        }
+        ["config", "pod", namespace, file] if file.ends_with(".json") => {
+            shelf(Kind::Pod, namespace, Collector::Insights)
+        }
+        // Insights removes their status, which would read as "never resolved".
+        ["config", "subscriptions", _, file] if file.ends_with(".json") => Place::Ignored,
+        _ => return None,
+    })
+}
+
+/// The place of any other file below a folder that a layout defines.
+fn enclosing(parts: &[&str]) -> Option<Place> {
+    let is_plural = |name: &str| name.bytes().all(|byte| byte.is_ascii_lowercase());
+    match *parts {
+        ["namespaces", _, "pods", _, _, ..] | ["cluster-resources", _, ..] => Some(Place::Ignored),
+        ["namespaces", _, group, resource, ref below @ ..]
+        | ["cluster-scoped-resources", group, resource, ref below @ ..]
+            if is_read_group(group) || is_other_group(group) =>
+        {
+            // A file that was renamed is not another kind's.
+            let plural =
+                if below.is_empty() { stem(resource).unwrap_or(resource) } else { resource };
+            let is_other_kind = kind(group, plural).is_none() && is_plural(plural);
+            Some(if is_other_kind { Place::Ignored } else { Place::Loose })
+        }
+        ["catalogs", namespace, name, ref inner @ ..] if !inner.is_empty() => {
+            Some(Place::Catalog(Key::new(namespace, name), inner.join("/")))
+        }
+        _ => None,
+    }
+}
+
+fn kind(group: &str, plural: &str) -> Option<Kind> {
+    Kind::from_plural(plural).filter(|kind| folder_of(*kind) == group)
+}
+
+/// The folder that `oc adm inspect` keeps a kind's group in.
+pub fn folder_of(kind: Kind) -> &'static str {
+    Some(kind.endpoint().group).filter(|group| !group.is_empty()).unwrap_or("core")
+}
+
+fn is_read_group(name: &str) -> bool {
+    Kind::ALL.iter().any(|kind| folder_of(*kind) == name)
+}
+
+fn is_other_group(name: &str) -> bool {
+    let is_domain = [".io", ".com", ".org", ".dev"].iter().any(|end| name.ends_with(end));
+    is_domain || matches!(name, "policy" | "autoscaling")
+}
+
+fn stem(file: &str) -> Option<&str> {
+    let (stem, extension) = file.rsplit_once('.')?;
+    let known = ["yaml", "yml", "json", "txt"];
+    known.iter().any(|known| extension.eq_ignore_ascii_case(known)).then_some(stem)
+}

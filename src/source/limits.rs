@@ -1,0 +1,22 @@
+//! The most that is read. Each limit is well above what users bring, and docs/offline.md states it.
+
+const MIB: u64 = 1 << 20;
+
+/// One YAML or JSON file, or one page of a list.
+pub const FILE_BYTES: u64 = 1024 * MIB;
+/// All that one compressed input expands to.
+pub const EXPANDED_BYTES: u64 = 100 * 1024 * MIB;
+/// All that is held in memory for later while archives are streamed.
+pub const HELD_BYTES: u64 = 2048 * MIB;
+/// YAML nesting. JSON has the same limit, from serde_json.
+pub const DEPTH: usize = 128;
+/// The end of a log that is kept.
+pub const LOG_TAIL_BYTES: usize = 16 * 1024;
+
+/// `64 MiB`, `1 GiB`.
+pub fn size(bytes: u64) -> String {
+    match bytes / MIB {
+        mebibytes @ ..1024 => format!("{mebibytes} MiB"),
+        mebibytes => format!("{} GiB", mebibytes / 1024),
+    }
+}

@@ -1,0 +1,1 @@
+//! Reads the manifests that a user is about to apply.
