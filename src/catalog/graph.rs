@@ -49,6 +49,12 @@ impl Channel {
         Ok(chain)
     }
 
+    /// Whether an installed operator has a future here: it is an entry, or one upgrades from it.
+    pub fn continues(&self, installed_name: &str, installed_version: &str) -> bool {
+        self.entry(installed_name).is_some()
+            || self.entries.iter().any(|e| e.upgrades_from(installed_name, installed_version))
+    }
+
     /// `head` and all that it replaces in turn, skipped entries included.
     pub fn replaces_chain<'a>(&'a self, head: &'a Entry) -> Result<Vec<&'a Entry>, OrderError> {
         let mut chain = Vec::new();
@@ -67,8 +73,16 @@ impl Channel {
 }
 
 impl Package {
+    /// The channels that a Subscription draws on. One that names none takes all, the default first.
+    pub fn channels_for(&self, named: &str) -> Vec<&Channel> {
+        let matching = self.channels.values().filter(|c| named.is_empty() || c.name == named);
+        let mut channels: Vec<&Channel> = matching.filter(|c| !c.entries.is_empty()).collect();
+        channels.sort_by_key(|channel| channel.name != self.default_channel);
+        channels
+    }
+
     /// The upgrades that OLM makes in `channel`, one after another, if no dependency hinders it.
-    /// They end at the head. Empty if the head is installed or nothing leads on.
+    /// They end at the head, or at a bundle from which nothing leads on.
     pub fn hops<'a>(
         &'a self,
         channel: &'a Channel,

@@ -1,1 +1,56 @@
 //! What OLM would install, or why it cannot.
+//!
+//! A [`Problem`] is expanded into a universe of bundles and rules, as OLM does it. If the rules can
+//! all hold, `choice` picks among the solutions in OLM's order of preference. If not, `clash`
+//! shrinks them to minimal conflicts, `story` words those and `change` tries ways out.
+
+mod answer;
+mod change;
+mod choice;
+mod clash;
+mod fact;
+mod formula;
+mod installed;
+mod observed;
+mod outcome;
+mod problem;
+mod shelf;
+mod story;
+mod universe;
+pub mod upgrades;
+
+pub use answer::{Cause, Conflict, HeldBack, Install, Resolution, Resolutions, Verdict};
+pub use change::Change;
+pub use fact::{BundleRef, Fact};
+pub use installed::Installed;
+pub use observed::Observed;
+pub use problem::{Fetch, Problem, TIME_LIMIT};
+pub use shelf::Shelf;
+
+use crate::model::{Coverage, Reader, Subscription};
+
+/// One round of resolution in a namespace.
+pub fn resolve(reader: &Reader, namespace: &str, fetch: Fetch) -> Resolution {
+    let problem = match Problem::read(reader, namespace, fetch) {
+        Ok(problem) => problem,
+        Err(unknown) => return Resolution::unknown(namespace, unknown),
+    };
+    let resolution = problem.solve();
+    if fetch == Fetch::WhenNeeded && resolution.is_partial {
+        problem.ask_for_content(reader);
+    }
+    resolution
+}
+
+/// Every namespace in which a Subscription is in sight.
+pub fn resolve_all(reader: &Reader) -> Resolutions {
+    let table = &reader.snapshot.objects.subscriptions;
+    let namespaces: Vec<Resolution> =
+        table.namespaces().map(|namespace| resolve(reader, namespace, Fetch::Everything)).collect();
+    let is_blind = reader.list::<Subscription>(Coverage::EVERYWHERE).is_none()
+        && namespaces.is_empty()
+        && !table.coverage.is_listed_anywhere();
+    let verdicts = namespaces.iter().map(|resolution| resolution.verdict);
+    let verdict = verdicts.chain(is_blind.then_some(Verdict::Unknown)).max().unwrap_or_default();
+    Resolutions { verdict, namespaces }
+}

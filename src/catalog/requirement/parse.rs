@@ -17,22 +17,32 @@ pub struct RequirementError {
     pub cause: String,
 }
 
+type Read = fn(&Value) -> Result<Requirement, String>;
+
 impl Requirement {
+    pub fn is_stated_by(property: &Property) -> bool {
+        reader(property).is_some()
+    }
+
     /// `None` for a property that requires nothing.
     pub fn from_property(property: &Property) -> Option<Result<Self, RequirementError>> {
-        let read: fn(&Value) -> Result<Self, String> = match property.kind.as_str() {
-            "olm.gvk.required" => |value| Ok(Self::Api(Api::from_fields(Fields::of(value)?)?)),
-            "olm.package.required" => |value| package(Fields::of(value)?),
-            "olm.label.required" => |value| Ok(Self::Label(Fields::of(value)?.text("label")?)),
-            "olm.constraint" if property.value.len() > LARGEST_CONSTRAINT => {
-                |_| Err(format!("it is larger than {LARGEST_CONSTRAINT} bytes"))
-            }
-            "olm.constraint" => constraint,
-            _ => return None,
-        };
+        let read = reader(property)?;
         let requirement = json(&property.value).and_then(|value| read(&value));
         Some(requirement.map_err(|cause| RequirementError { kind: property.kind.clone(), cause }))
     }
+}
+
+fn reader(property: &Property) -> Option<Read> {
+    Some(match property.kind.as_str() {
+        "olm.gvk.required" => |value| Ok(Requirement::Api(Api::from_fields(Fields::of(value)?)?)),
+        "olm.package.required" => |value| package(Fields::of(value)?),
+        "olm.label.required" => |value| Ok(Requirement::Label(Fields::of(value)?.text("label")?)),
+        "olm.constraint" if property.value.len() > LARGEST_CONSTRAINT => {
+            |_| Err(format!("it is larger than {LARGEST_CONSTRAINT} bytes"))
+        }
+        "olm.constraint" => constraint,
+        _ => return None,
+    })
 }
 
 fn package(fields: Fields) -> Result<Requirement, String> {

@@ -1,0 +1,140 @@
+//! What one round of resolution comes to.
+
+use serde::Serialize;
+
+use super::{Change, Fact};
+use crate::model::Key;
+
+#[derive(Debug, Clone, Default, PartialEq, Serialize)]
+#[serde(rename_all = "camelCase")]
+pub struct Resolution {
+    pub namespace: String,
+    pub verdict: Verdict,
+    /// What is newly installed or upgraded to, sorted by name.
+    pub install: Vec<Install>,
+    pub held_back: Vec<HeldBack>,
+    /// Where OLM's own choice is random, so that it may differ from `install`.
+    pub ties: Vec<String>,
+    /// Independent reasons for a failure. OLM shows only one of them.
+    pub conflicts: Vec<Conflict>,
+    /// What kept the answer, or the list of conflicts, from being complete.
+    pub unknown: Vec<String>,
+    pub notes: Vec<String>,
+    /// The content of a catalog that is not at hand could add to the answer.
+    #[serde(skip)]
+    pub is_partial: bool,
+}
+
+#[derive(Debug, Clone, PartialEq, Serialize)]
+pub struct Resolutions {
+    /// The worst of the namespaces'.
+    pub verdict: Verdict,
+    pub namespaces: Vec<Resolution>,
+}
+
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord, Serialize)]
+#[serde(rename_all = "camelCase")]
+pub enum Verdict {
+    #[default]
+    Resolved,
+    Unknown,
+    Failed,
+}
+
+#[derive(Debug, Clone, PartialEq, Eq, PartialOrd, Ord, Serialize)]
+#[serde(rename_all = "camelCase")]
+pub struct Install {
+    pub csv: String,
+    pub package: String,
+    pub channel: String,
+    pub catalog: Key,
+    pub version: String,
+    /// Empty for a dependency, for which OLM creates a Subscription.
+    pub subscriptions: Vec<String>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub replaces: Option<String>,
+    /// The chosen or installed CSVs that depend on it.
+    pub required_by: Vec<String>,
+}
+
+/// A Subscription that gets less than its channel offers it. OLM reports nothing of this.
+#[derive(Debug, Clone, PartialEq, Serialize)]
+#[serde(rename_all = "camelCase")]
+pub struct HeldBack {
+    pub subscription: String,
+    /// The CSV that it would get if nothing stood in the way.
+    pub wanted: String,
+    /// The CSV that it gets, or keeps.
+    pub gets: String,
+    pub reason: Conflict,
+}
+
+#[derive(Debug, Clone, PartialEq, Serialize)]
+#[serde(rename_all = "camelCase")]
+pub struct Conflict {
+    pub cause: Cause,
+    pub summary: String,
+    /// Those that take part, the likeliest to be at fault first.
+    pub subscriptions: Vec<String>,
+    /// They cannot all hold, and without any one of them the rest can.
+    pub facts: Vec<Fact>,
+    /// Each is enough by itself. The least destructive is first.
+    pub changes: Vec<Change>,
+    /// The catalog at fault, for the causes that lie in one.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub catalog: Option<Key>,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize)]
+#[serde(rename_all = "kebab-case")]
+pub enum Cause {
+    OperatorGroupCount,
+    CatalogDown,
+    CatalogMissing,
+    PackageMissing,
+    ChannelMissing,
+    StartingCsvMissing,
+    /// A channel that cannot be ordered, or a requirement that does not parse.
+    ContentInvalid,
+    /// Installed CSVs that OLM cannot read or order.
+    InstalledInvalid,
+    /// Every bundle that would do is deprecated, or conflicts with itself.
+    BundleBarred,
+    DependencyMissing,
+    /// Requirements that can each be met, but not by one version of a package.
+    VersionConflict,
+    ApiConflict,
+    DuplicateSubscription,
+    OrphanedCsv,
+}
+
+impl Resolution {
+    pub(super) fn unknown(namespace: &str, why: String) -> Self {
+        let (namespace, unknown) = (namespace.to_owned(), vec![why]);
+        Self { namespace, verdict: Verdict::Unknown, unknown, ..Self::default() }
+    }
+}
+
+impl Conflict {
+    /// A fault that stops OLM before it weighs any rule.
+    pub(super) fn plain(cause: Cause, summary: String) -> Self {
+        let (subscriptions, facts, changes) = Default::default();
+        Self { cause, summary, subscriptions, facts, changes, catalog: None }
+    }
+
+    /// The facts as sentences. Of many versions that each need their own version of the same
+    /// thing, only the first two are spelt out.
+    pub fn chain(&self) -> Vec<String> {
+        const SPELT_OUT: usize = 2;
+        let mut lines = Vec::new();
+        for alike in self.facts.chunk_by(Fact::is_like) {
+            let shown = if alike.len() > SPELT_OUT + 1 { SPELT_OUT } else { alike.len() };
+            lines.extend(alike.iter().take(shown).map(Fact::to_string));
+            if shown < alike.len() {
+                let more = alike.len() - shown;
+                lines.push(format!("Its other versions have {more} more requirements like these"));
+            }
+        }
+        lines
+    }
+}

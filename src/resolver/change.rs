@@ -1,0 +1,197 @@
+//! The smallest changes that end a conflict. Each edit is proved by resolving again with it.
+
+use std::fmt;
+use std::time::Instant;
+
+use serde::{Serialize, Serializer};
+
+use super::{Cause, Conflict, Fact, Problem};
+use crate::catalog::{Channel, Package};
+use crate::model::text::nearest;
+use crate::model::{Key, Object, Subscription};
+
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub enum Change {
+    DropStartingCsv {
+        subscription: String,
+    },
+    SetChannel {
+        subscription: String,
+        channel: String,
+    },
+    SetCatalog {
+        subscription: String,
+        catalog: Key,
+    },
+    SetPackage {
+        subscription: String,
+        package: String,
+    },
+    /// The one change that cannot be tried, since the bundle to add is not at hand.
+    Provide {
+        requirement: String,
+    },
+    /// A Subscription, with the CSV that it has installed.
+    Unsubscribe {
+        subscription: String,
+        csv: Option<String>,
+    },
+    DeleteCsv {
+        csv: String,
+    },
+}
+
+/// `others` are the conflicts that may remain, being independent of this one.
+pub(super) fn propose(
+    problem: &Problem,
+    conflict: &Conflict,
+    others: &[&Conflict],
+    deadline: Instant,
+) -> Vec<Change> {
+    let heals = |change: &Change| {
+        let is_known = |left: &Conflict| {
+            left.summary != conflict.summary && others.iter().any(|o| o.summary == left.summary)
+        };
+        change.applied_to(problem).conflicts(deadline).is_some_and(|left| left.iter().all(is_known))
+    };
+    let involved: Vec<&Subscription> = (conflict.subscriptions.iter())
+        .filter_map(|name| problem.subscriptions.iter().find(|s| s.name() == name))
+        .collect();
+    let mut changes = Vec::new();
+    changes
+        .extend(involved.iter().flat_map(|subscription| edits(problem, subscription)).find(heals));
+    changes.extend(provision(conflict));
+
+    let deletions = conflict.facts.iter().filter_map(|fact| match fact {
+        Fact::Stays(csv) => Some(Change::DeleteCsv { csv: csv.name.clone() }),
+        _ => None,
+    });
+    let mut removals: Vec<Change> = (involved.iter())
+        .map(|subscription| Change::Unsubscribe {
+            subscription: subscription.name().to_owned(),
+            csv: problem.installed_by(subscription).map(|csv| csv.name.clone()),
+        })
+        .collect();
+    let place = if conflict.cause == Cause::OrphanedCsv { 0 } else { removals.len() };
+    removals.splice(place..place, deletions);
+    changes.extend(removals.into_iter().find(heals));
+    changes
+}
+
+pub(super) fn provision(conflict: &Conflict) -> Option<Change> {
+    conflict.facts.iter().find_map(|fact| match fact {
+        Fact::Needs { requirement, lack: Some(_), .. } => {
+            Some(Change::Provide { requirement: requirement.to_string() })
+        }
+        _ => None,
+    })
+}
+
+/// Edits of one field. A running operator is never pointed where it would be stranded.
+fn edits(problem: &Problem, subscription: &Subscription) -> Vec<Change> {
+    let (spec, name) = (&subscription.spec, || subscription.name().to_owned());
+    let installed = problem.installed_by(subscription);
+    let suits = |channel: &Channel| {
+        installed.is_none_or(|csv| channel.continues(&csv.name, &csv.version.to_string()))
+    };
+    let has_channel =
+        |package: &Package| package.channels_for(&spec.channel).into_iter().any(suits);
+    let mut edits = Vec::new();
+    if installed.is_none() && !spec.starting_csv.is_empty() {
+        edits.push(Change::DropStartingCsv { subscription: name() });
+    }
+    if let Some(package) = problem.package_of(subscription) {
+        let mut channels = package.channels_for("");
+        let slips = nearest(&spec.channel, package.channels.keys().map(String::as_str));
+        channels.sort_by_key(|channel| !slips.contains(&&*channel.name));
+        let others = channels.into_iter().filter(|c| c.name != spec.channel && suits(c));
+        edits.extend(
+            others.map(|c| Change::SetChannel { subscription: name(), channel: c.name.clone() }),
+        );
+    }
+    for shelf in &problem.shelves {
+        if shelf.key != subscription.catalog() {
+            let change = Change::SetCatalog { subscription: name(), catalog: shelf.key.clone() };
+            edits.extend(shelf.package(&spec.package).is_some_and(has_channel).then_some(change));
+        } else if let (Some(content), None) = (shelf.content, shelf.package(&spec.package)) {
+            let slips = nearest(&spec.package, content.packages.keys().map(String::as_str));
+            let slips =
+                slips.into_iter().filter(|slip| shelf.package(slip).is_some_and(has_channel));
+            edits.extend(
+                slips.map(|slip| Change::SetPackage { subscription: name(), package: slip.into() }),
+            );
+        }
+    }
+    edits
+}
+
+impl Change {
+    pub fn subscription(&self) -> Option<&str> {
+        match self {
+            Self::DropStartingCsv { subscription }
+            | Self::SetChannel { subscription, .. }
+            | Self::SetCatalog { subscription, .. }
+            | Self::SetPackage { subscription, .. }
+            | Self::Unsubscribe { subscription, .. } => Some(subscription),
+            Self::Provide { .. } | Self::DeleteCsv { .. } => None,
+        }
+    }
+
+    pub fn applied_to<'a>(&self, problem: &Problem<'a>) -> Problem<'a> {
+        let mut changed = problem.clone();
+        if let Self::Unsubscribe { csv: Some(csv), .. } | Self::DeleteCsv { csv } = self {
+            changed.installed.retain(|installed| installed.name != *csv);
+        }
+        let subscriptions = &mut changed.subscriptions;
+        if let Some(at) = subscriptions.iter().position(|s| self.subscription() == Some(s.name())) {
+            let spec = &mut subscriptions[at].spec;
+            match self {
+                Self::DropStartingCsv { .. } => spec.starting_csv.clear(),
+                Self::SetChannel { channel, .. } => spec.channel.clone_from(channel),
+                Self::SetPackage { package, .. } => spec.package.clone_from(package),
+                Self::SetCatalog { catalog, .. } => {
+                    spec.source.clone_from(&catalog.name);
+                    spec.source_namespace.clone_from(&catalog.namespace);
+                }
+                Self::Unsubscribe { .. } => drop(subscriptions.remove(at)),
+                Self::Provide { .. } | Self::DeleteCsv { .. } => {}
+            }
+        }
+        changed
+    }
+}
+
+impl fmt::Display for Change {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::DropStartingCsv { subscription } => {
+                write!(f, "Remove startingCSV from Subscription {subscription}")
+            }
+            Self::SetChannel { subscription, channel } => {
+                write!(f, "Switch Subscription {subscription} to channel {channel}")
+            }
+            Self::SetCatalog { subscription, catalog } => {
+                write!(f, "Point Subscription {subscription} at catalog {catalog}")
+            }
+            Self::SetPackage { subscription, package } => {
+                write!(f, "Point Subscription {subscription} at package {package}")
+            }
+            Self::Provide { requirement } => {
+                write!(f, "Make a catalog that the namespace sees offer {requirement}")
+            }
+            Self::Unsubscribe { subscription, csv: None } => {
+                write!(f, "Delete Subscription {subscription}, which has installed nothing")
+            }
+            Self::Unsubscribe { subscription, csv: Some(csv) } => {
+                write!(f, "Uninstall {csv} and delete its Subscription {subscription}")
+            }
+            Self::DeleteCsv { csv } => write!(f, "Delete the CSV {csv}, which stops its operator"),
+        }
+    }
+}
+
+impl Serialize for Change {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        serializer.collect_str(self)
+    }
+}

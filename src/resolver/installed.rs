@@ -1,0 +1,103 @@
+//! Installed CSVs, as the resolver sees them.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use serde_json::json;
+
+use crate::catalog::requirement::Offer;
+use crate::catalog::version::Version;
+use crate::catalog::{Bundle, Property};
+use crate::model::{ApiDescription, Csv, Object, Subscription};
+
+#[derive(Debug, Clone, Default, PartialEq)]
+pub struct Installed {
+    pub name: String,
+    /// Empty if OLM cannot tell.
+    pub package: String,
+    pub version: Version,
+    pub properties: Vec<Property>,
+}
+
+impl Installed {
+    /// The error says why OLM cannot read the CSV, which fails its namespace.
+    pub fn read(csv: &Csv, subscriptions: &[Subscription]) -> Result<Self, String> {
+        let crds = &csv.spec.crds;
+        if let Some(crd) = crds.owned.iter().chain(&crds.required).find(|c| !c.name.contains('.')) {
+            return Err(format!("it lists the CRD {:?}, whose name has no group", crd.name));
+        }
+        let version = Version::parse_tolerant(&csv.spec.version).unwrap_or_default();
+        let properties = match csv.properties() {
+            Some(recorded) => recorded.map_err(|error| {
+                format!("its annotation operatorframework.io/properties is invalid: {error}")
+            })?,
+            None => inferred_properties(csv, &version, subscriptions),
+        };
+        let package = Offer::new("", None, &properties).packages.pop().unwrap_or_default().0;
+        Ok(Self { name: csv.name().to_owned(), package, version, properties })
+    }
+
+    /// What a bundle becomes once it is installed.
+    pub fn of_bundle(package: &str, bundle: &Bundle) -> Self {
+        Self {
+            name: bundle.name.clone(),
+            package: package.to_owned(),
+            version: Version::parse_tolerant(&bundle.version).unwrap_or_default(),
+            properties: bundle.properties.clone(),
+        }
+    }
+
+    pub(super) fn offer(&self) -> Offer<'_> {
+        Offer::new(&self.package, Some(self.version.clone()), &self.properties)
+    }
+}
+
+/// For a CSV that was created by hand or by a very old OLM.
+fn inferred_properties(
+    csv: &Csv,
+    version: &Version,
+    subscriptions: &[Subscription],
+) -> Vec<Property> {
+    let apis = |kind: &str, crds: &[ApiDescription], services: &[ApiDescription]| {
+        let values: BTreeSet<String> = (crds.iter().chain(services))
+            .map(|api| json!({"group": api.api_group(), "kind": api.kind, "version": api.version}))
+            .map(|value| value.to_string())
+            .collect();
+        values.into_iter().map(|value| Property { kind: kind.into(), value }).collect::<Vec<_>>()
+    };
+    let (crds, services) = (&csv.spec.crds, &csv.spec.api_services);
+    let mut properties = apis("olm.gvk", &crds.owned, &services.owned);
+    properties.extend(apis("olm.gvk.required", &crds.required, &services.required));
+
+    let owners = subscriptions.iter().filter(|s| s.installed_csv() == Some(csv.name()));
+    let packages: BTreeSet<&str> = owners.map(|owner| &*owner.spec.package).collect();
+    if let (Some(package), 1) = (packages.first(), packages.len()) {
+        let value = json!({"packageName": package, "version": version}).to_string();
+        properties.push(Property { kind: "olm.package".into(), value });
+    }
+    properties
+}
+
+/// Under fail-forward, OLM disregards a CSV whose chain of replacements ends in a Failed one.
+/// The error names a link that is not being replaced, which fails the namespace.
+pub(super) fn is_failed_past(csv: &Csv, all: &[&Csv]) -> Result<bool, String> {
+    let successors: BTreeMap<&str, &Csv> =
+        all.iter().map(|successor| (&*successor.spec.replaces, *successor)).collect();
+    let mut last = csv;
+    let mut seen = BTreeSet::new();
+    while let Some(successor) = successors.get(last.name()) {
+        if last.status.phase != "Replacing" {
+            let (name, phase, successor) = (last.name(), &last.status.phase, successor.name());
+            return Err(format!(
+                "{successor} replaces {name}, which is {phase} where fail-forward expects Replacing"
+            ));
+        }
+        if !seen.insert(last.name()) {
+            return Err(format!(
+                "{} is part of a cycle of CSVs that replace each other",
+                last.name()
+            ));
+        }
+        last = successor;
+    }
+    Ok(csv.status.phase == "Replacing" && last.status.phase == "Failed")
+}
