@@ -5,6 +5,8 @@ use std::fmt;
 
 use serde::Serialize;
 
+use super::version::Version;
+
 /// Every package of one catalog.
 #[derive(Debug, Clone, Default, PartialEq, Eq)]
 pub struct Catalog {
@@ -103,6 +105,15 @@ pub struct ChannelOutline {
 }
 
 impl Package {
+    /// A bundle's version as written. Empty if there is no such bundle.
+    pub fn version_text(&self, bundle: &str) -> &str {
+        self.bundles.get(bundle).map_or("", |bundle| &bundle.version)
+    }
+
+    pub fn version_of(&self, bundle: &str) -> Option<Version> {
+        Version::parse_tolerant(&self.bundles.get(bundle)?.version).ok()
+    }
+
     pub fn outline(&self) -> Outline {
         let outline_of = |channel: &Channel| ChannelOutline {
             head: channel.head().map(|entry| entry.name.clone()),

@@ -1,5 +1,78 @@
 //! The rules that a catalog's content must keep.
+//!
+//! Some need the blobs as they are written. The others need only a [`Catalog`], so they also apply
+//! to what a registry serves.
 
+mod bundles;
+mod channels;
+mod declarations;
+mod dependencies;
+mod deprecations;
+mod image;
+mod losses;
+mod packages;
+mod places;
 mod problem;
+mod report;
+mod upgrades;
 
-pub use problem::{Problem, Rule, Severity};
+pub use problem::{Problem, Rule, Severity, some_of};
+pub use report::{Counts, Report, Verdict};
+
+use super::Catalog;
+use super::blobs::Blobs;
+use places::Places;
+
+/// Judges a file-based catalog, given the `problems` that came up in reading it. With `old`, it also
+/// tells what the catalog takes away.
+pub fn lint(blobs: Blobs, mut problems: Vec<Problem>, old: Option<&Catalog>) -> Report {
+    declarations::check(&blobs, &mut problems);
+    bundles::check(&blobs.bundles, &mut problems);
+    deprecations::check(&blobs, &mut problems);
+
+    let places = Places::of(&blobs);
+    let catalog = blobs.into_catalog();
+    let mut unplaced = check_content(&catalog);
+    if let Some(old) = old {
+        losses::check(old, &catalog, &mut unplaced);
+    }
+    problems.extend(unplaced.into_iter().map(|problem| places.locate(problem)));
+    Report::new(&catalog, problems)
+}
+
+/// Judges what a registry serves. opm's verdict no longer matters then: an error is what makes OLM's
+/// resolver fail.
+pub fn check_served(catalog: &Catalog) -> Report {
+    use Rule::{ChannelHeads, ChannelUnresolvable, ReplacesCycle, RequirementMalformed};
+    let mut problems = check_content(catalog);
+    for problem in &mut problems {
+        problem.severity = match problem.rule {
+            ChannelHeads | ReplacesCycle | ChannelUnresolvable | RequirementMalformed => {
+                Severity::Error
+            }
+            _ => Severity::Warning,
+        };
+    }
+    Report::new(catalog, problems)
+}
+
+fn check_content(catalog: &Catalog) -> Vec<Problem> {
+    let mut problems = Vec::new();
+    for package in catalog.packages.values() {
+        let mut found = Vec::new();
+        packages::check(package, &mut found);
+        for channel in package.channels.values() {
+            let mut in_channel = Vec::new();
+            channels::check(package, channel, &mut in_channel);
+            upgrades::check(package, channel, &mut in_channel);
+            found.extend(in_channel.into_iter().map(|problem| problem.channel(&channel.name)));
+        }
+        problems.extend(found.into_iter().map(|problem| problem.package(&package.name)));
+    }
+    dependencies::check(catalog, &mut problems);
+    if catalog.packages.is_empty() {
+        let fix = "Check that this is the right place, and that .indexignore does not hide all.";
+        problems.push(Problem::new(Rule::CatalogEmpty, "the catalog holds no package", fix));
+    }
+    problems
+}

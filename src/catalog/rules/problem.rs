@@ -51,7 +51,9 @@ rules! {
         VersionInvalid = "version-invalid",
         VersionDuplicate = "version-duplicate",
         DeprecationInvalid = "deprecation-invalid",
-        DefaultChannelInvalid = "default-channel-invalid",
+        DeprecationDangling = "deprecation-dangling",
+        DefaultChannelUnset = "default-channel-unset",
+        ChannelMissing = "channel-missing",
         ChannelEmpty = "channel-empty",
         ChannelHeads = "channel-heads",
         ReplacesCycle = "replaces-cycle",
@@ -71,7 +73,6 @@ rules! {
         ChannelUnresolvable = "channel-unresolvable",
         HeadNotHighest = "head-not-highest",
         SkipRangeUnused = "skiprange-unused",
-        SkipRangeCoversItself = "skiprange-covers-itself",
         UpgradeDeadEnd = "upgrade-dead-end",
         PackageRemoved = "package-removed",
         ChannelRemoved = "channel-removed",
@@ -92,8 +93,8 @@ pub struct Problem {
     pub package: Option<String>,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub channel: Option<String>,
-    #[serde(skip_serializing_if = "Option::is_none")]
-    pub bundle: Option<String>,
+    /// Every bundle that it is about; the message may name fewer. The place is that of the first.
+    pub bundles: Vec<String>,
     pub message: String,
     pub fix: String,
     /// Which of the bundle's properties is meant, so that its line can be found.
@@ -109,7 +110,7 @@ impl Problem {
             place: None,
             package: None,
             channel: None,
-            bundle: None,
+            bundles: Vec::new(),
             message: message.into(),
             fix: fix.into(),
             property: None,
@@ -129,7 +130,11 @@ impl Problem {
     }
 
     pub fn bundle(self, name: &str) -> Self {
-        Self { bundle: Some(name.to_owned()), ..self }
+        self.bundles(&[name])
+    }
+
+    pub fn bundles(self, names: &[&str]) -> Self {
+        Self { bundles: names.iter().map(|name| name.to_string()).collect(), ..self }
     }
 
     pub fn property(self, index: usize) -> Self {
@@ -145,5 +150,31 @@ impl Rule {
             self,
             FileUnreadable | FileNotRegular | LimitExceeded | Syntax | NotABlob | ContentIgnored
         )
+    }
+
+    /// Whether it says that something is absent, which may just have been unreadable.
+    pub fn rests_on_absence(self) -> bool {
+        use Rule::*;
+        matches!(
+            self,
+            PackageUnknown
+                | ChannelMissing
+                | BundleMissing
+                | BundleInNoChannel
+                | DeprecationDangling
+                | DependencyUnmet
+                | SkipRangeUnused
+        )
+    }
+}
+
+/// The first few names, and how many more there are.
+pub fn some_of(names: &[&str]) -> String {
+    const MOST: usize = 3;
+    match names {
+        [] => String::new(),
+        [only] => only.to_string(),
+        [first @ .., last] if first.len() <= MOST => format!("{} and {last}", first.join(", ")),
+        _ => format!("{} and {} more", names[..MOST].join(", "), names.len() - MOST),
     }
 }

@@ -1,0 +1,82 @@
+//! The problems of one catalog, and the verdict that follows from them.
+
+use std::collections::BTreeSet;
+
+use serde::Serialize;
+
+use super::{Problem, Rule, Severity};
+use crate::catalog::Catalog;
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Verdict {
+    Valid,
+    Invalid,
+    /// A file could not be opened or is past a limit, and nothing else is known to be wrong.
+    Unknown,
+}
+
+#[derive(Debug, Clone, Copy, Serialize)]
+pub struct Counts {
+    pub packages: usize,
+    pub channels: usize,
+    pub bundles: usize,
+}
+
+#[derive(Debug, Clone, Serialize)]
+#[serde(rename_all = "camelCase")]
+pub struct Report {
+    pub schema_version: u32,
+    pub verdict: Verdict,
+    pub checked: Counts,
+    /// Errors first, then by file and line.
+    pub problems: Vec<Problem>,
+}
+
+impl Report {
+    pub(super) fn new(catalog: &Catalog, mut problems: Vec<Problem>) -> Self {
+        drop_consequences(&mut problems);
+        problems.sort_by(|a, b| (a.severity, &a.place).cmp(&(b.severity, &b.place)));
+        let packages = catalog.packages.values();
+        let checked = Counts {
+            packages: packages.len(),
+            channels: packages.clone().map(|package| package.channels.len()).sum(),
+            bundles: packages.map(|package| package.bundles.len()).sum(),
+        };
+        Self { schema_version: 1, verdict: verdict(&problems), checked, problems }
+    }
+
+    pub fn count(&self, severity: Severity) -> usize {
+        self.problems.iter().filter(|problem| problem.severity == severity).count()
+    }
+
+    /// Leaves out the warnings of these rules. Errors stay, so the verdict does too.
+    pub fn allow(&mut self, rules: &[Rule]) {
+        self.problems.retain(|p| p.severity == Severity::Error || !rules.contains(&p.rule));
+    }
+}
+
+/// A truncated file lacks its last blobs, and that is one problem rather than one for each blob.
+fn drop_consequences(problems: &mut Vec<Problem>) {
+    let file = |problem: &Problem| problem.place.as_ref().map(|place| place.file.clone());
+    let is_damage = |p: &&Problem| p.severity == Severity::Error && p.rule.loses_content();
+    let damaged: BTreeSet<_> = problems.iter().filter(is_damage).map(file).collect();
+    problems.retain(|problem| match problem.rule {
+        Rule::CatalogEmpty => damaged.is_empty(),
+        rule => !(rule.rests_on_absence() && damaged.contains(&file(problem))),
+    });
+}
+
+fn verdict(problems: &[Problem]) -> Verdict {
+    let errors = problems.iter().filter(|problem| problem.severity == Severity::Error);
+    let mut rules = errors.map(|problem| problem.rule);
+    let is_gap = |rule| matches!(rule, Rule::FileUnreadable | Rule::LimitExceeded);
+    if rules.clone().next().is_none() {
+        Verdict::Valid
+    } else if rules.clone().any(is_gap) && rules.all(|rule| is_gap(rule) || rule.rests_on_absence())
+    {
+        Verdict::Unknown
+    } else {
+        Verdict::Invalid
+    }
+}

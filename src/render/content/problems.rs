@@ -1,0 +1,49 @@
+//! The report of `lint` and of a deep probe.
+
+use textwrap::core::display_width;
+
+use crate::catalog::rules::{Problem, Report, Severity, Verdict};
+use crate::model::text::{count, printable, shorten};
+use crate::render::{Page, Tone};
+
+pub fn problems(page: &mut Page, report: &Report) {
+    for problem in &report.problems {
+        one(page, problem);
+        page.blank();
+    }
+    let (errors, warnings) = (report.count(Severity::Error), report.count(Severity::Warning));
+    let (tone, verdict) = match report.verdict {
+        Verdict::Valid => (Tone::Good, "Valid"),
+        Verdict::Invalid => (Tone::Bad, "Invalid"),
+        Verdict::Unknown => (Tone::Warning, "Not wholly read"),
+    };
+    let found = match (errors, warnings) {
+        (0, 0) => "no problem".to_owned(),
+        (0, _) => count(warnings, "warning"),
+        (_, 0) => count(errors, "error"),
+        _ => format!("{} and {}", count(errors, "error"), count(warnings, "warning")),
+    };
+    let summary = format!(
+        "{verdict}: {found} in {}, {} and {}.",
+        count(report.checked.packages, "package"),
+        count(report.checked.channels, "channel"),
+        count(report.checked.bundles, "bundle"),
+    );
+    page.marked(0, tone, Tone::Strong, &summary);
+}
+
+/// The place stays in one piece, as `file:line`, so that an editor or a terminal can open it.
+fn one(page: &mut Page, problem: &Problem) {
+    let (tone, word) = match problem.severity {
+        Severity::Error => (Tone::Bad, "error"),
+        Severity::Warning => (Tone::Warning, "warning"),
+    };
+    let title = format!("{} {word} {}", tone.mark(), problem.rule.code());
+    let place = problem.place.as_ref().map(ToString::to_string).unwrap_or_default();
+    let fits = display_width(&title) + 2 + display_width(&printable(&place)) <= page.width();
+    let gap = if fits { "  " } else { "\n    " };
+    let place = if place.is_empty() { place } else { gap.to_owned() + &Tone::Strong.paint(&place) };
+    page.raw(&(tone.paint(&title) + &place));
+    page.paragraph(4, Tone::Plain, &shorten(&problem.message, 2000));
+    page.labelled(4, (Tone::Faint, "Fix", 5), Tone::Plain, &shorten(&problem.fix, 2000));
+}
