@@ -1,6 +1,7 @@
 //! The code of `kubectl olm`. This library serves tests and benchmarks and is no interface.
 #![doc(hidden)]
 
+pub mod browse;
 pub mod catalog;
 pub mod cli;
 pub mod diagnosis;

@@ -1,12 +1,63 @@
-//! `graph`.
+//! `graph`: a package's upgrade graph.
 
-use anyhow::{Result, bail};
+use anyhow::Result;
+use clap::ValueEnum;
 
-use super::{Outcome, Session};
+use super::output::Format;
+use super::{Outcome, Session, browsing};
+use crate::browse::graph::{self, Graph, Query};
+use crate::render::content::graph::{Picture, dot, mermaid, terminal};
 
+/// Draw the upgrade graph of a package's channel
 #[derive(Debug, clap::Args)]
-pub struct Args {}
+#[command(after_help = "Examples:
+  kubectl olm graph etcd -n team-a   with the installed version and its path
+  kubectl olm graph etcd --channel stable -o dot | dot -Tsvg > etcd.svg
+  kubectl olm graph etcd --dir ./catalog --installed 0.9.0 -o mermaid")]
+pub struct Args {
+    /// The package's name
+    package: String,
+    #[command(flatten)]
+    catalogs: browsing::Flags,
+    /// The channel to draw [default: that of a Subscription, or the package's]
+    #[arg(long)]
+    channel: Option<String>,
+    /// Mark this version or CSV as installed [default: those of the Subscriptions]
+    #[arg(long, value_name = "VERSION")]
+    installed: Option<String>,
+    /// Draw every version and edge, however long the channel is
+    #[arg(long)]
+    full: bool,
+    /// Output format
+    #[arg(short, long, value_name = "FORMAT", default_value = "text")]
+    output: Output,
+}
 
-pub fn run(_args: &Args, _session: &Session) -> Result<Outcome> {
-    bail!("not built yet")
+#[derive(Debug, Clone, Copy, ValueEnum)]
+enum Output {
+    Text,
+    Mermaid,
+    Dot,
+    Json,
+    Yaml,
+}
+
+pub fn run(args: &Args, session: &Session) -> Result<Outcome> {
+    let query = Query {
+        package: &args.package,
+        channel: args.channel.as_deref(),
+        installed: args.installed.as_deref(),
+    };
+    let show = |graph: Graph| {
+        let picture = Picture::new(&graph, args.full);
+        let format = match args.output {
+            Output::Mermaid => return session.out.print(&mermaid(&picture)),
+            Output::Dot => return session.out.print(&dot(&picture)),
+            Output::Text => Format::Text,
+            Output::Json => Format::Json,
+            Output::Yaml => Format::Yaml,
+        };
+        session.out.show(format, &graph, |page| terminal(page, &picture))
+    };
+    args.catalogs.run(session, |shelf| graph::of(shelf, query), show)
 }

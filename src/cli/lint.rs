@@ -1,12 +1,81 @@
-//! `lint`.
+//! `lint`: is a file-based catalog valid, and what would it break.
 
-use anyhow::{Result, bail};
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
+use anyhow::{Context, Result};
+use clap::ValueEnum;
+use clap::builder::PossibleValuesParser;
+
+use super::output::Format;
 use super::{Outcome, Session};
+use crate::browse::Shelf;
+use crate::catalog::Catalog;
+use crate::catalog::rules::{self, Rule, Severity, Verdict};
+use crate::render::content;
+use crate::source::fbc;
 
+/// Check a file-based catalog: the verdict of `opm validate`, and what it misses
 #[derive(Debug, clap::Args)]
-pub struct Args {}
+#[command(after_help = "Examples:
+  kubectl olm lint ./catalog
+  kubectl olm lint ./new --against ./old          what the new one takes away
+  kubectl olm lint ./new --against olm/partners   the same, from a live catalog
+  kubectl olm lint ./catalog --fail-on warning --allow dependency-unmet")]
+pub struct Args {
+    /// The folder that holds the catalog
+    #[arg(value_hint = clap::ValueHint::DirPath)]
+    dir: PathBuf,
+    /// Also warn of what is lost since OLD: a folder, or a CatalogSource as NAMESPACE/NAME
+    #[arg(long, value_name = "OLD", value_hint = clap::ValueHint::DirPath)]
+    against: Option<PathBuf>,
+    /// The least severe problem that makes the exit code 1
+    #[arg(long, value_name = "SEVERITY", default_value = "error")]
+    fail_on: FailOn,
+    /// Leave out the warnings with these codes
+    #[arg(long, value_name = "CODE", value_delimiter = ',', hide_possible_values = true)]
+    #[arg(value_parser = PossibleValuesParser::new(warnings().map(Rule::code)))]
+    allow: Vec<String>,
+    /// Output format
+    #[arg(short, long, value_name = "FORMAT", default_value = "text")]
+    output: Format,
+}
 
-pub fn run(_args: &Args, _session: &Session) -> Result<Outcome> {
-    bail!("not built yet")
+#[derive(Debug, Clone, Copy, PartialEq, Eq, ValueEnum)]
+enum FailOn {
+    Error,
+    Warning,
+}
+
+fn warnings() -> impl Iterator<Item = Rule> {
+    Rule::ALL.iter().copied().filter(|rule| rule.severity() == Severity::Warning)
+}
+
+pub fn run(args: &Args, session: &Session) -> Result<Outcome> {
+    let reading = fbc::read_folder(&args.dir)?;
+    let old = args.against.as_deref().map(|old| read_old(old, session)).transpose()?;
+    let mut report = rules::lint(reading.blobs, reading.problems, old.as_deref());
+    let is_allowed = |rule: &Rule| args.allow.iter().any(|code| code == rule.code());
+    report.allow(&warnings().filter(is_allowed).collect::<Vec<_>>());
+    session.out.show(args.output, &report, |page| content::problems(page, &report))?;
+    Ok(match report.verdict {
+        Verdict::Unknown => Outcome::Undecided,
+        Verdict::Valid if report.problems.is_empty() || args.fail_on == FailOn::Error => {
+            Outcome::Sound
+        }
+        Verdict::Valid | Verdict::Invalid => Outcome::FoundFault,
+    })
+}
+
+fn read_old(old: &Path, session: &Session) -> Result<Arc<Catalog>> {
+    let name = old.to_string_lossy();
+    let may_be_key = !name.starts_with(['.', '/']) && name.matches('/').count() <= 1;
+    if old.exists() || !may_be_key {
+        return fbc::load_folder(old).map(Arc::new).context("--against");
+    }
+    let from_cluster = || {
+        let content = session.open()?.view(|r| Shelf::new(r, None, Some(&name))?.sole_content());
+        anyhow::Ok(content?)
+    };
+    from_cluster().with_context(|| format!("--against {name} is no folder, and as a CatalogSource"))
 }

@@ -1,5 +1,6 @@
 //! The command line: flags in, exit code out. One file for each subcommand.
 
+mod browsing;
 mod catalogs;
 mod completion;
 mod doctor;

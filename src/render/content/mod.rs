@@ -1,1 +1,9 @@
-//! Views of catalog content.
+//! Draws what catalogs hold: packages, upgrade graphs, and the problems that the rules find.
+
+pub mod graph;
+mod manifests;
+pub mod packages;
+mod problems;
+
+pub use manifests::manifests;
+pub use problems::problems;

@@ -1,0 +1,226 @@
+//! The upgrade graph of one channel, with what is installed from it.
+
+use std::collections::{BTreeMap, BTreeSet, HashMap};
+
+use serde::Serialize;
+
+use super::packages::channel_of;
+use super::{Miss, Shelf};
+use crate::catalog::range::Range;
+use crate::catalog::version::Version;
+use crate::catalog::{Channel, Entry, Package};
+use crate::model::{Csv, Key, Object, Skipped, Subscription};
+
+#[derive(Debug, Clone, Copy)]
+pub struct Query<'a> {
+    pub package: &'a str,
+    /// If `None`, that of a Subscription, or else the default one.
+    pub channel: Option<&'a str>,
+    /// A version or a CSV's name to mark, in place of what Subscriptions have installed.
+    pub installed: Option<&'a str>,
+}
+
+#[derive(Debug, Serialize)]
+#[serde(rename_all = "camelCase")]
+pub struct Graph {
+    pub schema_version: u32,
+    pub package: String,
+    pub catalog: Key,
+    pub channel: String,
+    pub other_channels: Vec<String>,
+    /// Why OLM cannot use the channel, if it cannot.
+    pub fault: Option<String>,
+    /// Each entry comes before those that it replaces or skips.
+    pub nodes: Vec<Node>,
+    pub installed: Vec<Installed>,
+    pub skipped: Vec<Skipped>,
+}
+
+#[derive(Debug, Default, Serialize)]
+#[serde(rename_all = "camelCase")]
+pub struct Node {
+    pub name: String,
+    pub version: String,
+    pub replaces: Option<String>,
+    pub skips: Vec<String>,
+    pub skip_range: Option<String>,
+    /// `false` for an installed version that the channel does not list.
+    pub in_channel: bool,
+    pub head: bool,
+    /// Some entry skips it, so OLM never upgrades to it.
+    pub skipped: bool,
+    pub deprecated: bool,
+    /// The entry that OLM upgrades it to.
+    pub next: Option<String>,
+    #[serde(skip)]
+    parsed: (Option<Version>, Option<Range>),
+}
+
+#[derive(Debug, Serialize)]
+#[serde(rename_all = "camelCase")]
+pub struct Installed {
+    pub csv: String,
+    pub namespaces: Vec<String>,
+    /// The upgrades ahead, if no dependency hinders them.
+    pub path: Vec<String>,
+    pub reaches_head: bool,
+}
+
+impl Node {
+    pub fn has_in_skip_range(&self, other: &Self) -> bool {
+        let (range, version) = (self.parsed.1.as_ref(), other.parsed.0.as_ref());
+        self.name != other.name && range.zip(version).is_some_and(|(r, v)| r.contains(v))
+    }
+}
+
+pub fn of(shelf: &Shelf, query: Query) -> Result<Graph, Miss> {
+    let offers = shelf.offers_of(query.package);
+    let mut subscriptions = shelf.subscriptions_to(query.package);
+    let subscribed =
+        offers.iter().filter(|(c, _)| subscriptions.iter().any(|s| s.catalog() == c.key()));
+    let has_channel =
+        |package: &Package| query.channel.is_none_or(|c| package.channels.contains_key(c));
+    let chosen = subscribed.chain(&offers).find(|(_, package)| has_channel(package));
+    let (catalog, package) = chosen.or(offers.first()).ok_or_else(|| shelf.miss(query.package))?;
+
+    // Those of the catalog in view have the first say on the channel.
+    subscriptions.sort_by_key(|subscription| subscription.catalog() != catalog.key());
+    let followed = subscriptions.iter().map(|subscription| followed_channel(subscription, package));
+    let followed = followed.into_iter().find(|name| package.channels.contains_key(*name));
+    let channel = channel_of(package, query.channel.or(followed))?;
+
+    let mut installed: BTreeMap<(String, String), Vec<String>> = BTreeMap::new();
+    if let Some(word) = query.installed {
+        installed.insert(identify(package, word)?, Vec::new());
+    } else {
+        for subscription in subscriptions {
+            if let Some(csv) = installed_csv(shelf, subscription, package) {
+                installed.entry(csv).or_default().push(subscription.namespace().to_owned());
+            }
+        }
+    }
+    Ok(Graph {
+        skipped: shelf.reader.skipped(),
+        ..draw_up(catalog.key(), package, channel, installed)
+    })
+}
+
+fn followed_channel<'a>(subscription: &'a Subscription, package: &'a Package) -> &'a str {
+    match subscription.spec.channel.as_str() {
+        "" => &package.default_channel,
+        name => name,
+    }
+}
+
+/// Its name and version.
+fn installed_csv(shelf: &Shelf, of: &Subscription, package: &Package) -> Option<(String, String)> {
+    let name = of.installed_csv()?;
+    let csv = shelf.reader.get::<Csv>(of.namespace(), name);
+    let version = csv.found().map_or(package.version_text(name), |csv| &csv.spec.version);
+    (!csv.is_absent()).then(|| (name.to_owned(), version.to_owned()))
+}
+
+/// The name and version of the bundle that the user means, which the catalog may have dropped.
+fn identify(package: &Package, word: &str) -> Result<(String, String), Miss> {
+    let bare = word.strip_prefix('v').unwrap_or(word);
+    if let Some(bundle) = package.bundles.values().find(|b| b.name == word || b.version == bare) {
+        return Ok((bundle.name.clone(), bundle.version.clone()));
+    }
+    if Version::parse(bare).is_ok() {
+        // An edge may still name it.
+        let entries = package.channels.values().flat_map(|channel| &channel.entries);
+        let mut names = entries.flat_map(|entry| entry.replaces.iter().chain(&entry.skips));
+        let name = names.find(|name| version_in(name) == Some(bare)).cloned();
+        return Ok((name.unwrap_or_else(|| format!("{}.v{bare}", package.name)), bare.to_owned()));
+    }
+    version_in(word).map(|version| (word.to_owned(), version.to_owned())).ok_or_else(|| {
+        Miss::Absent(format!("{word:?} is neither a version nor a bundle of {}", package.name))
+    })
+}
+
+/// The version in a name of the usual form, `name.v1.2.3`.
+pub fn version_in(name: &str) -> Option<&str> {
+    let (_, rest) = name.split_once('.')?;
+    Some(rest.strip_prefix('v').unwrap_or(rest)).filter(|rest| Version::parse(rest).is_ok())
+}
+
+fn draw_up(
+    catalog: Key,
+    package: &Package,
+    channel: &Channel,
+    installed: BTreeMap<(String, String), Vec<String>>,
+) -> Graph {
+    let order = channel.order();
+    let heads = channel.heads();
+    let skipped: BTreeSet<&String> = channel.entries.iter().flat_map(|e| &e.skips).collect();
+    let node = |entry: &Entry, version: &str| Node {
+        name: entry.name.clone(),
+        version: version.to_owned(),
+        replaces: entry.replaces.clone(),
+        skips: entry.skips.clone(),
+        skip_range: entry.skip_range.clone(),
+        in_channel: channel.entry(&entry.name).is_some(),
+        head: heads.iter().any(|head| head.name == entry.name),
+        skipped: skipped.contains(&entry.name),
+        deprecated: package.bundles.get(&entry.name).is_some_and(|b| b.deprecation.is_some()),
+        next: (order.iter().flatten().find(|next| next.upgrades_from(&entry.name, version)))
+            .map(|next| next.name.clone())
+            .filter(|next| *next != entry.name),
+        parsed: (
+            Version::parse_tolerant(version).ok(),
+            entry.skip_range.as_deref().and_then(|range| Range::parse(range).ok()),
+        ),
+    };
+    let mut nodes: Vec<Node> =
+        channel.entries.iter().map(|e| node(e, package.version_text(&e.name))).collect();
+    let outside = installed.keys().filter(|(name, _)| channel.entry(name).is_none());
+    nodes.extend(
+        outside.map(|(name, v)| node(&Entry { name: name.clone(), ..Entry::default() }, v)),
+    );
+
+    let installed = installed.into_iter().map(|((csv, version), namespaces)| {
+        let hops = package.hops(channel, &csv, &version).unwrap_or_default();
+        let path: Vec<String> = hops.iter().map(|entry| entry.name.clone()).collect();
+        let end = path.last().unwrap_or(&csv);
+        let reaches_head = matches!(heads[..], [head] if head.name == *end);
+        Installed { csv, namespaces, path, reaches_head }
+    });
+    Graph {
+        schema_version: 1,
+        package: package.name.clone(),
+        catalog,
+        channel: channel.name.clone(),
+        other_channels: package.channels.keys().filter(|n| **n != channel.name).cloned().collect(),
+        fault: order.as_ref().err().map(ToString::to_string),
+        installed: installed.collect(),
+        nodes: newest_first(nodes),
+        skipped: Vec::new(),
+    }
+}
+
+/// A topological order. Where the edges leave a choice, or go round, the highest version is next.
+fn newest_first(mut nodes: Vec<Node>) -> Vec<Node> {
+    nodes.sort_by(|a, b| (&b.parsed.0, &b.name).cmp(&(&a.parsed.0, &a.name)));
+    let index: HashMap<&String, usize> = nodes.iter().map(|node| &node.name).zip(0..).collect();
+    let below = |at: usize| {
+        let names = nodes[at].replaces.iter().chain(&nodes[at].skips);
+        names.filter_map(|name| index.get(name).copied())
+    };
+    let mut above = vec![0_usize; nodes.len()];
+    (0..nodes.len()).flat_map(below).for_each(|at| above[at] += 1);
+    // Sorts what has nothing left above it first.
+    let mut waiting: BTreeSet<(bool, usize)> = above.iter().map(|&n| n > 0).zip(0..).collect();
+    let mut rank = vec![0; nodes.len()];
+    while let Some((_, at)) = waiting.pop_first() {
+        rank[at] = nodes.len() - waiting.len();
+        for lower in below(at) {
+            above[lower] -= 1;
+            if above[lower] == 0 && waiting.remove(&(true, lower)) {
+                waiting.insert((false, lower));
+            }
+        }
+    }
+    let mut ranked: Vec<_> = rank.into_iter().zip(nodes).collect();
+    ranked.sort_by_key(|(rank, _)| *rank);
+    ranked.into_iter().map(|(_, node)| node).collect()
+}

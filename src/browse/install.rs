@@ -1,0 +1,117 @@
+//! The objects that install a package.
+
+use std::collections::BTreeSet;
+
+use super::packages::{channel_of, head_bundle};
+use super::{Miss, Shelf};
+use crate::catalog::InstallMode;
+use crate::model::{Key, Namespace, Object, OperatorGroup, Subscription, Targets, text};
+
+#[derive(Debug, Clone, Copy)]
+pub struct Wish<'a> {
+    pub package: &'a str,
+    /// The default channel if `None`.
+    pub channel: Option<&'a str>,
+    /// The namespaces to watch. If empty, the install modes decide.
+    pub targets: &'a [String],
+}
+
+#[derive(Debug)]
+pub struct Installation {
+    pub package: String,
+    pub channel: String,
+    pub head: String,
+    pub catalog: Key,
+    pub namespace: String,
+    /// Applying a bare Namespace over an existing one could strip its labels.
+    pub creates_namespace: bool,
+    /// `None` when the namespace has its OperatorGroup: a second would stop OLM there.
+    pub new_group: Option<Targets>,
+    /// What the user should know before applying.
+    pub remarks: Vec<String>,
+}
+
+pub fn plan(shelf: &Shelf, wish: Wish) -> Result<Installation, Miss> {
+    let offers = shelf.offers_of(wish.package);
+    let in_channel = offers.iter().find(|(_, package)| channel_of(package, wish.channel).is_ok());
+    let (catalog, package) =
+        in_channel.or(offers.first()).ok_or_else(|| shelf.miss(wish.package))?;
+    let channel = channel_of(package, wish.channel)?;
+    let head = head_bundle(shelf, &catalog.key(), package, channel).ok_or_else(|| {
+        Miss::Absent(format!("channel {} of {} has no single head", channel.name, package.name))
+    })?;
+    let own_choice = if shelf.is_global(catalog) { wish.package } else { catalog.namespace() };
+    let namespace = shelf.namespace.unwrap_or(own_choice);
+
+    let mut remarks = Vec::new();
+    let subscriptions = shelf.reader.seen::<Subscription>(namespace);
+    if let Some(twin) = subscriptions.into_iter().find(|s| s.spec.package == wish.package) {
+        let twin = twin.key();
+        return Err(Miss::Absent(format!("Subscription {twin} already installs {}", wish.package)));
+    }
+    if let Some(other) = shelf.subscriptions_to(wish.package).first() {
+        let other = other.key();
+        remarks.push(format!("Subscription {other} installs it too; the two must not overlap."));
+    }
+    if offers.len() > 1 {
+        remarks.push(format!("{} catalogs have this package; --source picks one.", offers.len()));
+    }
+    let notices = [&package.deprecation, &channel.deprecation, &head.deprecation];
+    remarks.extend(notices.into_iter().flatten().map(|notice| format!("Deprecated: {notice}")));
+    if head.install_modes.is_none() {
+        remarks.push("The catalog does not say which install modes it supports.".to_owned());
+    }
+
+    let groups: Vec<_> = shelf.reader.seen::<OperatorGroup>(namespace).collect();
+    let targets = targets(wish, namespace, &groups, head.install_modes.as_ref())?;
+    if let Some(group) = groups.first() {
+        remarks.push(format!("It joins OperatorGroup {}, which watches {targets}.", group.key()));
+    }
+    let exists = !groups.is_empty()
+        || namespace == catalog.namespace()
+        || shelf.reader.get::<Namespace>("", namespace).found().is_some();
+    Ok(Installation {
+        package: package.name.clone(),
+        channel: channel.name.clone(),
+        head: head.name.clone(),
+        catalog: catalog.key(),
+        namespace: namespace.to_owned(),
+        creates_namespace: !exists,
+        new_group: groups.is_empty().then_some(targets),
+        remarks,
+    })
+}
+
+fn targets(
+    wish: Wish,
+    namespace: &str,
+    groups: &[&OperatorGroup],
+    supported: Option<&BTreeSet<InstallMode>>,
+) -> Result<Targets, Miss> {
+    let wished = Targets::from_names(wish.targets.iter().map(String::as_str));
+    let (choices, advice) = match groups {
+        [] if wish.targets.is_empty() => (
+            vec![Targets::All, Targets::from_names([namespace])],
+            "name the namespaces to watch with --target-namespace".to_owned(),
+        ),
+        [] => (vec![wished], "name other namespaces with --target-namespace".to_owned()),
+        [group] => {
+            let (key, watched) = (group.key(), group.targets());
+            let advice = format!("OperatorGroup {key} watches {watched}, so choose another -n");
+            if !wish.targets.is_empty() && wished != watched {
+                return Err(Miss::Absent(advice));
+            }
+            (vec![watched], advice)
+        }
+        _ => {
+            let message = format!("namespace {namespace} has several OperatorGroups");
+            return Err(Miss::Absent(format!("{message}, so OLM installs nothing there")));
+        }
+    };
+    let fits =
+        |targets: &Targets| supported.is_none_or(|s| targets.modes_needed(namespace).is_subset(s));
+    choices.into_iter().find(fits).ok_or_else(|| {
+        let modes = text::list(supported.into_iter().flatten());
+        Miss::Absent(format!("the install modes of {} are {modes}: {advice}", wish.package))
+    })
+}

@@ -1,0 +1,197 @@
+//! The list of packages, and the details of one.
+
+use std::collections::BTreeSet;
+
+use serde::Serialize;
+
+use super::{Miss, Shelf};
+use crate::catalog::requirement::Requirement;
+use crate::catalog::{Bundle, Channel, InstallMode, Outline, Package};
+use crate::model::{BundleKey, CatalogSource, Key, Object, Skipped};
+
+#[derive(Debug, Serialize)]
+#[serde(rename_all = "camelCase")]
+pub struct Listing {
+    pub schema_version: u32,
+    /// By name, and the offers of one package in the order in which OLM prefers them.
+    pub packages: Vec<Offered>,
+    /// With the details of one package: the others whose names contain its name.
+    pub similar: BTreeSet<String>,
+    pub skipped: Vec<Skipped>,
+}
+
+/// One package in one catalog.
+#[derive(Debug, Serialize)]
+#[serde(rename_all = "camelCase")]
+pub struct Offered {
+    pub name: String,
+    pub catalog: Key,
+    pub global: bool,
+    pub priority: i64,
+    /// Whether a dependency on the package is taken from here, unless the dependent's own catalog
+    /// has it too. Without a namespace in scope, only global catalogs compete.
+    pub preferred: bool,
+    pub default_channel: String,
+    pub deprecation: Option<String>,
+    pub channels: Vec<ChannelSummary>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub deprecated_bundles: Option<Vec<DeprecatedBundle>>,
+}
+
+#[derive(Debug, Serialize)]
+pub struct ChannelSummary {
+    pub name: String,
+    /// `None` when the channel has no single head.
+    pub head: Option<String>,
+    pub deprecation: Option<String>,
+    #[serde(flatten)]
+    pub details: Option<ChannelDetails>,
+}
+
+/// All but the number of bundles is about the head.
+#[derive(Debug, Serialize)]
+#[serde(rename_all = "camelCase")]
+pub struct ChannelDetails {
+    pub bundles: usize,
+    pub version: Option<String>,
+    /// `None` when the catalog does not say.
+    pub install_modes: Option<BTreeSet<InstallMode>>,
+    pub dependencies: BTreeSet<String>,
+}
+
+#[derive(Debug, Serialize)]
+pub struct DeprecatedBundle {
+    pub name: String,
+    pub message: String,
+}
+
+impl Listing {
+    pub fn has_details(&self) -> bool {
+        self.packages.iter().any(|offered| offered.deprecated_bundles.is_some())
+    }
+}
+
+impl Offered {
+    pub fn channel(&self, name: &str) -> Option<&ChannelSummary> {
+        self.channels.iter().find(|channel| channel.name == name)
+    }
+}
+
+/// The details of the package called `word`, or else the list of those whose names contain it.
+pub fn search(shelf: &Shelf, word: &str) -> Result<Listing, Miss> {
+    let mut names = shelf.package_names();
+    if !names.contains(&word) {
+        return list(shelf, word);
+    }
+    let offers = shelf.offers_of(word).into_iter();
+    let packages: Vec<_> = offers.map(|(catalog, found)| details(shelf, catalog, found)).collect();
+    if packages.is_empty() {
+        return Err(shelf.miss(word));
+    }
+    names.retain(|name| *name != word && name.contains(word));
+    Ok(listing(shelf, packages, names.into_iter().map(str::to_owned).collect()))
+}
+
+/// The packages whose names contain `word`, without streaming any catalog's bundles.
+pub fn list(shelf: &Shelf, word: &str) -> Result<Listing, Miss> {
+    let wanted = word.to_lowercase();
+    let mut packages = Vec::new();
+    for catalog in &shelf.catalogs {
+        let key = catalog.key();
+        let names = shelf.reader.package_names(&key).unwrap_or_default();
+        for name in names.into_iter().filter(|name| name.to_lowercase().contains(&wanted)) {
+            // A package whose outline cannot be had is still on offer.
+            let outline = shelf.reader.outline(&key, name).found().unwrap_or_default();
+            packages.push(Offered { name: name.into(), ..summary(shelf, catalog, &outline) });
+        }
+    }
+    if packages.is_empty() {
+        match shelf.miss(word) {
+            Miss::Absent(_) if word.is_empty() => {}
+            _ if word.is_empty() => return Err(shelf.unreadable("no package can be read".into())),
+            miss => return Err(miss),
+        }
+    }
+    Ok(listing(shelf, packages, BTreeSet::new()))
+}
+
+fn listing(shelf: &Shelf, mut packages: Vec<Offered>, similar: BTreeSet<String>) -> Listing {
+    packages.sort_by(|a, b| a.name.cmp(&b.name));
+    for offers in packages.chunk_by_mut(|a, b| a.name == b.name) {
+        offers[0].preferred = offers[0].global || shelf.namespace.is_some();
+    }
+    Listing { schema_version: 1, packages, similar, skipped: shelf.reader.skipped() }
+}
+
+fn summary(shelf: &Shelf, catalog: &CatalogSource, outline: &Outline) -> Offered {
+    let channels = outline.channels.iter().map(|(name, channel)| ChannelSummary {
+        name: name.clone(),
+        head: channel.head.clone(),
+        deprecation: channel.deprecation.clone(),
+        details: None,
+    });
+    Offered {
+        name: outline.name.clone(),
+        catalog: catalog.key(),
+        global: shelf.is_global(catalog),
+        priority: catalog.spec.priority,
+        preferred: false,
+        default_channel: outline.default_channel.clone(),
+        deprecation: outline.deprecation.clone(),
+        channels: channels.collect(),
+        deprecated_bundles: None,
+    }
+}
+
+fn details(shelf: &Shelf, catalog: &CatalogSource, package: &Package) -> Offered {
+    let mut offered = summary(shelf, catalog, &package.outline());
+    for (summary, channel) in offered.channels.iter_mut().zip(package.channels.values()) {
+        let head = head_bundle(shelf, &offered.catalog, package, channel);
+        summary.details = Some(ChannelDetails {
+            bundles: channel.entries.len(),
+            version: head.map(|bundle| bundle.version.clone()),
+            install_modes: head.and_then(|bundle| bundle.install_modes.clone()),
+            dependencies: head.map(dependencies).unwrap_or_default(),
+        });
+    }
+    let deprecated = package.bundles.values().filter_map(|bundle| {
+        let is_barred = bundle.properties.iter().any(|property| property.kind == "olm.deprecated");
+        let barred = is_barred.then(|| "OLM refuses to install it (olm.deprecated).".to_owned());
+        let message = barred.or_else(|| bundle.deprecation.clone())?;
+        Some(DeprecatedBundle { name: bundle.name.clone(), message })
+    });
+    Offered { deprecated_bundles: Some(deprecated.collect()), ..offered }
+}
+
+/// With its install modes, which a registry sends only when asked for this one bundle.
+pub(super) fn head_bundle<'a>(
+    shelf: &Shelf<'a>,
+    catalog: &Key,
+    package: &Package,
+    channel: &Channel,
+) -> Option<&'a Bundle> {
+    let name = Some(channel.head()?.name.clone());
+    let key = BundleKey { package: package.name.clone(), channel: channel.name.clone(), name };
+    shelf.reader.bundle(catalog, &key).found()
+}
+
+fn dependencies(bundle: &Bundle) -> BTreeSet<String> {
+    (bundle.properties.iter().filter_map(Requirement::from_property))
+        .map(|requirement| match requirement {
+            Ok(requirement) => requirement.to_string(),
+            Err(error) => format!("something that OLM cannot parse: {error}"),
+        })
+        .collect()
+}
+
+/// The named channel, or the default one.
+pub(super) fn channel_of<'a>(
+    package: &'a Package,
+    name: Option<&str>,
+) -> Result<&'a Channel, Miss> {
+    let name = name.unwrap_or(&package.default_channel);
+    package.channels.get(name).ok_or_else(|| {
+        let channels = crate::model::text::list(package.channels.keys());
+        Miss::Absent(format!("{} has no channel {name:?} (it has: {channels})", package.name))
+    })
+}

@@ -1,0 +1,141 @@
+//! The catalogs that a command looks into.
+
+use std::cmp::Reverse;
+use std::sync::Arc;
+
+use crate::catalog::{Catalog, Package};
+use crate::model::{
+    CatalogSource, Coverage, Key, Meta, Object, Reader, Registry, Snapshot, Subscription, text,
+};
+
+/// Why a view has no answer.
+#[derive(Debug, Clone, PartialEq, Eq, thiserror::Error)]
+pub enum Miss {
+    /// All was read, and what was asked for is not there or cannot be.
+    #[error("{0}")]
+    Absent(String),
+    #[error("{0}")]
+    Unreadable(String),
+}
+
+pub struct Shelf<'a> {
+    pub reader: &'a Reader<'a>,
+    /// The one namespace in scope, if any.
+    pub namespace: Option<&'a str>,
+    /// In the order in which OLM tries them for a dependency. Without a namespace in scope, the
+    /// global ones come first.
+    pub catalogs: Vec<&'a CatalogSource>,
+}
+
+impl<'a> Shelf<'a> {
+    /// `only` narrows it to the catalogs called `NAME` or `NAMESPACE/NAME`.
+    pub fn new(
+        reader: &'a Reader<'a>,
+        namespace: Option<&'a str>,
+        only: Option<&str>,
+    ) -> Result<Self, Miss> {
+        let global = reader.layout.global_namespace.as_str();
+        let places = match namespace {
+            Some(namespace) => reader.layout.catalog_namespaces(reader.snapshot, namespace),
+            None => vec![Coverage::EVERYWHERE],
+        };
+        places.iter().for_each(|place| reader.want_list::<CatalogSource>(place));
+        let table = &reader.snapshot.objects.catalogs;
+        let mut catalogs: Vec<_> = (table.seen())
+            .filter(|catalog| namespace.is_none() || places.contains(&catalog.namespace()))
+            .collect();
+        catalogs.sort_by_key(|catalog| {
+            let is_global = catalog.namespace() == global;
+            let is_elsewhere = namespace.is_none() && !is_global;
+            (is_elsewhere, Reverse(catalog.spec.priority), is_global, catalog.name())
+        });
+
+        let in_sight = text::list(catalogs.iter().map(|catalog| catalog.key()));
+        catalogs
+            .retain(|c| only.is_none_or(|name| c.name() == name || c.key().to_string() == name));
+        let shelf = Self { reader, namespace, catalogs };
+        if !shelf.catalogs.is_empty() {
+            return Ok(shelf);
+        }
+        let message = match only {
+            Some(name) => format!("no CatalogSource {name} is in sight (there are: {in_sight})"),
+            None => "no CatalogSource is in sight".to_owned(),
+        };
+        let saw_all = places.iter().all(|place| table.coverage.is_complete(place));
+        Err(if saw_all { Miss::Absent(message) } else { shelf.unreadable(message) })
+    }
+
+    pub fn is_global(&self, catalog: &CatalogSource) -> bool {
+        catalog.namespace() == self.reader.layout.global_namespace
+    }
+
+    /// The package in each catalog that has it. Only those catalogs are streamed.
+    pub fn offers_of(&self, name: &str) -> Vec<(&'a CatalogSource, &'a Package)> {
+        let offer = |catalog: &&'a CatalogSource| {
+            let key = catalog.key();
+            self.reader.package_names(&key).filter(|names| names.contains(&name))?;
+            Some((*catalog, self.reader.content(&key)?.packages.get(name)?))
+        };
+        self.catalogs.iter().filter_map(offer).collect()
+    }
+
+    pub fn package_names(&self) -> Vec<&'a str> {
+        let names = self.catalogs.iter().filter_map(|c| self.reader.package_names(&c.key()));
+        names.flatten().collect()
+    }
+
+    pub fn subscriptions_to(&self, package: &str) -> Vec<&'a Subscription> {
+        (self.reader.snapshot.objects.subscriptions.seen())
+            .filter(|found| self.namespace.is_none_or(|namespace| found.namespace() == namespace))
+            .filter(|found| found.spec.package == package)
+            .collect()
+    }
+
+    /// Why no package answers to `word`.
+    pub fn miss(&self, word: &str) -> Miss {
+        let names = self.package_names();
+        if self.catalogs.iter().any(|c| self.reader.package_names(&c.key()).is_none()) {
+            return self.unreadable(format!("no catalog that could be read has {word:?}"));
+        }
+        if names.contains(&word) {
+            return self.unreadable(format!("the bundles of {word} cannot be read"));
+        }
+        let mut near = text::nearest(word, names.iter().copied());
+        near.extend(names.iter().filter(|name| name.contains(word)));
+        near.sort_unstable();
+        near.dedup();
+        Miss::Absent(match near[..] {
+            [] => format!("no package is called {word:?}"),
+            _ => format!("no package is called {word:?} (similar: {})", text::list(near)),
+        })
+    }
+
+    pub fn unreadable(&self, message: String) -> Miss {
+        let gaps =
+            self.reader.skipped().into_iter().map(|gap| format!("{}: {}", gap.what, gap.why));
+        Miss::Unreadable(std::iter::once(message).chain(gaps).collect::<Vec<_>>().join("; "))
+    }
+
+    /// The whole content of the shelf's only catalog.
+    pub fn sole_content(&self) -> Result<Arc<Catalog>, Miss> {
+        let [catalog] = self.catalogs[..] else {
+            let names = text::list(self.catalogs.iter().map(|catalog| catalog.key()));
+            return Err(Miss::Absent(format!("the name fits {names}: write NAMESPACE/NAME")));
+        };
+        let content = self.reader.content(&catalog.key()).cloned();
+        content.ok_or_else(|| self.unreadable("its bundles cannot be read".to_owned()))
+    }
+}
+
+/// A cluster that has nothing but this catalog, as a global one.
+pub fn snapshot_of(key: Key, content: Catalog) -> Snapshot {
+    let Key { namespace, name } = key.clone();
+    let mut snapshot =
+        Snapshot { global_namespace: Some(namespace.clone()), ..Snapshot::default() };
+    let metadata = Meta { namespace, name, ..Meta::default() };
+    snapshot.objects.catalogs.insert(CatalogSource { metadata, ..CatalogSource::default() });
+    snapshot.objects.catalogs.coverage.mark_listed(Coverage::EVERYWHERE);
+    let registry = Registry { content: Some(Ok(Arc::new(content))), ..Registry::default() };
+    snapshot.registries.insert(key, registry);
+    snapshot
+}

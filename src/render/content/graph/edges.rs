@@ -1,0 +1,59 @@
+//! Chooses the edges of a diagram. All of them would be thousands in a long channel.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use super::Picture;
+
+/// A diagram with more edges than this is thinned.
+const MOST_EDGES: usize = 20;
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Kind {
+    Replaces,
+    Skips,
+    SkipRange,
+}
+
+/// From the row that is upgraded to the row that declares the edge.
+#[derive(Debug, Clone, Copy)]
+pub struct Edge {
+    pub from: usize,
+    pub to: usize,
+    pub kind: Kind,
+    pub on_path: bool,
+}
+
+/// The edges, and whether some were left out.
+pub fn edges(picture: &Picture) -> (Vec<Edge>, bool) {
+    let nodes = &picture.graph.nodes;
+    let mut all: BTreeMap<(usize, usize, Kind), bool> = BTreeMap::new();
+    for (to, newer) in nodes.iter().enumerate() {
+        for (from, older) in nodes.iter().enumerate() {
+            // Of several edges between two nodes, the most explicit stands for all.
+            let kind = if newer.skips.contains(&older.name) {
+                Kind::Skips
+            } else if newer.replaces.as_ref() == Some(&older.name) {
+                Kind::Replaces
+            } else if newer.has_in_skip_range(older) {
+                Kind::SkipRange
+            } else {
+                continue;
+            };
+            let rows = (picture.row_of(from), picture.row_of(to));
+            if rows.0 != rows.1 || from == to {
+                *all.entry((rows.0, rows.1, kind)).or_default() |=
+                    picture.steps.contains(&(from, to));
+            }
+        }
+    }
+    let total = all.len();
+    let edges = all.into_iter().map(|((from, to, kind), on_path)| Edge { from, to, kind, on_path });
+    let mut edges: Vec<Edge> = edges.collect();
+    if !picture.is_full && total > MOST_EDGES {
+        // The first edge of a kind from a row ends nearest the head, and that one OLM prefers.
+        let mut seen = BTreeSet::new();
+        edges.retain(|e| seen.insert((e.from, e.kind)) || e.on_path || e.kind == Kind::Replaces);
+    }
+    let is_thinned = edges.len() < total;
+    (edges, is_thinned)
+}

@@ -1,0 +1,75 @@
+//! The manifests that install a package, as a YAML stream.
+
+use std::collections::BTreeSet;
+
+use anyhow::Result;
+use serde::Serialize;
+
+use crate::browse::install::Installation;
+use crate::model::Targets;
+use crate::model::text::printable;
+
+#[derive(Serialize)]
+#[serde(rename_all = "camelCase")]
+struct Manifest<'a> {
+    api_version: &'a str,
+    kind: &'a str,
+    metadata: Metadata<'a>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    spec: Option<Spec<'a>>,
+}
+
+#[derive(Serialize)]
+struct Metadata<'a> {
+    name: &'a str,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    namespace: Option<&'a str>,
+}
+
+#[derive(Serialize)]
+#[serde(untagged, rename_all_fields = "camelCase")]
+enum Spec<'a> {
+    Group { target_namespaces: &'a BTreeSet<String> },
+    Subscription { name: &'a str, channel: &'a str, source: &'a str, source_namespace: &'a str },
+}
+
+pub fn manifests(plan: &Installation) -> Result<String> {
+    let Installation { package, channel, head, catalog, namespace, .. } = plan;
+    let mut objects = Vec::new();
+    if plan.creates_namespace {
+        let metadata = Metadata { name: namespace, namespace: None };
+        objects.push(Manifest { api_version: "v1", kind: "Namespace", metadata, spec: None });
+    }
+    let mut summary = format!("Installs {head}.");
+    if let Some(targets) = &plan.new_group {
+        summary = format!("Installs {head}, watching {targets}.");
+        objects.push(Manifest {
+            api_version: "operators.coreos.com/v1",
+            kind: "OperatorGroup",
+            metadata: Metadata { name: namespace, namespace: Some(namespace) },
+            spec: match targets {
+                Targets::All => None,
+                Targets::Some(names) => Some(Spec::Group { target_namespaces: names }),
+            },
+        });
+    }
+    objects.push(Manifest {
+        api_version: "operators.coreos.com/v1alpha1",
+        kind: "Subscription",
+        metadata: Metadata { name: package, namespace: Some(namespace) },
+        spec: Some(Spec::Subscription {
+            name: package,
+            channel,
+            source: &catalog.name,
+            source_namespace: &catalog.namespace,
+        }),
+    });
+
+    // U+FFFE and U+FFFF are no control characters, yet YAML forbids them.
+    let comment = |text: &String| printable(text).replace(['\u{fffe}', '\u{ffff}'], "");
+    let comments: String = (std::iter::once(&summary).chain(&plan.remarks))
+        .map(|text| textwrap::indent(&textwrap::fill(&comment(text), 78), "# ") + "\n")
+        .collect();
+    let documents: Result<Vec<_>, _> = objects.iter().map(serde_saphyr::to_string).collect();
+    Ok(comments + &documents?.join("---\n"))
+}

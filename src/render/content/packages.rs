@@ -1,0 +1,166 @@
+//! The table of packages, and the page of one package.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use crate::browse::graph::version_in;
+use crate::browse::packages::{ChannelDetails, Listing, Offered};
+use crate::model::text::list;
+use crate::render::{Page, Table, Tone};
+
+pub fn names(page: &mut Page, listing: &Listing) {
+    let names: BTreeSet<&String> = listing.packages.iter().map(|offered| &offered.name).collect();
+    names.into_iter().for_each(|name| page.raw(&Tone::Plain.paint(name)));
+}
+
+pub fn table(page: &mut Page, listing: &Listing, with_headers: bool) {
+    let catalogs: BTreeSet<_> = listing.packages.iter().map(|offered| &offered.catalog).collect();
+    let mut table = Table::new(&["NAME", "CATALOG", "CHANNEL", "HEAD"]);
+    for offered in &listing.packages {
+        let Offered { name, catalog, default_channel, .. } = offered;
+        let is_ambiguous = catalogs.iter().any(|c| c.name == catalog.name && *c != catalog);
+        let catalog = if is_ambiguous { catalog.to_string() } else { catalog.name.clone() };
+        let head = default_head(offered);
+        table.row([name.as_str(), &catalog, default_channel, version_in(head).unwrap_or(head)]);
+    }
+    table.write(page, with_headers);
+}
+
+pub fn wide_table(page: &mut Page, listing: &Listing, with_headers: bool) {
+    let headers = ["NAME", "CATALOG", "CHANNEL", "HEAD", "PRIORITY", "DEPRECATED", "CHANNELS"];
+    let mut table = Table::new(&headers);
+    for offered in &listing.packages {
+        let channels: Vec<&str> = offered.channels.iter().map(|c| c.name.as_str()).collect();
+        table.row([
+            offered.name.as_str(),
+            &offered.catalog.to_string(),
+            &offered.default_channel,
+            default_head(offered),
+            &offered.priority.to_string(),
+            if offered.deprecation.is_some() { "yes" } else { "no" },
+            &channels.join(","),
+        ]);
+    }
+    table.write(page, with_headers);
+}
+
+fn default_head(offered: &Offered) -> &str {
+    offered.channel(&offered.default_channel).and_then(|c| c.head.as_deref()).unwrap_or_default()
+}
+
+pub fn details(page: &mut Page, listing: &Listing) {
+    for offered in &listing.packages {
+        page.blank();
+        page.paragraph(0, Tone::Strong, &format!("{} in {}", offered.name, offered.catalog));
+        if !offered.global {
+            let reach = format!("only in namespace {}", offered.catalog.namespace);
+            field(page, "Visible", Tone::Plain, &reach);
+        }
+        page.blank();
+        channels(page, offered);
+        page.blank();
+        by_channel(page, offered, "Modes", |details| match &details.install_modes {
+            Some(modes) => vec![list(modes)],
+            None => vec!["not stated by the catalog".to_owned()],
+        });
+        by_channel(page, offered, "Needs", |details| match details.dependencies.len() {
+            0 => vec!["nothing".to_owned()],
+            _ => details.dependencies.iter().cloned().collect(),
+        });
+        deprecations(page, offered);
+    }
+    if listing.packages.len() > 1 {
+        page.blank();
+        page.paragraph(0, Tone::Plain, &precedence(&listing.packages));
+    }
+    if !listing.similar.is_empty() {
+        page.blank();
+        page.paragraph(0, Tone::Faint, &format!("Similar names: {}.", list(&listing.similar)));
+    }
+}
+
+fn field(page: &mut Page, label: &str, tone: Tone, text: &str) {
+    page.labelled(0, (Tone::Faint, label, 12), tone, text);
+}
+
+fn channels(page: &mut Page, offered: &Offered) {
+    let mut table = Table::new(&["CHANNEL", "HEAD", "BUNDLES", "NOTE"]);
+    for channel in &offered.channels {
+        let notes = [
+            (channel.name == offered.default_channel, "default"),
+            (channel.deprecation.is_some(), "deprecated"),
+            (channel.head.is_none(), "no-single-head"),
+        ];
+        let notes: Vec<&str> = notes.iter().filter(|note| note.0).map(|note| note.1).collect();
+        let bundles = channel.details.as_ref().map(|details| details.bundles.to_string());
+        table.row([
+            &channel.name,
+            channel.head.as_deref().unwrap_or_default(),
+            &bundles.unwrap_or_default(),
+            &notes.join(","),
+        ]);
+    }
+    table.write(page, true);
+}
+
+/// States each fact about the heads once, and names the channels only where they differ.
+fn by_channel(
+    page: &mut Page,
+    offered: &Offered,
+    mut label: &str,
+    facts: impl Fn(&ChannelDetails) -> Vec<String>,
+) {
+    let headed = offered.channels.iter().filter(|channel| channel.head.is_some());
+    let mut channels_of: BTreeMap<String, Vec<&str>> = BTreeMap::new();
+    for channel in headed.clone() {
+        for fact in channel.details.iter().flat_map(&facts) {
+            channels_of.entry(fact).or_default().push(&channel.name);
+        }
+    }
+    for (mut fact, channels) in channels_of {
+        if channels.len() < headed.clone().count() {
+            fact = format!("{fact} (in {})", channels.join(", "));
+        }
+        field(page, std::mem::take(&mut label), Tone::Plain, &fact);
+    }
+}
+
+fn deprecations(page: &mut Page, offered: &Offered) {
+    let package = offered.deprecation.iter().map(|message| (message, "the package".to_owned()));
+    let channels = (offered.channels.iter())
+        .filter_map(|c| Some((c.deprecation.as_ref()?, format!("channel {}", c.name))));
+    let bundles = offered.deprecated_bundles.iter().flatten().map(|b| (&b.message, b.name.clone()));
+    let notices: Vec<_> = package.chain(channels).chain(bundles).collect();
+    let mut label = "Deprecated";
+    for alike in notices.chunk_by(|a, b| a.0 == b.0) {
+        let text = format!("{}: {}", list(alike.iter().map(|notice| &notice.1)), alike[0].0);
+        field(page, std::mem::take(&mut label), Tone::Warning, &text);
+    }
+}
+
+fn precedence(offers: &[Offered]) -> String {
+    let opening = "A Subscription gets the catalog that it names.";
+    let Some(winner) = offers.iter().find(|offered| offered.preferred) else {
+        return format!("{opening} Add -n to see which wins for a dependency in a namespace.");
+    };
+    let rivals = offers.iter().filter(|offered| !offered.preferred);
+    let (rivals, local): (Vec<_>, Vec<_>) = rivals.partition(|offered| {
+        offered.global || offered.priority <= winner.priority && !winner.global
+    });
+    let reason = match rivals.first() {
+        None => String::new(),
+        Some(next) if next.priority < winner.priority => {
+            format!(", by its priority of {} against {}", winner.priority, next.priority)
+        }
+        Some(next) if next.global && !winner.global => ", as the namespace's own".to_owned(),
+        Some(_) => ", by its name, as the priorities are equal".to_owned(),
+    };
+    let caveat = match local.iter().any(|offered| offered.priority >= winner.priority) {
+        true => " In a namespace with a catalog of its own that one may win: add -n.",
+        false => "",
+    };
+    format!(
+        "{opening} For a dependency {} wins{reason}, unless the dependent's own catalog has the \
+         package too.{caveat}",
+        winner.catalog
+    )
+}
