@@ -10,6 +10,8 @@ pub const EXPANDED_BYTES: u64 = 100 * 1024 * MIB;
 pub const HELD_BYTES: u64 = 2048 * MIB;
 /// YAML nesting. JSON has the same limit, from serde_json.
 pub const DEPTH: usize = 128;
+/// The catalog cache on disk.
+pub const CACHE_BYTES: u64 = 256 * MIB;
 /// The end of a log that is kept.
 pub const LOG_TAIL_BYTES: usize = 16 * 1024;
 

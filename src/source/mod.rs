@@ -1,10 +1,13 @@
 //! Fills a snapshot from a cluster or a dump.
 
+mod cache;
 pub mod dump;
 pub mod fbc;
 pub mod limits;
+pub mod live;
 mod log;
 pub mod manifests;
+pub mod snapshot;
 pub mod text;
 
 use std::sync::Arc;

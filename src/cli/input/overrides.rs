@@ -1,52 +1,12 @@
-//! The flags that say what to read: a cluster, as kubectl would choose it, or a dump.
+//! `--catalog`: "what if I roll out this mirror?"
 
 use std::path::PathBuf;
 use std::sync::Arc;
 
 use anyhow::{Context, Result, bail};
 
-use crate::model::{Key, Registry, Snapshot, text};
-use crate::source::{Progress, Scope, Source, dump, fbc};
-
-#[derive(Debug, clap::Args)]
-#[group(skip)]
-pub struct Flags {
-    /// Look at this namespace and whatever acts on it
-    #[arg(short, long, global = true, value_name = "NAMESPACE")]
-    pub namespace: Option<String>,
-    /// Look at the whole cluster
-    #[arg(short = 'A', long, global = true)]
-    pub all_namespaces: bool,
-    /// Read a dump instead of a cluster: a folder, an archive, a YAML or JSON file, or - for
-    /// standard input. Repeat it to combine dumps
-    #[arg(long, global = true, value_name = "PATH")]
-    pub from: Vec<PathBuf>,
-    /// The namespace whose catalogs all namespaces see [default: detected]
-    #[arg(long, global = true, value_name = "NAMESPACE")]
-    pub global_namespace: Option<String>,
-}
-
-impl Flags {
-    pub fn scope(&self) -> Scope {
-        match &self.namespace {
-            _ if self.all_namespaces => Scope::All,
-            Some(namespace) => Scope::Namespace(namespace.clone()),
-            None => Scope::Unspecified,
-        }
-    }
-
-    pub fn open(&self, progress: Progress) -> Result<Box<dyn Source>> {
-        if self.from.is_empty() {
-            bail!("not built yet")
-        }
-        dump::open_with(&self.from, &progress)
-    }
-
-    /// The words that make a printed command reach the same cluster. Never a token.
-    pub fn repeated_flags(&self) -> Vec<String> {
-        Vec::new()
-    }
-}
+use crate::model::{Key, Object, Registry, Snapshot, text};
+use crate::source::fbc;
 
 /// Catalog content from folders, in place of what the cluster or the dump has.
 #[derive(Debug, Default, clap::Args)]
@@ -61,7 +21,7 @@ impl CatalogOverrides {
         for (key, folder) in &self.overrides {
             let catalogs = &snapshot.objects.catalogs;
             if catalogs.at(key).is_absent() {
-                let known = text::list(catalogs.seen().map(crate::model::Object::key));
+                let known = text::list(catalogs.seen().map(Object::key));
                 bail!(
                     "--catalog names {key}, but there is no such CatalogSource (there are: {known})"
                 );

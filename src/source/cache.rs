@@ -1,0 +1,120 @@
+//! Catalog content on disk, by the digests of the images that serve it.
+//!
+//! A cache only saves time, so every failure here is a miss and none is an error.
+
+use std::fs::{self, File};
+use std::io::{self, Write};
+use std::path::PathBuf;
+use std::time::SystemTime;
+
+use prost::Message;
+use sha2::{Digest, Sha256};
+
+use super::limits;
+use crate::model::{Backing, CatalogSource, Pod};
+use crate::registry::Listing;
+
+/// Part of every key. Raise it when a [`Listing`] of the same catalog would differ.
+const FORMAT: &str = "1";
+const CHECKSUM_BYTES: usize = 4;
+
+pub struct Cache {
+    folder: PathBuf,
+    most_bytes: u64,
+}
+
+impl Cache {
+    pub fn new(folder: PathBuf) -> Self {
+        Self { folder, most_bytes: limits::CACHE_BYTES }
+    }
+
+    /// `None` unless images alone decide what the pod serves.
+    pub fn key(catalog: &CatalogSource, pod: &Pod) -> Option<String> {
+        if catalog.backing() != Some(Backing::Image) || !catalog.spec.address.is_empty() {
+            return None;
+        }
+        // With `extractContent` the catalog's image is an init container's, and arguments say
+        // which folder of it is served.
+        let mut words = vec![FORMAT];
+        for container in pod.spec.all_containers() {
+            let status = pod.container_statuses().find(|status| status.name == container.name)?;
+            words.push(status.image_id.split_once("sha256:")?.1);
+            words.extend(container.command.iter().chain(&container.args).map(|word| &**word));
+        }
+        let digest = Sha256::digest(words.join("\0"));
+        (words.len() > 1).then(|| digest.iter().map(|byte| format!("{byte:02x}")).collect())
+    }
+
+    pub fn load(&self, key: &str) -> Option<Listing> {
+        let path = self.folder.join(key);
+        let file = fs::read(&path).ok()?;
+        let (expected, content) = file.split_first_chunk::<CHECKSUM_BYTES>()?;
+        if *expected != checksum(key, content) {
+            return None;
+        }
+        // Eviction goes by this time.
+        let _ =
+            File::options().write(true).open(path).and_then(|f| f.set_modified(SystemTime::now()));
+        Listing::decode(content).ok()
+    }
+
+    pub fn store(&self, key: &str, listing: &Listing) {
+        let _ = self.write(key, &listing.encode_to_vec()).and_then(|()| self.evict());
+    }
+
+    /// The rename is atomic, so a concurrent run reads a whole file or none.
+    fn write(&self, key: &str, content: &[u8]) -> io::Result<()> {
+        fs::create_dir_all(&self.folder)?;
+        let mut file = tempfile::NamedTempFile::new_in(&self.folder)?;
+        file.write_all(&checksum(key, content))?;
+        file.write_all(content)?;
+        file.persist(self.folder.join(key))?;
+        Ok(())
+    }
+
+    /// Removes the files used longest ago until the rest fit.
+    fn evict(&self) -> io::Result<()> {
+        let files = fs::read_dir(&self.folder)?.flatten().filter_map(|entry| {
+            let metadata = entry.metadata().ok()?;
+            Some((metadata.modified().ok()?, metadata.len(), entry.path()))
+        });
+        let mut files: Vec<_> = files.collect();
+        files.sort();
+        let mut total = 0;
+        for (_, bytes, path) in files.into_iter().rev() {
+            total += bytes;
+            if total > self.most_bytes {
+                let _ = fs::remove_file(path);
+            }
+        }
+        Ok(())
+    }
+}
+
+fn checksum(key: &str, content: &[u8]) -> [u8; CHECKSUM_BYTES] {
+    let mut crc = flate2::Crc::new();
+    crc.update(key.as_bytes());
+    crc.update(content);
+    crc.sum().to_le_bytes()
+}
+
+#[cfg(test)]
+mod tests {
+    use std::time::Duration;
+
+    use super::*;
+
+    #[test]
+    fn the_file_used_longest_ago_goes_first() {
+        let folder = tempfile::tempdir().unwrap();
+        let cache = Cache { folder: folder.path().into(), most_bytes: 2 * CHECKSUM_BYTES as u64 };
+        for (key, age) in [("a", 20), ("b", 10)] {
+            cache.store(key, &Listing::default());
+            let file = File::options().write(true).open(folder.path().join(key)).unwrap();
+            file.set_modified(SystemTime::now() - Duration::from_secs(age)).unwrap();
+        }
+        assert!(cache.load("a").is_some());
+        cache.store("c", &Listing::default());
+        assert_eq!(["a", "b", "c"].map(|key| cache.load(key).is_some()), [true, false, true]);
+    }
+}

@@ -1,0 +1,145 @@
+//! Answers the needs that go to the API server, and stores what it sends.
+
+use futures::future::join_all;
+
+use super::api::Failure;
+use super::objects::{Item, List};
+use super::request::{self, Query};
+use super::watch::{self, Listed};
+use super::{Cluster, reason};
+use crate::model::{Fetched, Kind, LogKey, Need, Needs, ObjectRef, Snapshot};
+use crate::source::log;
+use crate::source::snapshot::Mark;
+
+const LOG_LINES: &str = "200";
+const LOG_BYTES: &str = "4194304";
+
+enum Answer<'a> {
+    List(Query, Result<List, Failure>),
+    Object(&'a ObjectRef, Result<Item, Failure>),
+    Log(&'a LogKey, Fetched<Vec<u8>>),
+}
+
+impl Cluster {
+    pub(super) async fn fetch_objects(&self, snapshot: &mut Snapshot, needs: &Needs) {
+        let answers = needs.iter().map(async |need| match need {
+            Need::List(kind, namespace) => {
+                let query = Query::all(*kind, namespace);
+                let list = self.objects.list(&query, false).await;
+                Some(Answer::List(query, list))
+            }
+            Need::Object(object) => Some(Answer::Object(object, self.objects.get(object).await)),
+            Need::Log(key) => Some(Answer::Log(key, self.log(key).await)),
+            _ => None,
+        });
+        for answer in join_all(answers).await.into_iter().flatten() {
+            match answer {
+                Answer::List(query, list) => drop(self.store_list(snapshot, &query, list)),
+                Answer::Object(object, item) => self.store_object(snapshot, object, item),
+                Answer::Log(key, tail) => {
+                    snapshot
+                        .logs
+                        .insert(key.clone(), tail.as_deref().map(log::clean).map_err(Into::into));
+                    if let Some((recording, tail)) = self.settings.recording.as_ref().zip(tail.ok())
+                    {
+                        recording.borrow_mut().add_log(key, &tail);
+                    }
+                }
+            }
+        }
+    }
+
+    async fn log(&self, key: &LogKey) -> Fetched<Vec<u8>> {
+        let parameters = [
+            ("container", key.container.as_str()),
+            ("previous", if key.previous { "true" } else { "false" }),
+            ("timestamps", "true"),
+            ("tailLines", LOG_LINES),
+            ("limitBytes", LOG_BYTES),
+        ];
+        let (api, pod) = (&self.objects.api, &key.pod);
+        let body = match request::path(
+            Kind::Pod.endpoint(),
+            &pod.namespace,
+            &[&pod.name, "log"],
+            &parameters,
+        ) {
+            Some(path) => api.get(&path, "*/*", api.deadline.share()).await,
+            None => Err(Failure::NotFound),
+        };
+        let body = body.map_err(|failure| reason(&failure, "get", "pods/log", &pod.namespace))?;
+        log::tail(&body[..]).map_err(|error| error.to_string())
+    }
+
+    pub(super) fn store_list(
+        &self,
+        snapshot: &mut Snapshot,
+        query: &Query,
+        list: Result<List, Failure>,
+    ) -> Result<(), Failure> {
+        let Query { kind, namespace, selector } = query;
+        let outcome = list.map(|List { items, endpoint, version }| {
+            for item in items {
+                // A list of CRDs has only their metadata, which must not replace a whole one.
+                let name = item.parsed.as_ref().map_or("", |object| &object.meta().name);
+                if *kind != Kind::Crd || snapshot.objects.crds.get("", name).found().is_none() {
+                    self.store(snapshot, item);
+                }
+            }
+            if watch::is_watched(query) {
+                self.listed.borrow_mut().push(Listed { query: query.clone(), endpoint, version });
+            }
+        });
+        let (kind, namespace) = (*kind, namespace.clone());
+        match &outcome {
+            Ok(()) | Err(Failure::NotFound) if selector.is_some() => {}
+            Ok(()) | Err(Failure::NotFound) => {
+                self.mark(snapshot, Mark::Listed { kind, namespace })
+            }
+            Err(failure) => {
+                let why = reason(failure, "list", &kind.resource(), &namespace);
+                self.mark(snapshot, Mark::Refused { kind, namespace, why });
+            }
+        }
+        outcome
+    }
+
+    fn store_object(
+        &self,
+        snapshot: &mut Snapshot,
+        object: &ObjectRef,
+        item: Result<Item, Failure>,
+    ) {
+        let ObjectRef { kind, namespace, name } = object.clone();
+        match item {
+            Ok(item) => {
+                self.store(snapshot, item);
+                // It was a copied CSV, which counts as none.
+                if snapshot.objects.meta(object).is_none()
+                    && snapshot.objects.coverage(kind).failure(&namespace).is_none()
+                {
+                    self.mark(snapshot, Mark::Absent { kind, namespace, name });
+                }
+            }
+            Err(Failure::NotFound) => self.mark(snapshot, Mark::Absent { kind, namespace, name }),
+            Err(failure) => {
+                let why = reason(&failure, "get", &kind.resource(), &namespace);
+                self.mark(snapshot, Mark::Refused { kind, namespace, why });
+            }
+        }
+    }
+
+    fn store(&self, snapshot: &mut Snapshot, Item { parsed, json }: Item) {
+        if let Some((recording, json)) = self.settings.recording.as_ref().zip(json) {
+            recording.borrow_mut().add_object(&parsed, json);
+        }
+        snapshot.add(parsed);
+    }
+
+    fn mark(&self, snapshot: &mut Snapshot, mark: Mark) {
+        mark.apply(snapshot);
+        if let Some(recording) = &self.settings.recording {
+            recording.borrow_mut().add_mark(mark);
+        }
+    }
+}

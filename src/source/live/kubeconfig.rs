@@ -1,0 +1,258 @@
+//! Chooses a cluster and credentials as kubectl does. kube's own rules differ in many small ways.
+
+use std::path::{Path, PathBuf};
+
+use anyhow::{Context as _, Result, anyhow, bail};
+use kube::Config;
+use kube::config::{
+    AuthInfo, Cluster, Context, Kubeconfig, KubeconfigError, NamedAuthInfo, NamedCluster,
+    NamedContext,
+};
+
+use crate::model::text;
+
+/// kubectl's connection flags.
+#[derive(Clone, Default)]
+pub struct Connection {
+    pub kubeconfig: Option<PathBuf>,
+    pub context: Option<String>,
+    pub cluster: Option<String>,
+    pub user: Option<String>,
+    pub server: Option<String>,
+    pub tls_server_name: Option<String>,
+    pub token: Option<String>,
+    pub as_user: Option<String>,
+    pub as_uid: Option<String>,
+    pub as_groups: Vec<String>,
+    pub as_extras: Vec<(String, String)>,
+    pub certificate_authority: Option<String>,
+    pub insecure: Option<bool>,
+    pub client_certificate: Option<String>,
+    pub client_key: Option<String>,
+    pub disable_compression: bool,
+}
+
+impl Connection {
+    pub fn context_names(&self) -> Vec<String> {
+        let contexts = self.merged().ok().flatten().into_iter().flat_map(|file| file.contexts);
+        contexts.map(|context| context.name).collect()
+    }
+
+    /// The client's settings, and the name of the context if there is one.
+    pub fn resolve(&self) -> Result<(Config, String)> {
+        let file = self.merged()?;
+        let names_entry = self.context.is_some() || self.cluster.is_some() || self.user.is_some();
+        if file.is_none() && self.server.is_none() && !names_entry {
+            let mut config = Config::incluster().map_err(|_| {
+                anyhow!(
+                    "no kubeconfig was found. Log in, set KUBECONFIG, give --kubeconfig FILE, or \
+                     read a dump with --from PATH"
+                )
+            })?;
+            self.override_user(&mut config.auth_info)?;
+            return Ok((config, "in-cluster".into()));
+        }
+        let file = file.unwrap_or_default();
+        let name = filled(&self.context).or(filled(&file.current_context));
+        let contexts = file.contexts.iter().map(|entry| (&entry.name, &entry.context));
+        let context: Context = entry("context", name, contexts)?;
+
+        let clusters = file.clusters.iter().map(|entry| (&entry.name, &entry.cluster));
+        let mut cluster: Cluster = match filled(&self.cluster) {
+            Some(name) => entry("cluster", Some(name), clusters)?,
+            None => entry("cluster", Some(&context.cluster), clusters).unwrap_or_default(),
+        };
+        let users = file.auth_infos.iter().map(|entry| (&entry.name, &entry.auth_info));
+        let mut user: AuthInfo = match filled(&self.user) {
+            Some(name) => entry("user", Some(name), users)?,
+            None => entry("user", filled(&context.user), users).unwrap_or_default(),
+        };
+        self.override_user(&mut user)?;
+        self.override_cluster(&mut cluster)?;
+
+        let Some(server) = filled(&cluster.server) else {
+            match name {
+                Some(name) => bail!("context {name} of the kubeconfig names no server"),
+                None => bail!("the kubeconfig has no current context. Choose one with --context"),
+            }
+        };
+        let server = with_scheme(server, &cluster, &user);
+        if server.starts_with("http://") {
+            user = without_credentials(user);
+        }
+        cluster.server = Some(server);
+        let namespace = filled(&context.namespace).map(Into::into);
+        Ok((to_config(cluster, user, namespace)?, name.unwrap_or_default().into()))
+    }
+
+    /// `None` if there is no file at all.
+    fn merged(&self) -> Result<Option<Kubeconfig>> {
+        if let Some(path) = self.kubeconfig.as_ref().filter(|path| !path.as_os_str().is_empty()) {
+            return read(path).map(Some);
+        }
+        let paths: Vec<PathBuf> =
+            match std::env::var_os("KUBECONFIG").filter(|list| !list.is_empty()) {
+                Some(list) => std::env::split_paths(&list).collect(),
+                None => {
+                    std::env::home_dir().map(|home| home.join(".kube/config")).into_iter().collect()
+                }
+            };
+        let mut files = paths.iter().filter(|path| path.exists()).map(|path| read(path));
+        files.try_fold(None, |merged: Option<Kubeconfig>, file| {
+            Ok(Some(merged.unwrap_or_default().merge(file?)?))
+        })
+    }
+
+    fn override_cluster(&self, cluster: &mut Cluster) -> Result<()> {
+        if let Some(server) = filled(&self.server) {
+            (cluster.server, cluster.tls_server_name) = (Some(server.into()), None);
+        }
+        if let Some(name) = filled(&self.tls_server_name) {
+            cluster.tls_server_name = Some(name.into());
+        }
+        match (filled(&self.certificate_authority), self.insecure) {
+            (Some(_), Some(true)) => {
+                bail!("--certificate-authority and --insecure-skip-tls-verify exclude each other")
+            }
+            (None, None | Some(false)) => {}
+            (authority, insecure) => {
+                cluster.certificate_authority = authority.map(Into::into);
+                cluster.certificate_authority_data = None;
+                cluster.insecure_skip_tls_verify = insecure;
+            }
+        }
+        for unset_if_empty in [
+            &mut cluster.certificate_authority,
+            &mut cluster.certificate_authority_data,
+            &mut cluster.tls_server_name,
+        ] {
+            unset_if_empty.take_if(|value| value.is_empty());
+        }
+        if self.disable_compression {
+            cluster.disable_compression = Some(true);
+        }
+        Ok(())
+    }
+
+    fn override_user(&self, user: &mut AuthInfo) -> Result<()> {
+        if let Some(token) = filled(&self.token) {
+            (user.exec, user.auth_provider, user.token_file) = (None, None, None);
+            (user.username, user.password) = (None, None);
+            user.token = Some(token.to_owned().into());
+        }
+        if filled(&user.token_file).is_some_and(|path| std::fs::File::open(path).is_ok()) {
+            user.token = None;
+        }
+        if let Some(path) = filled(&self.client_certificate) {
+            (user.client_certificate, user.client_certificate_data) = (Some(path.into()), None);
+        }
+        if let Some(path) = filled(&self.client_key) {
+            (user.client_key, user.client_key_data) = (Some(path.into()), None);
+        }
+        if let Some(name) = filled(&self.as_user) {
+            user.impersonate = Some(name.into());
+        }
+        if let Some(uid) = filled(&self.as_uid) {
+            user.impersonate_uid = Some(uid.into());
+        }
+        if !self.as_groups.is_empty() {
+            user.impersonate_groups = Some(self.as_groups.clone());
+        }
+        if !self.as_extras.is_empty() {
+            let extras = user.impersonate_user_extra.insert(Default::default());
+            for (key, value) in &self.as_extras {
+                extras.entry(key.clone()).or_default().push(value.clone());
+            }
+        }
+        let has_details =
+            self.as_uid.is_some() || !self.as_groups.is_empty() || !self.as_extras.is_empty();
+        if has_details && user.impersonate.is_none() {
+            bail!("--as-group, --as-uid and --as-user-extra need --as");
+        }
+        Ok(())
+    }
+}
+
+fn filled(value: &Option<String>) -> Option<&str> {
+    value.as_deref().filter(|value| !value.is_empty())
+}
+
+fn read(path: &Path) -> Result<Kubeconfig> {
+    let cause = |error| match error {
+        KubeconfigError::ReadConfig(error, _) => anyhow!(error),
+        // The lines after the first quote the file, credentials included.
+        error => anyhow!("{}", error.to_string().lines().next().unwrap_or_default()),
+    };
+    let file = Kubeconfig::read_from(path).map_err(cause);
+    let mut file = file.with_context(|| format!("cannot read kubeconfig {}", path.display()))?;
+    file.current_context.take_if(|name| name.is_empty());
+    (file.kind, file.api_version) = (None, None);
+    Ok(file)
+}
+
+/// The entry of that name, or an empty one if there is no name.
+fn entry<'a, T: Clone + Default + 'a>(
+    what: &str,
+    name: Option<&str>,
+    entries: impl Iterator<Item = (&'a String, &'a Option<T>)> + Clone,
+) -> Result<T> {
+    let Some(name) = name else { return Ok(T::default()) };
+    if let Some((_, found)) = entries.clone().find(|(candidate, _)| *candidate == name) {
+        return Ok(found.clone().unwrap_or_default());
+    }
+    let names = entries.map(|(name, _)| name.as_str());
+    match text::nearest(name, names.clone()).first() {
+        Some(near) => bail!("the kubeconfig has no {what} {name}. Did you mean {near}?"),
+        None => bail!("the kubeconfig has no {what} {name} (it has: {})", text::list(names)),
+    }
+}
+
+fn with_scheme(server: &str, cluster: &Cluster, user: &AuthInfo) -> String {
+    if server.contains("://") {
+        return server.into();
+    }
+    let wants_tls = cluster.certificate_authority.is_some()
+        || cluster.certificate_authority_data.is_some()
+        || cluster.insecure_skip_tls_verify == Some(true)
+        || user.client_certificate.is_some()
+        || user.client_certificate_data.is_some()
+        || user.token.is_some();
+    format!("{}://{server}", if wants_tls { "https" } else { "http" })
+}
+
+/// Credentials never travel in the clear.
+fn without_credentials(user: AuthInfo) -> AuthInfo {
+    AuthInfo {
+        impersonate: user.impersonate,
+        impersonate_uid: user.impersonate_uid,
+        impersonate_groups: user.impersonate_groups,
+        impersonate_user_extra: user.impersonate_user_extra,
+        ..AuthInfo::default()
+    }
+}
+
+fn to_config(cluster: Cluster, user: AuthInfo, namespace: Option<String>) -> Result<Config> {
+    let is_clear_text = cluster.server.as_ref().is_some_and(|server| server.starts_with("http://"));
+    let own_proxy = filled(&cluster.proxy_url).map(str::parse).transpose();
+    let own_proxy = own_proxy.context("the kubeconfig's proxy-url is invalid")?;
+    let name = String::new;
+    let context = Context { cluster: name(), user: Some(name()), namespace, ..Context::default() };
+    let file = Kubeconfig {
+        clusters: vec![NamedCluster { name: name(), cluster: Some(cluster), ..Default::default() }],
+        auth_infos: vec![NamedAuthInfo {
+            name: name(),
+            auth_info: Some(user),
+            ..Default::default()
+        }],
+        contexts: vec![NamedContext { name: name(), context: Some(context), ..Default::default() }],
+        current_context: Some(name()),
+        ..Kubeconfig::default()
+    };
+    let mut config = Config::try_from(file).map_err(|error| anyhow!("{error}"))?;
+    // `proxy-url` outranks NO_PROXY, and HTTPS_PROXY is for neither plain HTTP nor this machine.
+    let host = config.cluster_url.host().unwrap_or_default().trim_matches(['[', ']']);
+    let is_local =
+        host == "localhost" || host.parse().is_ok_and(|ip: std::net::IpAddr| ip.is_loopback());
+    config.proxy_url = own_proxy.or(config.proxy_url.filter(|_| !is_local && !is_clear_text));
+    Ok(config)
+}

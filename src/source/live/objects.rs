@@ -1,0 +1,187 @@
+//! Lists and single objects, from whichever version of an API the server has.
+
+use std::cell::RefCell;
+use std::collections::{BTreeMap, BTreeSet};
+use std::time::{Duration, Instant};
+
+use serde::Deserialize;
+use serde_json::Value;
+use serde_json::value::RawValue;
+use tokio::sync::OnceCell;
+
+use super::api::{self, Api, Failure};
+use super::request::{self, Query};
+use crate::model::{AnyObject, Endpoint, Kind, Named, ObjectRef, Unreadable};
+
+const PAGE_ITEMS: &str = "500";
+const MOST_RESTARTS: usize = 2;
+
+pub struct Objects {
+    pub api: Api,
+    /// Whether each object's JSON is kept, for a snapshot.
+    keep_json: bool,
+    /// The slowest request for each kind.
+    pub times: RefCell<BTreeMap<Kind, Duration>>,
+    groups: OnceCell<Result<BTreeSet<String>, Failure>>,
+}
+
+pub struct Item {
+    pub parsed: Result<AnyObject, Unreadable>,
+    pub json: Option<Value>,
+}
+
+pub struct List<T = Item> {
+    pub items: Vec<T>,
+    pub endpoint: Endpoint,
+    pub version: String,
+}
+
+#[derive(Deserialize)]
+struct Page<'a> {
+    metadata: PageMeta,
+    #[serde(borrow)]
+    items: Option<Vec<&'a RawValue>>,
+}
+
+#[derive(Default, Deserialize)]
+#[serde(default, rename_all = "camelCase")]
+struct PageMeta {
+    r#continue: String,
+    resource_version: String,
+}
+
+impl Objects {
+    pub fn new(api: Api, keep_json: bool) -> Self {
+        Self { api, keep_json, times: RefCell::default(), groups: OnceCell::new() }
+    }
+
+    /// The API groups. This one request never waits for an aggregated server, as discovery would.
+    pub async fn groups(&self) -> &Result<BTreeSet<String>, Failure> {
+        #[derive(Deserialize)]
+        struct Groups {
+            groups: Vec<Named>,
+        }
+        let read = async || {
+            let body = self.api.get("/apis", api::JSON, self.api.deadline.share()).await?;
+            let list: Groups = serde_json::from_slice(&body).map_err(garbled)?;
+            Ok(list.groups.into_iter().map(|group| group.name).collect())
+        };
+        self.groups.get_or_init(read).await
+    }
+
+    /// The server refuses before it looks, so without this a missing API would seem forbidden.
+    async fn lacks_group(&self, kind: Kind) -> bool {
+        let group = kind.endpoint().group;
+        !group.is_empty() && self.groups().await.as_ref().is_ok_and(|all| !all.contains(group))
+    }
+
+    /// [`Failure::NotFound`] means that the server does not have the kind.
+    pub async fn list(&self, query: &Query, is_vital: bool) -> Result<List, Failure> {
+        let is_bulky = matches!(query.kind, Kind::ConfigMap | Kind::Crd);
+        let accept = if is_bulky { api::METADATA_LIST } else { api::JSON };
+        self.any_version(query.kind, async |endpoint| {
+            let item = |value| self.item(query.kind, endpoint, value);
+            let filter = Vec::from_iter(query.filter());
+            self.pages(endpoint, &query.namespace, &filter, accept, is_vital, item).await
+        })
+        .await
+    }
+
+    pub async fn get(&self, object: &ObjectRef) -> Result<Item, Failure> {
+        if object.kind.endpoint().namespaced && object.namespace.is_empty() {
+            return Err(Failure::NotFound);
+        }
+        let accept = if object.kind == Kind::ConfigMap { api::METADATA } else { api::JSON };
+        self.any_version(object.kind, async |endpoint| {
+            let path = request::path(endpoint, &object.namespace, &[&object.name], &[]);
+            let body =
+                self.api.get(&path.ok_or(Failure::NotFound)?, accept, self.limit(false)).await?;
+            Ok(self.item(object.kind, endpoint, serde_json::from_slice(&body).map_err(garbled)?))
+        })
+        .await
+    }
+
+    async fn any_version<T>(
+        &self,
+        kind: Kind,
+        read: impl AsyncFn(Endpoint) -> Result<T, Failure>,
+    ) -> Result<T, Failure> {
+        if kind.endpoint().group.ends_with(".openshift.io") && self.lacks_group(kind).await {
+            return Err(Failure::NotFound);
+        }
+        for endpoint in request::endpoints(kind) {
+            let started = Instant::now();
+            let answer = read(endpoint).await;
+            let took = started.elapsed();
+            self.times
+                .borrow_mut()
+                .entry(kind)
+                .and_modify(|most| *most = took.max(*most))
+                .or_insert(took);
+            match answer {
+                Err(Failure::NotFound) => {}
+                Err(Failure::Forbidden(_)) if self.lacks_group(kind).await => break,
+                answer => return answer,
+            }
+        }
+        Err(Failure::NotFound)
+    }
+
+    /// Every page of a list, or none: part of a list would make the rest seem missing.
+    pub async fn pages<T>(
+        &self,
+        endpoint: Endpoint,
+        namespace: &str,
+        filter: &[(&str, &str)],
+        accept: &str,
+        is_vital: bool,
+        item: impl Fn(Value) -> T,
+    ) -> Result<List<T>, Failure> {
+        let (mut items, mut token, mut restarts) = (Vec::new(), String::new(), 0);
+        let end = Instant::now() + self.limit(is_vital).max(self.api.deadline.left() / 2);
+        loop {
+            let mut parameters = [filter, &[("limit", PAGE_ITEMS)]].concat();
+            if !token.is_empty() {
+                parameters.push(("continue", &token));
+            } else if !filter.is_empty() {
+                // From the server's cache. Otherwise it decodes every object just to filter it out.
+                parameters.push(("resourceVersion", "0"));
+            }
+            let path =
+                request::path(endpoint, namespace, &[], &parameters).ok_or(Failure::NotFound)?;
+            let limit = self.limit(is_vital).min(end.saturating_duration_since(Instant::now()));
+            let body = match self.api.get(&path, accept, limit).await {
+                Err(Failure::Expired) if restarts < MOST_RESTARTS => {
+                    (items, token, restarts) = (Vec::new(), String::new(), restarts + 1);
+                    continue;
+                }
+                answer => answer?,
+            };
+            let page: Page = serde_json::from_slice(&body).map_err(garbled)?;
+            for raw in page.items.into_iter().flatten() {
+                items.push(item(serde_json::from_str(raw.get()).map_err(garbled)?));
+            }
+            token = page.metadata.r#continue;
+            if token.is_empty() {
+                return Ok(List { items, endpoint, version: page.metadata.resource_version });
+            }
+        }
+    }
+
+    fn limit(&self, is_vital: bool) -> Duration {
+        if is_vital { self.api.deadline.most() } else { self.api.deadline.share() }
+    }
+
+    fn item(&self, kind: Kind, endpoint: Endpoint, value: Value) -> Item {
+        let json = value.as_object().filter(|_| self.keep_json).cloned().map(|mut fields| {
+            fields.insert("apiVersion".into(), request::api_version(endpoint).into());
+            fields.insert("kind".into(), kind.name().into());
+            fields.into()
+        });
+        Item { parsed: AnyObject::parse(kind, value), json }
+    }
+}
+
+fn garbled(error: serde_json::Error) -> Failure {
+    Failure::Garbled(error.to_string())
+}

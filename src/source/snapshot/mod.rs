@@ -1,0 +1,6 @@
+//! A snapshot on disk: the `oc adm inspect` layout, catalog content, and a manifest for the rest.
+
+mod recording;
+mod redact;
+
+pub use recording::{Mark, Recording};
