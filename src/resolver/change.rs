@@ -27,9 +27,13 @@ pub enum Change {
         subscription: String,
         package: String,
     },
-    /// The one change that cannot be tried, since the bundle to add is not at hand.
+    /// This and the next cannot be tried, since the bundles to add are not at hand.
     Provide {
         requirement: String,
+    },
+    Restore {
+        catalog: Key,
+        what: String,
     },
     /// A Subscription, with the CSV that it has installed.
     Unsubscribe {
@@ -41,16 +45,17 @@ pub enum Change {
     },
 }
 
-/// `others` are the conflicts that may remain, being independent of this one.
+/// A change counts if it ends `conflict` and brings none beyond the rest of `all`.
 pub(super) fn propose(
     problem: &Problem,
     conflict: &Conflict,
-    others: &[&Conflict],
+    all: &[Conflict],
     deadline: Instant,
 ) -> Vec<Change> {
     let heals = |change: &Change| {
         let is_known = |left: &Conflict| {
-            left.summary != conflict.summary && others.iter().any(|o| o.summary == left.summary)
+            left.summary != conflict.summary
+                && all.iter().any(|other| other.summary == left.summary)
         };
         change.applied_to(problem).conflicts(deadline).is_some_and(|left| left.iter().all(is_known))
     };
@@ -61,6 +66,8 @@ pub(super) fn propose(
     changes
         .extend(involved.iter().flat_map(|subscription| edits(problem, subscription)).find(heals));
     changes.extend(provision(conflict));
+    let running = involved.iter().find(|subscription| problem.installed_by(subscription).is_some());
+    changes.extend(running.and_then(|subscription| restoration(conflict.cause, subscription)));
 
     let deletions = conflict.facts.iter().filter_map(|fact| match fact {
         Fact::Stays(csv) => Some(Change::DeleteCsv { csv: csv.name.clone() }),
@@ -85,6 +92,16 @@ pub(super) fn provision(conflict: &Conflict) -> Option<Change> {
         }
         _ => None,
     })
+}
+
+fn restoration(cause: Cause, subscription: &Subscription) -> Option<Change> {
+    let spec = &subscription.spec;
+    let what = match cause {
+        Cause::PackageMissing => format!("package {}", spec.package),
+        Cause::ChannelMissing => format!("channel {} of package {}", spec.channel, spec.package),
+        _ => return None,
+    };
+    Some(Change::Restore { catalog: subscription.catalog(), what })
 }
 
 /// Edits of one field. A running operator is never pointed where it would be stranded.
@@ -133,7 +150,7 @@ impl Change {
             | Self::SetCatalog { subscription, .. }
             | Self::SetPackage { subscription, .. }
             | Self::Unsubscribe { subscription, .. } => Some(subscription),
-            Self::Provide { .. } | Self::DeleteCsv { .. } => None,
+            Self::Provide { .. } | Self::Restore { .. } | Self::DeleteCsv { .. } => None,
         }
     }
 
@@ -154,7 +171,7 @@ impl Change {
                     spec.source_namespace.clone_from(&catalog.namespace);
                 }
                 Self::Unsubscribe { .. } => drop(subscriptions.remove(at)),
-                Self::Provide { .. } | Self::DeleteCsv { .. } => {}
+                Self::Provide { .. } | Self::Restore { .. } | Self::DeleteCsv { .. } => {}
             }
         }
         changed
@@ -179,6 +196,7 @@ impl fmt::Display for Change {
             Self::Provide { requirement } => {
                 write!(f, "Make a catalog that the namespace sees offer {requirement}")
             }
+            Self::Restore { catalog, what } => write!(f, "Put {what} back into catalog {catalog}"),
             Self::Unsubscribe { subscription, csv: None } => {
                 write!(f, "Delete Subscription {subscription}, which has installed nothing")
             }

@@ -47,9 +47,9 @@ pub fn resolve_all(reader: &Reader) -> Resolutions {
     let table = &reader.snapshot.objects.subscriptions;
     let namespaces: Vec<Resolution> =
         table.namespaces().map(|namespace| resolve(reader, namespace, Fetch::Everything)).collect();
-    let is_blind = reader.list::<Subscription>(Coverage::EVERYWHERE).is_none()
-        && namespaces.is_empty()
-        && !table.coverage.is_listed_anywhere();
+    let is_blind = namespaces.is_empty()
+        && !table.coverage.is_listed_anywhere()
+        && reader.list::<Subscription>(Coverage::EVERYWHERE).is_none();
     let verdicts = namespaces.iter().map(|resolution| resolution.verdict);
     let verdict = verdicts.chain(is_blind.then_some(Verdict::Unknown)).max().unwrap_or_default();
     Resolutions { verdict, namespaces }

@@ -58,8 +58,7 @@ impl Problem<'_> {
             answer.unknown = doubts(&universe, 0..universe.nodes.len());
             let found = answer.conflicts.clone();
             for conflict in &mut answer.conflicts {
-                let others: Vec<&Conflict> = found.iter().collect();
-                conflict.changes = change::propose(self, conflict, &others, deadline);
+                conflict.changes = change::propose(self, conflict, &found, deadline);
             }
         }
         answer.is_partial =
@@ -157,9 +156,14 @@ fn installs(universe: &Universe, picks: &Picks) -> Vec<Install> {
 
 fn tie(preferred: &[Install], rival: &[Install]) -> Option<String> {
     let only_in = |these: &[Install], those: &[Install]| -> Vec<String> {
-        let label = |i: &Install| format!("{} (channel {} of {})", i.csv, i.channel, i.catalog);
-        let those: Vec<String> = those.iter().map(label).collect();
-        these.iter().map(label).filter(|install| !those.contains(install)).collect()
+        let label = |this: &Install| match those.iter().find(|that| that.csv == this.csv) {
+            None => Some(this.csv.clone()),
+            Some(that) if (&that.channel, &that.catalog) == (&this.channel, &this.catalog) => None,
+            Some(_) => {
+                Some(format!("{} from channel {} of {}", this.csv, this.channel, this.catalog))
+            }
+        };
+        these.iter().filter_map(label).collect()
     };
     let (instead, dropped) = (only_in(rival, preferred), only_in(preferred, rival));
     let outcome = match (instead.is_empty(), dropped.is_empty()) {

@@ -14,7 +14,7 @@ use crate::catalog::Property;
 use crate::catalog::version::Version;
 
 /// Beyond these a rule could overflow the stack or run for hours.
-const LONGEST_RULE: usize = 2048;
+const LONGEST_RULE: usize = 4096;
 const DEEPEST_NESTING: usize = 48;
 const MOST_NESTED_LOOPS: usize = 2;
 
@@ -46,7 +46,7 @@ enum Flaw {
 
 impl Rule {
     pub(super) fn compile(text: String, failure_message: String) -> Result<Self, String> {
-        let tree = match checked_tree(&text) {
+        let tree = match with_large_stack(|| checked_tree(&text)) {
             Ok(tree) => Ok(Arc::new(tree)),
             Err(Flaw::Unsupported(why)) => Err(Undecidable(why)),
             Err(Flaw::Invalid(why)) => return Err(format!("the CEL rule {text:?} {why}")),
@@ -79,6 +79,16 @@ impl fmt::Display for Rule {
             message => write!(f, "`{}` ({message})", self.text),
         }
     }
+}
+
+/// The parser recurses for each operator of a rule, in frames too large for a usual thread.
+fn with_large_stack<T: Send>(work: impl FnOnce() -> Result<T, Flaw> + Send) -> Result<T, Flaw> {
+    const STACK_BYTES: usize = 128 << 20;
+    std::thread::scope(|scope| {
+        let thread = std::thread::Builder::new().stack_size(STACK_BYTES).spawn_scoped(scope, work);
+        let thread = thread.map_err(|error| Flaw::Unsupported(error.to_string()))?;
+        thread.join().unwrap_or_else(|_| Err(Flaw::Unsupported("its parser failed".to_owned())))
+    })
 }
 
 fn checked_tree(text: &str) -> Result<IdedExpr, Flaw> {

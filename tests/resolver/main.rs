@@ -1,0 +1,10 @@
+//! The resolver, and the commands that are built on it.
+#![allow(clippy::unwrap_used, clippy::expect_used, clippy::panic, clippy::print_stderr)]
+
+mod catalog;
+mod choices;
+mod conflicts;
+mod manifests;
+mod properties;
+mod upgrades;
+mod world;
