@@ -42,6 +42,25 @@ pub fn parse_flag(text: &str) -> Result<Duration, String> {
         .ok_or_else(|| "expected a duration such as 45s, 10m or 1h30m".into())
 }
 
+/// The Go duration that someone most likely meant: `10` is minutes, `1d` is `24h`.
+pub fn correct(text: &str) -> Option<String> {
+    let text = text.trim().to_lowercase();
+    let (number, unit) =
+        text.split_at(text.find(|c: char| !c.is_ascii_digit()).unwrap_or(text.len()));
+    let number: u64 = number.parse::<u32>().ok()?.into();
+    let meant = match unit.trim().trim_end_matches('s') {
+        "" if unit.is_empty() && number > 120 => format!("{number}s"),
+        "" if !unit.is_empty() => format!("{number}s"),
+        "sec" | "second" => format!("{number}s"),
+        "" | "m" | "min" | "minute" => format!("{number}m"),
+        "h" | "hr" | "hour" => format!("{number}h"),
+        "d" | "day" => format!("{}h", number * 24),
+        "w" | "week" => format!("{}h", number * 168),
+        _ => return None,
+    };
+    parse_go(&meant).map(|_| meant)
+}
+
 /// `45s`, `12m`, `3h`, `9d`.
 pub fn brief(duration: SignedDuration) -> String {
     match duration.as_secs().max(0) {
@@ -55,6 +74,14 @@ pub fn brief(duration: SignedDuration) -> String {
 #[cfg(test)]
 mod tests {
     use super::*;
+
+    #[test]
+    fn corrects_common_slips() {
+        for (text, meant) in [("10", "10m"), ("600", "600s"), ("1d", "24h"), ("5 Minutes", "5m")] {
+            assert_eq!(correct(text).as_deref(), Some(meant));
+        }
+        assert_eq!(correct("daily"), None);
+    }
 
     #[test]
     fn reads_what_go_reads() {

@@ -6,8 +6,8 @@ use std::collections::BTreeSet;
 use std::sync::Arc;
 
 use super::{
-    BundleKey, Coverage, Fetched, Key, Layout, LogKey, Lookup, Need, Needs, ObjectRef, ProbeRecord,
-    Registry, Skipped, Snapshot, Stored,
+    BundleKey, Coverage, Fetched, Key, Kind, Layout, LogKey, Lookup, Need, Needs, ObjectRef,
+    ProbeRecord, Registry, Skipped, Snapshot, Stored,
 };
 use crate::catalog::{Bundle, Catalog, Outline};
 
@@ -81,11 +81,14 @@ impl<'a> Reader<'a> {
         self.note_failure::<T>(namespace);
     }
 
+    pub fn skip_list(&self, kind: Kind, namespace: &str, why: &str) {
+        let place = if namespace.is_empty() { String::new() } else { format!(" in {namespace}") };
+        self.skip(format!("{}{place}", kind.resource()), why);
+    }
+
     fn note_failure<T: Stored>(&self, namespace: &str) {
         if let Some(why) = T::table(&self.snapshot.objects).coverage.failure(namespace) {
-            let place =
-                if namespace.is_empty() { String::new() } else { format!(" in {namespace}") };
-            self.skip(format!("{}{place}", T::KIND.resource()), why);
+            self.skip_list(T::KIND, namespace, why);
         }
     }
 

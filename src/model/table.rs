@@ -85,8 +85,8 @@ impl Coverage {
         if self.is_complete(place) {
             return None;
         }
-        let refusal = || self.refused.get(place).or(self.refused.get(Self::EVERYWHERE));
-        self.damage(place).or_else(refusal).map(String::as_str)
+        let refusal = self.refused.get(place).or(self.refused.get(Self::EVERYWHERE));
+        self.damage(place).or(refusal.map(String::as_str))
     }
 
     /// Whether this very list was requested, whatever came of it.
@@ -96,11 +96,13 @@ impl Coverage {
             || self.refused.contains_key(place)
     }
 
-    fn damage(&self, place: &str) -> Option<&String> {
-        match place {
+    /// Why part of a captured list could not be read.
+    pub fn damage(&self, place: &str) -> Option<&str> {
+        let why = match place {
             Self::EVERYWHERE => self.damaged.values().next(),
             _ => self.damaged.get(place).or(self.damaged.get(Self::EVERYWHERE)),
-        }
+        };
+        why.map(String::as_str)
     }
 }
 

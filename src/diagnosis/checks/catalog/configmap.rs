@@ -1,0 +1,58 @@
+//! A ConfigMap catalog without its ConfigMap.
+
+use serde_json::json;
+
+use crate::diagnosis::{Check, Code, Context, Finding, Fix, Severity};
+use crate::model::text::nearest;
+use crate::model::{Backing, CatalogSource, ConfigMap, Lookup, Object};
+
+static MISSING: Code = Code {
+    name: "catalog-configmap-missing",
+    severity: Severity::Error,
+    on: "CatalogSource",
+    may_clear_by_itself: false,
+    title: "A catalog's ConfigMap does not exist",
+    meaning: "A catalog of the type configmap is served from a ConfigMap in its own namespace. \
+        Without it OLM starts no pod, and a pod that still runs cannot start again.",
+    remedy: "Create the ConfigMap with the keys customResourceDefinitions, clusterServiceVersions \
+        and packages, or correct spec.configMap.",
+};
+
+pub const CHECK: Check = Check { codes: &[&MISSING], run: |cx| super::each(cx, check) };
+
+fn check(cx: &Context, catalog: &CatalogSource) -> Option<Finding> {
+    let (namespace, name) = (catalog.namespace(), catalog.spec.config_map.as_str());
+    let status = &catalog.status;
+    let olm_misses_it = status.reason == "ConfigMapError"
+        && status.message.contains(&format!("\"{name}\" not found"));
+    if catalog.backing() != Some(Backing::ConfigMap) || (catalog.is_ready() && !olm_misses_it) {
+        return None;
+    }
+    let present: Vec<&str> = cx.seen::<ConfigMap>(namespace).map(Object::name).collect();
+    match cx.objects.config_maps.get(namespace, name) {
+        Lookup::Absent => {}
+        Lookup::Unknown if olm_misses_it => {}
+        _ => return None,
+    }
+    let rename = match nearest(name, present)[..] {
+        [near] => Some(Fix::safe(
+            format!("Use ConfigMap {near}."),
+            [cx.shell.patch_spec(&catalog.reference(), json!({ "configMap": near }))],
+        )),
+        _ => None,
+    };
+    let create = cx.shell.run(&[
+        "create",
+        "configmap",
+        name,
+        "-n",
+        namespace,
+        "--from-file=<folder with the three keys as files>",
+    ]);
+    let finding = Finding::new(&MISSING, catalog.reference(), format!("Catalog {} lacks its ConfigMap {name}", catalog.key()))
+        .note("Because", format!("namespace {namespace} has no ConfigMap {name}"))
+        .note("OLM says", &status.message)
+        .fixes(rename)
+        .fix(Fix::safe("Create it, with the keys customResourceDefinitions, clusterServiceVersions and packages.", [create]).needs_input());
+    Some(super::outage(cx, catalog, finding))
+}

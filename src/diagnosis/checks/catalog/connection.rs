@@ -1,0 +1,225 @@
+//! OLM's connection to a catalog whose pod shows no fault.
+
+use std::collections::BTreeMap;
+
+use jiff::{SignedDuration, Timestamp};
+
+use crate::diagnosis::checks::rest::unexplained;
+use crate::diagnosis::messages::is_connection_error;
+use crate::diagnosis::network::{ServiceState, service_state, suspects};
+use crate::diagnosis::pod::Trouble;
+use crate::diagnosis::{Check, Code, Context, Evidence, Finding, Fix, Severity, Subject, Verdict};
+use crate::model::{Backing, CatalogSource, Key, Kind, Object, ObjectRef, Pod};
+
+static UNREACHABLE: Code = Code {
+    name: "catalog-unreachable",
+    severity: Severity::Error,
+    on: "CatalogSource",
+    may_clear_by_itself: true,
+    title: "OLM cannot reach a catalog",
+    meaning: "The registry looks well, or is not OLM's to run, yet OLM has not connected for over \
+        five minutes, or the Service that it dials leads nowhere. A port-forward skips DNS, \
+        the Service and NetworkPolicies, so an answer through one points at those three or \
+        at a proxy. OLM can also go on dialling a catalog that was deleted.",
+    remedy: "Repair the Service, admit catalog-operator on the registry's port, or exempt .svc \
+        from the proxy. OLM reconnects within two minutes. Do not reinstall operators: they \
+        are only victims.",
+};
+
+static STARTING: Code = Code {
+    name: "catalog-starting",
+    severity: Severity::Info,
+    on: "CatalogSource",
+    may_clear_by_itself: true,
+    title: "A catalog is still starting",
+    meaning: "A new catalog pulls its image, loads its content and waits for OLM's next dial, \
+        which can trail a ready pod by two minutes. Subscriptions show ResolutionFailed \
+        meanwhile. The clock starts when the catalog or its pod was created, its spec \
+        changed or its pod became ready, whichever is last.",
+    remedy: "Wait. After five minutes the same state is reported as an error.",
+};
+
+pub const CHECK: Check = Check { codes: &[&UNREACHABLE, &STARTING], run };
+
+fn run(cx: &Context) -> Vec<Finding> {
+    let mut findings = super::each(cx, check);
+    findings.extend(deleted_but_dialled(cx));
+    findings
+}
+
+/// When the catalog last made progress. Retries and `lastConnect` are none.
+pub fn clock(cx: &Context, catalog: &CatalogSource) -> Option<Timestamp> {
+    let routed = cx.snapshot.route(catalog).ok().map(|route| route.pod);
+    let pod = routed.or_else(|| cx.snapshot.serving_pods(catalog).first().copied());
+    catalog.metadata.last_edited().max(pod.and_then(|pod| pod.created().max(pod.ready_since())))
+}
+
+fn check(cx: &Context, catalog: &CatalogSource) -> Option<Finding> {
+    let has_own_pod = catalog.backing()? != Backing::Address && catalog.spec.address.is_empty();
+    let pods = cx.snapshot.serving_pods(catalog);
+    let has_ready_pod = pods.iter().any(|pod| pod.is_ready());
+    let complaint =
+        || super::complaint(cx, catalog).filter(|(_, cause)| is_connection_error(cause));
+    let is_well = match catalog.state() {
+        "READY" => !has_own_pod || has_ready_pod || pods.is_empty(),
+        // An unused connection goes idle, and so does one whose server has left.
+        "IDLE" if has_ready_pod && has_own_pod => {
+            complaint().is_none() || !cx.is_young(clock(cx, catalog))
+        }
+        "IDLE" => {
+            complaint().is_none()
+                && (!has_own_pod
+                    || (pods.is_empty() && cx.list::<Pod>(catalog.namespace()).is_none()))
+        }
+        _ => false,
+    };
+    if is_well {
+        return None;
+    }
+
+    let (key, object) = (catalog.key(), catalog.reference());
+    let service = service_state(cx, catalog);
+    let since = clock(cx, catalog);
+    let address = catalog.dialled_address().unwrap_or_default();
+    let state = match catalog.state() {
+        "" => "OLM has not dialled it".to_owned(),
+        state => format!("{state} at {address}"),
+    };
+    let waits_for_pod = has_own_pod && !has_ready_pod;
+    // OLM makes the Service a moment after the pod, and a new registry's pod takes its time too.
+    let is_dead_end = matches!(&service, ServiceState::Broken(_))
+        && if has_own_pod {
+            has_ready_pod && cx.age(catalog.created()) > SignedDuration::from_secs(20)
+        } else {
+            cx.snapshot
+                .registry_service(catalog)
+                .is_some_and(|key| cx.objects.services.at(&key).is_absent())
+        };
+    let finding = if cx.is_young(since) && !is_dead_end {
+        let doing = if waits_for_pod { "is starting" } else { "is waiting for OLM to connect" };
+        let pod =
+            Trouble::of_pods(cx, pods).filter(|_| waits_for_pod).map(|trouble| trouble.evidence);
+        Finding::new(&STARTING, object, format!("Catalog {key} {doing}"))
+            .note("State", format!("{state}{}; up to five minutes is normal", cx.lasting(since)))
+            .evidence(pod.into_iter().flatten())
+            .evidence(probed(cx, catalog))
+            .calls_for(Verdict::Progressing)
+    } else if catalog.state().is_empty()
+        || (waits_for_pod && cx.list::<Pod>(catalog.namespace()).is_some())
+    {
+        let lack = if waits_for_pod && pods.is_empty() {
+            "has no pod"
+        } else {
+            "has not been dialled by OLM"
+        };
+        unexplained(object, format!("Catalog {key} {lack}"))
+            .note("State", format!("{state}{}", cx.lasting(since)))
+            .note("OLM says", &catalog.status.message)
+            .fix(cx.read_olm_log("catalog-operator"))
+    } else {
+        let finding = Finding::new(&UNREACHABLE, object, format!("OLM cannot reach catalog {key}"))
+            .note("State", format!("{state}{}", cx.lasting(since)))
+            .evidence(complaint().map(|(on, cause)| Evidence::new("OLM says", on, cause)));
+        unreachable(cx, catalog, finding, service).certain_if(!waits_for_pod)
+    };
+    Some(super::outage(cx, catalog, super::stalled_by_controller(finding)))
+}
+
+fn probed(cx: &Context, catalog: &CatalogSource) -> Option<Evidence> {
+    let pod = cx.snapshot.route(catalog).ok()?.pod;
+    let text = match cx.probe(&catalog.key(), None).map(|probe| probe.failure()) {
+        None => format!("pod {} is ready", pod.name()),
+        Some(None) => format!(
+            "pod {} answers through a port-forward, which skips DNS, the Service and NetworkPolicies",
+            pod.name()
+        ),
+        Some(Some((_, error))) => {
+            format!("pod {} is ready, but fails through a port-forward too: {error}", pod.name())
+        }
+    };
+    Some(Evidence::new("Registry", pod.reference(), text))
+}
+
+fn unreachable(
+    cx: &Context,
+    catalog: &CatalogSource,
+    finding: Finding,
+    service: ServiceState,
+) -> Finding {
+    let mut finding = finding.evidence(probed(cx, catalog));
+    if !catalog.spec.address.is_empty() && catalog.backing() != Some(Backing::Address) {
+        let patch =
+            cx.shell.patch_spec(&catalog.reference(), serde_json::json!({ "address": null }));
+        finding = finding
+            .note("Because", "spec.address is set, so OLM dials it and not the catalog's own pod")
+            .fix(Fix::safe("Remove spec.address.", [patch]));
+    }
+    let obstacles = match service {
+        ServiceState::Broken(obstacle) => {
+            return finding.evidence([obstacle.evidence]).fix(obstacle.fix);
+        }
+        ServiceState::Sound(_) | ServiceState::Unknown => suspects(cx, catalog),
+    };
+    let advice = match cx.snapshot.route(catalog) {
+        Ok(route) => Fix::safe(
+            format!(
+                "Repair the network from catalog-operator to {}:{}: cluster DNS, the Service proxy, the pod network or a firewall. OLM reconnects by itself. To see the nodes involved:",
+                route.pod.status.pod_ip, route.port
+            ),
+            (cx.layout.home.iter().map(String::as_str).chain([route.pod.namespace()]))
+                .map(|namespace| cx.shell.run(&["get", "pods", "-n", namespace, "-o", "wide"])),
+        ),
+        Err(_) if catalog.spec.address.is_empty() => {
+            Fix::safe("Look at the catalog's pod.", [cx.shell.list(Kind::Pod, catalog.namespace())])
+        }
+        Err(_) => Fix::advice(format!(
+            "Make sure that a registry listens at {} and that the cluster can reach it, or correct spec.address.",
+            catalog.spec.address
+        )),
+    };
+    obstacles
+        .into_iter()
+        .fold(finding, |finding, o| finding.evidence([o.evidence]).fix(o.fix))
+        .fix(advice)
+}
+
+/// OLM can keep a deleted catalog in memory. Only a failed lookup of its Service shows that the
+/// message was written after the deletion.
+fn deleted_but_dialled(cx: &Context) -> impl Iterator<Item = Finding> {
+    let mut ghosts: BTreeMap<Key, Finding> = BTreeMap::new();
+    for namespace in cx.namespaces() {
+        let Some(failure) = cx.failure(namespace) else { continue };
+        for (key, cause) in failure.catalog_errors() {
+            if !cx.objects.catalogs.at(&key).is_absent() || !cause.contains("no such host") {
+                continue;
+            }
+            let finding = ghosts.remove(&key).unwrap_or_else(|| {
+                let object = ObjectRef::new(Kind::CatalogSource, &key.namespace, &key.name);
+                let operator = ObjectRef::new(
+                    Kind::Deployment,
+                    cx.layout.home.as_deref().unwrap_or("<OLM's namespace>"),
+                    "catalog-operator",
+                );
+                let restart = Fix::safe(
+                    "Restart catalog-operator, which clears its memory.",
+                    [cx.shell.on("rollout restart", &operator, &[])],
+                );
+                Finding::new(
+                    &UNREACHABLE,
+                    object,
+                    format!("OLM still dials catalog {key}, which was deleted"),
+                )
+                .evidence([failure.evidence()])
+                .fix(restart.needs_input_if(cx.layout.home.is_none()))
+                .unless([Subject::CatalogOperator])
+                .likely()
+            });
+            if cx.subscriptions_in(namespace).all(|subscription| subscription.catalog() != key) {
+                ghosts.insert(key, finding.stops_resolution(cx, namespace));
+            } else if !finding.affects.is_empty() {
+                ghosts.insert(key, finding);
+            }
+        }
+    }
+    ghosts.into_values()
+}

@@ -1,0 +1,110 @@
+//! A catalog that serves, but does not follow its image.
+
+use jiff::SignedDuration;
+use serde_json::json;
+
+use crate::diagnosis::pod::Trouble;
+use crate::diagnosis::{Check, Code, Context, Finding, Fix, Severity, Subject};
+use crate::model::{Backing, CatalogSource, Object, duration};
+
+static STUCK: Code = Code {
+    name: "catalog-update-stuck",
+    severity: Severity::Warning,
+    on: "CatalogSource",
+    may_clear_by_itself: true,
+    title: "A catalog serves old content because its poll fails",
+    meaning: "Each poll starts a second pod from the tag, and promotes it if the image is new. One \
+        that cannot pull or start is kept or made again without end, and no condition says \
+        so. The old pod goes on serving, so the catalog stays READY while it goes stale.",
+    remedy: "Mend what holds up the update pod. Leave the serving pod alone: if the image can no \
+        longer be pulled, it is the last copy of the catalog.",
+};
+
+static BAD_INTERVAL: Code = Code {
+    name: "catalog-poll-interval-invalid",
+    severity: Severity::Warning,
+    on: "CatalogSource",
+    may_clear_by_itself: false,
+    title: "A catalog's poll interval is not a duration",
+    meaning: "The interval is a Go duration, which needs a unit and has none for days. OLM polls \
+        every 15 minutes instead.",
+    remedy: "Write it as 10m, 4h or 24h.",
+};
+
+pub const CHECK: Check = Check { codes: &[&STUCK, &BAD_INTERVAL], run };
+
+fn run(cx: &Context) -> Vec<Finding> {
+    let mut findings = super::each(cx, stuck);
+    findings.extend(super::each(cx, bad_interval));
+    findings
+}
+
+fn stuck(cx: &Context, catalog: &CatalogSource) -> Option<Finding> {
+    catalog
+        .spec
+        .update_strategy
+        .registry_poll
+        .as_ref()
+        .filter(|_| catalog.backing() == Some(Backing::Image))?;
+    let updates = cx
+        .objects
+        .pods
+        .seen_in(catalog.namespace())
+        .filter(|pod| catalog.is_updated_by(pod) && !pod.is_being_deleted());
+    // A large catalog takes minutes to pull and load at every poll.
+    let is_overdue = |t: &Trouble| {
+        !t.is_starting() || cx.age(t.pod.and_then(Object::created)) > SignedDuration::from_mins(15)
+    };
+    let message = &catalog.status.message;
+    let trouble = Trouble::of_pods(cx, updates).filter(is_overdue).or_else(|| {
+        Trouble::of_refusal(&catalog.reference(), message)
+            .filter(|_| catalog.status.reason == "RegistryServerError")
+    });
+    let finding = |how: &str| {
+        Finding::new(
+            &STUCK,
+            catalog.reference(),
+            format!("Catalog {} serves old content: its poll {how}", catalog.key()),
+        )
+        .unless([Subject::of(catalog)])
+    };
+    let keep = Fix::advice(
+        "Do not delete the serving pod meanwhile: it may hold the last copy that works.",
+    );
+    match trouble {
+        Some(trouble) => Some(
+            finding(&trouble.headline())
+                .fixes(trouble.advice(cx))
+                .evidence(trouble.evidence)
+                .fix(keep),
+        ),
+        None => message.contains("deleted update pod").then(|| {
+            let fix = Fix::advice(format!(
+                "Publish an image under {} that starts; OLM tries again at each poll.",
+                catalog.spec.image
+            ));
+            finding("starts a pod that fails").note("OLM says", message).fix(fix).fix(keep)
+        }),
+    }
+}
+
+fn bad_interval(cx: &Context, catalog: &CatalogSource) -> Option<Finding> {
+    let written = &catalog.spec.update_strategy.registry_poll.as_ref()?.interval;
+    if written.is_empty() || duration::parse_go(written).is_some() {
+        return None;
+    }
+    let meant = duration::correct(written);
+    let interval = meant.as_deref().unwrap_or("<duration>");
+    let patch = cx.shell.patch_spec(
+        &catalog.reference(),
+        json!({ "updateStrategy": { "registryPoll": { "interval": interval } } }),
+    );
+    let finding = Finding::new(
+        &BAD_INTERVAL,
+        catalog.reference(),
+        format!("Catalog {} has a poll interval that OLM cannot read", catalog.key()),
+    )
+    .note("Because", format!("\"{written}\" is not a Go duration, so OLM polls every 15m instead"))
+    .fix(Fix::safe(format!("Write it as {interval}."), [patch]).needs_input_if(meant.is_none()));
+    Some(finding)
+}

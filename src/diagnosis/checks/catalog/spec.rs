@@ -1,0 +1,70 @@
+//! A spec that OLM refuses.
+
+use serde_json::json;
+
+use crate::diagnosis::{Check, Code, Context, Finding, Fix, Severity};
+use crate::model::text::nearest;
+use crate::model::{CatalogSource, Object};
+
+static INVALID: Code = Code {
+    name: "catalog-spec-invalid",
+    severity: Severity::Error,
+    on: "CatalogSource",
+    may_clear_by_itself: false,
+    title: "A catalog's spec is not one that OLM accepts",
+    meaning: "sourceType must be grpc, with an image or an address, or configmap, with a \
+        ConfigMap. It is case-sensitive. The catalog's name must also be fit for a Service. \
+        OLM starts nothing for such a catalog, and cannot resolve any namespace that sees \
+        it.",
+    remedy: "Correct the field. A name cannot be changed: create the catalog under a new one.",
+};
+
+pub const CHECK: Check = Check { codes: &[&INVALID], run: |cx| super::each(cx, check) };
+
+fn check(cx: &Context, catalog: &CatalogSource) -> Option<Finding> {
+    let finding =
+        if catalog.backing().is_none() { bad_source(cx, catalog) } else { bad_name(catalog)? };
+    Some(super::outage(cx, catalog, finding.note("OLM says", &catalog.status.message)))
+}
+
+fn bad_source(cx: &Context, catalog: &CatalogSource) -> Finding {
+    let (spec, object) = (&catalog.spec, catalog.reference());
+    let written = &spec.source_type;
+    let fitting =
+        match (!spec.image.is_empty() || !spec.address.is_empty(), !spec.config_map.is_empty()) {
+            (true, false) => Some("grpc"),
+            (false, true) => Some("configmap"),
+            (true, true) => nearest(written, ["grpc", "configmap"]).first().copied(),
+            (false, false) => None,
+        };
+    let because = match written.as_str() {
+        "grpc" => "sourceType grpc needs spec.image or spec.address".into(),
+        "configmap" | "internal" => format!("sourceType {written} needs spec.configMap"),
+        _ => format!("sourceType is \"{written}\"; OLM knows grpc and configmap, in lower case"),
+    };
+    let patch = |spec| [cx.shell.patch_spec(&object, spec)];
+    let fix = match (fitting, written.as_str()) {
+        (Some(kind), _) => {
+            Fix::safe(format!("Set sourceType to {kind}."), patch(json!({ "sourceType": kind })))
+        }
+        (None, "configmap" | "internal") => {
+            Fix::safe("Name its ConfigMap.", patch(json!({ "configMap": "<name>" }))).needs_input()
+        }
+        (None, _) => {
+            Fix::safe("Name its image.", patch(json!({ "sourceType": "grpc", "image": "<image>" })))
+                .needs_input()
+        }
+    };
+    Finding::new(&INVALID, object.clone(), format!("Catalog {} has an invalid spec", catalog.key()))
+        .note("Because", because)
+        .fix(fix)
+}
+
+fn bad_name(catalog: &CatalogSource) -> Option<Finding> {
+    let message = &catalog.status.message;
+    (message.contains("is invalid") && message.contains("metadata.name")).then(|| {
+        Finding::new(&INVALID, catalog.reference(), format!("Catalog {} has a name that its Service cannot have", catalog.key())).fix(Fix::advice(
+            "Create it under a name of at most 63 lower-case letters, digits and dashes that begins with a letter, point its Subscriptions there, and delete this one.",
+        ))
+    })
+}

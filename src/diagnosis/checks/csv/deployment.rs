@@ -1,0 +1,75 @@
+//! A Deployment that the API server will not take.
+
+use crate::diagnosis::{Check, Code, Context, Finding, Fix, Severity};
+use crate::model::{Csv, Kind, Object, ObjectRef};
+use crate::pattern;
+
+static REJECTED: Code = Code {
+    name: "csv-deployment-rejected",
+    severity: Severity::Error,
+    on: "ClusterServiceVersion",
+    may_clear_by_itself: false,
+    title: "OLM cannot create or update an operator's Deployment",
+    meaning: "The API server refuses what the CSV describes. Most often a new version changes the \
+        Deployment's selector, which is immutable. A Subscription's config can also make the \
+        Deployment invalid, and a scoped ServiceAccount may lack the right. OLM loops \
+        through Failed and Pending, so the cause is in the CSV's history.",
+    remedy: "For a changed selector, delete the Deployment and OLM creates the new one. Edits to \
+        the Deployment are reverted, and edits to the CSV are lost at the next upgrade.",
+};
+
+pub const CHECK: Check = Check { codes: &[&REJECTED], run: |cx| super::each(cx, check) };
+
+fn check<'a>(cx: &Context<'a>, csv: &'a Csv) -> Option<Finding> {
+    if csv.has_succeeded() || csv.is_being_replaced() {
+        return None;
+    }
+    // Reaching Installing means that the Deployment was accepted.
+    let earlier = csv
+        .attempt()
+        .iter()
+        .rev()
+        .map(|step| (step.phase.as_str(), step.reason.as_str(), &*step.message));
+    let mut steps = [(csv.status.phase.as_str(), csv.status.reason.as_str(), &*csv.status.message)]
+        .into_iter()
+        .chain(earlier);
+    let (_, reason, message) =
+        steps.find(|(phase, ..)| matches!(*phase, "Failed" | "Installing"))?;
+    if !reason.starts_with("InstallComponentFailed") || message.contains("has been modified") {
+        return None;
+    }
+    let named = pattern!(r#"[Dd]eployments?\.apps "([^"]+)""#).groups(message).map(|[name]| name);
+    let subscription = cx.subscriptions_of_csv(csv).first().copied();
+    let (what, fix) = match named {
+        Some(name) if message.contains("field is immutable") => {
+            let delete = cx.shell.delete(&ObjectRef::new(Kind::Deployment, csv.namespace(), name));
+            let description = format!(
+                "Delete the Deployment. The operator is down until OLM has created it anew as {}.",
+                csv.name()
+            );
+            (
+                format!("changes the selector of Deployment {name}, which is immutable"),
+                Fix::disruptive(description, [delete]),
+            )
+        }
+        _ if message.contains("forbidden") && message.contains(" cannot ") => (
+            "is forbidden to create its Deployment".into(),
+            Fix::advice(
+                "Grant the OperatorGroup's ServiceAccount the right that the message names. OLM does not try again by itself, so reinstall afterwards.",
+            ),
+        ),
+        _ => (
+            "has a Deployment that the API server refuses".into(),
+            Fix::safe(
+                "Correct what the message names, in the Subscription's spec.config if it comes from there, or else in the bundle.",
+                subscription.map(|subscription| cx.shell.show(&subscription.reference())),
+            ),
+        ),
+    };
+    let reinstall = subscription
+        .filter(|_| reason.ends_with("NoRetry") && csv.status.phase == "Failed")
+        .map(|s| cx.reinstall(s, csv.name()));
+    let finding = Finding::new(&REJECTED, csv.reference(), format!("CSV {} {what}", csv.key()))
+        .note("OLM says", message);
+    Some(super::stuck(cx, csv, finding.fix(fix).fixes(reinstall)))
+}

@@ -1,0 +1,67 @@
+//! An operator that holds its own upgrade.
+
+use serde_json::json;
+
+use crate::diagnosis::{Check, Code, Context, Finding, Fix, Severity, Verdict};
+use crate::model::{Csv, Kind, Object, ObjectRef, OperatorCondition};
+
+static HELD: Code = Code {
+    name: "csv-not-upgradeable",
+    severity: Severity::Warning,
+    on: "ClusterServiceVersion",
+    may_clear_by_itself: true,
+    title: "An operator holds back its own upgrade",
+    meaning: "The running version has set Upgradeable=False in its OperatorCondition, as during a \
+        data migration. The new CSV stays Pending until it lifts that. The old version keeps \
+        running.",
+    remedy: "Let the operator finish, or do what its message asks. Overriding the condition \
+        removes a guard against data loss.",
+};
+
+pub const CHECK: Check = Check { codes: &[&HELD], run: |cx| super::each(cx, check) };
+
+fn check<'a>(cx: &Context<'a>, new: &'a Csv) -> Option<Finding> {
+    if new.status.reason != "OperatorConditionNotUpgradeable" {
+        return None;
+    }
+    let (namespace, old) = (new.namespace(), new.spec.replaces.as_str());
+    let object = ObjectRef::new(Kind::OperatorCondition, namespace, old);
+    let held = cx.get::<OperatorCondition>(namespace, old).found();
+    let overridden = held
+        .and_then(|held| held.spec.overrides.get("Upgradeable"))
+        .filter(|condition| condition.status != "True");
+    let finding = Finding::new(
+        &HELD,
+        new.reference(),
+        format!("{old} holds back its upgrade to {} in {namespace}", new.name()),
+    );
+    let finding = match held.zip(overridden.or_else(|| held?.status.conditions.get("Upgradeable")))
+    {
+        Some((held, condition)) => finding.cite("It says", held, condition),
+        None => finding.note("OLM says", &new.status.message),
+    };
+    let force = |description: &str, overrides| {
+        Fix::disruptive(
+            description,
+            [cx.shell.patch_spec(&object, json!({ "overrides": overrides }))],
+        )
+    };
+    let fixes = match overridden {
+        Some(_) => [
+            Fix::advice(
+                "Someone has set this in spec.overrides of the OperatorCondition. Ask why before you lift it.",
+            ),
+            force("Remove the override; the upgrade then goes ahead.", json!(null)),
+        ],
+        None => [
+            Fix::advice(
+                "Let the operator finish, or do what its message asks; the upgrade then goes on by itself.",
+            ),
+            force(
+                "Or override the condition. The upgrade then starts at once, whatever the operator is in the middle of.",
+                json!([{ "type": "Upgradeable", "status": "True", "reason": "Overridden", "message": "set by an administrator" }]),
+            ),
+        ],
+    };
+    Some(super::stuck(cx, new, finding.fixes(fixes).calls_for(Verdict::Waiting)))
+}

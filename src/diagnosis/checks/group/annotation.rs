@@ -1,0 +1,45 @@
+//! Unpack settings that OLM cannot read.
+
+use crate::diagnosis::{Check, Code, Context, Finding, Fix, Severity};
+use crate::model::{Object, OperatorGroup, duration};
+
+static INVALID: Code = Code {
+    name: "operatorgroup-annotation-invalid",
+    severity: Severity::Error,
+    on: "OperatorGroup",
+    may_clear_by_itself: false,
+    title: "An OperatorGroup's unpack annotation is not a duration",
+    meaning: "The annotations bundle-unpack-timeout and bundle-unpack-min-retry-interval are Go \
+        durations, which need a unit and have none for days. With one that does not parse, \
+        OLM stops resolving the namespace and sets no condition.",
+    remedy: "Write it as 10m or 24h, or remove it.",
+};
+
+pub const CHECK: Check = Check { codes: &[&INVALID], run: |cx| super::each_group(cx, check) };
+
+const ANNOTATIONS: [&str; 2] = [
+    "operatorframework.io/bundle-unpack-timeout",
+    "operatorframework.io/bundle-unpack-min-retry-interval",
+];
+
+fn check(cx: &Context, group: &OperatorGroup) -> Option<Finding> {
+    let written = ANNOTATIONS.into_iter().filter_map(|key| Some((key, group.annotation(key)?)));
+    let invalid: Vec<(&str, &str)> =
+        written.filter(|(_, value)| duration::parse_go(value).is_none()).collect();
+    if invalid.is_empty() || cx.subscriptions_in(group.namespace()).next().is_none() {
+        return None;
+    }
+    let corrections = invalid.iter().map(|(key, value)| {
+        cx.shell.annotate(&group.reference(), key, duration::correct(value).as_deref())
+    });
+    let finding = Finding::new(
+        &INVALID,
+        group.reference(),
+        format!("OperatorGroup {} has an annotation that stops OLM", group.key()),
+    )
+    .fix(Fix::safe("Give it a unit that Go knows, or remove it to get the default.", corrections));
+    let finding = invalid.iter().fold(finding, |finding, (key, value)| {
+        finding.note("Because", format!("{key} is \"{value}\", which is not a Go duration; OLM then stops resolving and says nothing"))
+    });
+    Some(finding.stops_resolution(cx, group.namespace()))
+}

@@ -1,0 +1,103 @@
+//! Targets that an operator cannot watch.
+
+use serde_json::json;
+
+use crate::catalog::InstallMode;
+use crate::diagnosis::{Check, Code, Context, Finding, Fix, Severity, Subject};
+use crate::model::text::list;
+use crate::model::{Csv, Object, OperatorGroup, Targets};
+
+static UNSUPPORTED: Code = Code {
+    name: "operatorgroup-install-mode",
+    severity: Severity::Error,
+    on: "OperatorGroup",
+    may_clear_by_itself: false,
+    title: "An operator does not support its group's targets",
+    meaning: "The targets call for an install mode: AllNamespaces, OwnNamespace, SingleNamespace \
+        or MultiNamespace. OLM checks it only on the CSV, after the plan has completed, and \
+        an upgrade can drop a mode that was in use.",
+    remedy: "Change the group's targets if every operator in the namespace supports the new ones; \
+        the CSV then recovers by itself. Otherwise install the operator in a namespace of \
+        its own. Never narrow a shared group such as global-operators.",
+};
+
+pub const CHECK: Check = Check { codes: &[&UNSUPPORTED], run: |cx| super::each_group(cx, check) };
+
+fn check(cx: &Context, group: &OperatorGroup) -> Option<Finding> {
+    let (namespace, targets) = (group.namespace(), group.targets());
+    let needed = targets.modes_needed(namespace);
+    let is_misfit = |csv: &&Csv| {
+        let lacks_mode =
+            !csv.spec.install_modes.is_empty() && !needed.is_subset(&csv.install_modes());
+        !csv.has_succeeded()
+            && !csv.is_being_replaced()
+            && (lacks_mode
+                || (csv.spec.install_modes.is_empty()
+                    && csv.status.reason == "UnsupportedOperatorGroup"))
+    };
+    let misfits: Vec<&Csv> = cx.objects.csvs.seen_in(namespace).filter(is_misfit).collect();
+    let summary = format!(
+        "{} cannot watch what OperatorGroup {} targets",
+        misfits.first()?.name(),
+        group.key()
+    );
+    let finding = Finding::new(&UNSUPPORTED, group.reference(), summary)
+        .note(
+            "Group",
+            format!("it targets {targets}, which takes the install mode {}", list(&needed)),
+        )
+        .fix(fix(cx, group, &misfits))
+        .unless([Subject::group(namespace)]);
+    Some(misfits.into_iter().fold(finding, |finding, csv| {
+        finding
+            .cite("Operator", csv, format!("{} supports {}", csv.name(), list(csv.install_modes())))
+            .affects(cx.subscriptions_of_csv(csv))
+            .explains([Subject::of(csv)])
+    }))
+}
+
+fn fix(cx: &Context, group: &OperatorGroup, misfits: &[&Csv]) -> Fix {
+    let namespace = group.namespace();
+    let modes = super::supported_modes(cx, namespace);
+    let running: Vec<&str> = cx
+        .objects
+        .csvs
+        .seen_in(namespace)
+        .filter(|csv| csv.has_succeeded())
+        .map(Object::name)
+        .collect();
+    let elsewhere = Targets::from_names(["<namespace to watch>"]);
+    let candidates = [Targets::from_names([namespace]), Targets::All, elsewhere.clone()];
+    let is_shared = super::is_shared(namespace) && group.targets() == Targets::All;
+    match candidates
+        .into_iter()
+        .find(|targets| !is_shared && super::suits(targets, namespace, &modes))
+    {
+        Some(targets) => {
+            let patch = cx.shell.patch_spec(
+                &group.reference(),
+                json!({ "targetNamespaces": super::target_list(&targets), "selector": null }),
+            );
+            let neighbours = if running.is_empty() {
+                String::new()
+            } else {
+                format!("{} will restart and watch the same.", list(&running))
+            };
+            Fix::safe(
+                format!("Have the group target {targets}; the CSV then recovers by itself."),
+                [patch],
+            )
+            .adding(&neighbours)
+            .disruptive_if(!running.is_empty())
+            .needs_input_if(targets == elsewhere)
+        }
+        None => {
+            let modes: std::collections::BTreeSet<InstallMode> =
+                misfits.iter().flat_map(|csv| csv.install_modes()).collect();
+            Fix::advice(format!(
+                "Other operators depend on this group, so leave it. Remove this operator's Subscription and CSV, and install it in a namespace of its own whose group fits {}.",
+                list(modes)
+            ))
+        }
+    }
+}

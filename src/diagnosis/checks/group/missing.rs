@@ -1,0 +1,105 @@
+//! A namespace without an OperatorGroup.
+
+use serde_json::json;
+
+use crate::diagnosis::{Check, Code, Context, Finding, Fix, Severity, Subject};
+use crate::model::{Kind, Object, ObjectRef, Targets};
+
+static MISSING: Code = Code {
+    name: "operatorgroup-missing",
+    severity: Severity::Error,
+    on: "Namespace",
+    may_clear_by_itself: false,
+    title: "A namespace has operators but no OperatorGroup",
+    meaning: "OLM needs exactly one OperatorGroup to install into a namespace. Recent releases \
+        make no plan and set no condition without one. Older ones make a plan that waits, or \
+        on OpenShift 4.8 fails for good. CSVs that are already there turn Failed.",
+    remedy: "Create a group whose targets the operator's install modes allow. A plan that has \
+        Failed must also be replaced.",
+};
+
+pub const CHECK: Check = Check { codes: &[&MISSING], run: |cx| super::each_namespace(cx, check) };
+
+fn check(cx: &Context, namespace: &str) -> Option<Finding> {
+    let groups = &cx.objects.groups;
+    if groups.seen_in(namespace).next().is_some() {
+        return None;
+    }
+    let is_known = groups.coverage.is_complete(namespace);
+    let said = super::complaint(
+        cx,
+        namespace,
+        &["no operator group found", "no operatorgroups", "found 0"],
+    );
+    if !is_known && said.is_none() {
+        return None;
+    }
+    let mut create = creation(cx, namespace);
+    let failed =
+        cx.subscriptions_in(namespace).filter_map(|subscription| cx.plan_of(subscription).found());
+    let mut failed: Vec<_> = failed
+        .filter(|plan| {
+            plan.has_failed() && plan.error().is_some_and(|e| e.contains("operator group"))
+        })
+        .collect();
+    failed.dedup_by_key(|plan| plan.name());
+    for retry in failed.iter().filter_map(|plan| cx.retry_plan(plan, "Then").into_iter().next()) {
+        create = create
+            .adding(&retry.description)
+            .disruptive_if(retry.risk == crate::diagnosis::Risk::Disruptive);
+        create.commands.extend(retry.commands);
+    }
+    let because = if is_known {
+        "OLM installs nothing in a namespace without one, and often says nothing"
+    } else {
+        ""
+    };
+    let finding = Finding::new(
+        &MISSING,
+        ObjectRef::of_namespace(namespace),
+        format!("Namespace {namespace} has no OperatorGroup"),
+    )
+    .note("Because", because)
+    .evidence(said)
+    .fix(create)
+    .explains(failed.into_iter().map(Subject::of))
+    .certain_if(is_known);
+    Some(super::unusable(cx, namespace, finding))
+}
+
+fn creation(cx: &Context, namespace: &str) -> Fix {
+    let modes = super::supported_modes(cx, namespace);
+    // A CSV remembers the group that it had.
+    let former = cx.objects.csvs.seen_in(namespace).find_map(|csv| {
+        Some((
+            csv.annotation("olm.operatorGroup")?,
+            Targets::from_names(csv.annotation("olm.targetNamespaces")?.split(',')),
+        ))
+    });
+    let own = Targets::from_names([namespace]);
+    let usual = if super::is_shared(namespace) { [Targets::All, own] } else { [own, Targets::All] };
+    let mut candidates = former.iter().map(|(_, targets)| targets).chain(&usual);
+    let chosen = candidates.find(|targets| super::suits(targets, namespace, &modes));
+
+    let name = former.as_ref().map_or(namespace, |(name, _)| name);
+    let create =
+        |spec| [cx.shell.create(&ObjectRef::new(Kind::OperatorGroup, namespace, name), &spec)];
+    let Some(targets) = chosen else {
+        let description = "Create one. Neither this namespace alone nor all namespaces suits the install modes of every operator here, so name what they should watch.";
+        return Fix::safe(description, create(json!({ "targetNamespaces": ["<namespace>"] })))
+            .needs_input();
+    };
+    let reason = match &former {
+        Some((_, before)) if before == targets => ", as before",
+        _ if modes.contains(&None) => {
+            ". The install modes are out of sight: if the operator supports only other targets, its CSV will say so"
+        }
+        _ => ", which the install modes allow",
+    };
+    let spec = if *targets == Targets::All {
+        json!({})
+    } else {
+        json!({ "targetNamespaces": super::target_list(targets) })
+    };
+    Fix::safe(format!("Create one that watches {targets}{reason}."), create(spec))
+}

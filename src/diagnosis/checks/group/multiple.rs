@@ -1,0 +1,87 @@
+//! A namespace with several OperatorGroups.
+
+use std::cmp::Reverse;
+
+use crate::diagnosis::{Check, Code, Context, Evidence, Finding, Fix, Severity};
+use crate::model::text::list;
+use crate::model::{Kind, Object, ObjectRef, OperatorGroup};
+
+static MULTIPLE: Code = Code {
+    name: "operatorgroup-multiple",
+    severity: Severity::Error,
+    on: "Namespace",
+    may_clear_by_itself: false,
+    title: "A namespace has more than one OperatorGroup",
+    meaning: "OLM cannot choose between groups. It stops resolving the namespace, often without a \
+        condition, and fails the CSVs that were running there. The console adds a group with \
+        a generated name, and so may a second set of manifests.",
+    remedy: "Delete the group that was added. Keep the one that the running CSVs belong to: every \
+        operator in the namespace follows the targets of the group that remains.",
+};
+
+pub const CHECK: Check = Check { codes: &[&MULTIPLE], run: |cx| super::each_namespace(cx, check) };
+
+fn check(cx: &Context, namespace: &str) -> Option<Finding> {
+    let mut groups: Vec<&OperatorGroup> = cx.objects.groups.seen_in(namespace).collect();
+    let finding = |summary| Finding::new(&MULTIPLE, ObjectRef::of_namespace(namespace), summary);
+    if groups.len() < 2 {
+        let is_hidden = !cx.objects.groups.coverage.is_complete(namespace);
+        let said = super::complaint(
+            cx,
+            namespace,
+            &["more than one operator group", "multiple operatorgroups"],
+        )
+        .filter(|_| is_hidden)?;
+        let look = Fix::safe(
+            "Delete the one that was added. To see them:",
+            [cx.shell.list(Kind::OperatorGroup, namespace)],
+        );
+        let finding = finding(format!("Namespace {namespace} has several OperatorGroups"))
+            .evidence([said])
+            .fix(look);
+        return Some(super::unusable(cx, namespace, finding.likely()));
+    }
+    let csvs = cx.objects.csvs.seen_in(namespace);
+    let has_members = |group: &OperatorGroup| {
+        csvs.clone().any(|csv| csv.annotation("olm.operatorGroup") == Some(group.name()))
+    };
+    let modes = super::supported_modes(cx, namespace);
+    groups.sort_by_cached_key(|group| {
+        let is_builtin = super::is_shared(namespace) && group.name() == "global-operators";
+        let is_generated = group
+            .name()
+            .strip_prefix(namespace)
+            .is_some_and(|suffix| suffix.len() == "-abcde".len());
+        let merits = (
+            has_members(group),
+            is_builtin,
+            group.provided_apis().next().is_some(),
+            super::suits(&group.targets(), namespace, &modes),
+        );
+        (Reverse(merits), group.created(), is_generated)
+    });
+    let (kept, surplus) = groups.split_first()?;
+    let names = list(surplus.iter().map(|group| group.name()));
+    let fix = if surplus.iter().any(|group| has_members(group)) {
+        Fix::advice(
+            "Operators here belong to different groups. Move each group's operators into a namespace of their own.",
+        )
+    } else {
+        let why = if has_members(kept) {
+            "the installed operators belong to it"
+        } else {
+            "it suits them best, or came first"
+        };
+        let deletions =
+            surplus.iter().map(|group| cx.shell.save_and_delete(&group.reference(), &[]));
+        Fix::safe(format!("Keep {} ({why}); save and delete {names}.", kept.name()), deletions)
+    };
+    let described = groups.iter().map(|g| {
+        Evidence::new("Group", g.reference(), format!("{} watches {}", g.name(), g.targets()))
+    });
+    let finding = finding(format!(
+        "Namespace {namespace} has {} OperatorGroups, and OLM needs exactly one",
+        groups.len()
+    ));
+    Some(super::unusable(cx, namespace, finding.evidence(described).fix(fix)))
+}

@@ -1,0 +1,47 @@
+//! A group that installs as an account that does not exist.
+
+use serde_json::json;
+
+use crate::diagnosis::{Check, Code, Context, Evidence, Finding, Fix, Severity};
+use crate::model::{Object, OperatorGroup};
+
+static MISSING: Code = Code {
+    name: "operatorgroup-serviceaccount-missing",
+    severity: Severity::Error,
+    on: "OperatorGroup",
+    may_clear_by_itself: false,
+    title: "An OperatorGroup's ServiceAccount does not exist",
+    meaning: "With spec.serviceAccountName, OLM installs with that account's rights. Until the \
+        account exists the group is unusable, and plans wait with the misleading words that \
+        no operator group was found.",
+    remedy: "Create the account and grant it what the operator needs. Removing the field also \
+        works, but then OLM installs with its own cluster-wide rights.",
+};
+
+pub const CHECK: Check = Check { codes: &[&MISSING], run: |cx| super::each_group(cx, check) };
+
+fn check(cx: &Context, group: &OperatorGroup) -> Option<Finding> {
+    let (namespace, account) = (group.namespace(), group.spec.service_account_name.as_str());
+    if account.is_empty() {
+        return None;
+    }
+    let condition = group.status.conditions.if_true("OperatorGroupServiceAccount");
+    let said = condition
+        .map(|condition| Evidence::new("OLM says", group.reference(), &condition.message))
+        .or_else(|| {
+            let signs = ["service account exists", "no operator group found"];
+            super::complaint(cx, namespace, &signs)
+                .filter(|_| group.status.service_account_ref.is_none())
+        })?;
+    let create = cx.shell.run(&["create", "serviceaccount", account, "-n", namespace]);
+    let remove = cx.shell.patch_spec(&group.reference(), json!({ "serviceAccountName": null }));
+    let summary = format!(
+        "OperatorGroup {} installs as ServiceAccount {account}, which does not exist",
+        group.key()
+    );
+    let finding = Finding::new(&MISSING, group.reference(), summary)
+        .evidence([said])
+        .fix(Fix::safe("Create the account. It also needs the rights to install the operator; doctor names the one that it lacks.", [create]))
+        .fix(Fix::safe("Let OLM install with its own rights, which lifts the limit on what operators here may be granted.", [remove]));
+    Some(super::unusable(cx, namespace, finding))
+}

@@ -1,0 +1,113 @@
+//! What OpenShift reports about OLM and marketplace.
+
+use super::controller;
+use super::upgrading::excused;
+use crate::diagnosis::pod::Trouble;
+use crate::diagnosis::{Check, Code, Context, Evidence, Finding, Fix, Severity, Subject};
+use crate::model::text::count;
+use crate::model::{ClusterOperator, Deployment, Layout, Object, Pod};
+
+static DEGRADED: Code = Code {
+    name: "clusteroperator-degraded",
+    severity: Severity::Error,
+    on: "ClusterOperator",
+    may_clear_by_itself: true,
+    title: "OpenShift reports OLM or marketplace as unavailable or degraded",
+    meaning: "The ClusterOperator is written by the controller that it describes, so its message \
+        is the best clue, and that controller's pods are the next: restarts, kills by the \
+        liveness probe, or a second replica that overwrites the first one's status. A \
+        healthy marketplace says nothing about its catalogs.",
+    remedy: "Mend what the pods show. If they look well, delete the pod: its replacement reports \
+        the status afresh.",
+};
+
+pub const CHECK: Check = Check { codes: &[&DEGRADED], run };
+
+const MARKETPLACE: &str = "marketplace-operator";
+
+fn run(cx: &Context) -> Vec<Finding> {
+    let reported =
+        cx.objects.cluster_operators.seen().filter_map(|operator| degraded(cx, operator));
+    // Today's marketplace reports Available to the last, so its Deployment is checked too.
+    let marketplace = cx.objects.deployments.get(Layout::MARKETPLACE, MARKETPLACE).found();
+    let silent = marketplace.filter(|deployment| deployment.status.available_replicas == 0);
+    let silent = silent
+        .and_then(|deployment| controller::outage(cx, deployment))
+        .map(Finding::first_on_object);
+    reported.chain(silent).collect()
+}
+
+fn degraded(cx: &Context, operator: &ClusterOperator) -> Option<Finding> {
+    let home = cx.layout.home.as_deref().unwrap_or(Layout::USUAL_HOMES[0]);
+    let (namespace, controller) = match operator.name() {
+        "marketplace" => (Layout::MARKETPLACE, MARKETPLACE),
+        "operator-lifecycle-manager" => (home, "olm-operator"),
+        "operator-lifecycle-manager-catalog" => (home, "catalog-operator"),
+        "operator-lifecycle-manager-packageserver" => (home, "packageserver"),
+        _ => return None,
+    };
+    let conditions = &operator.status.conditions;
+    let (unavailable, degraded) =
+        (conditions.if_false("Available"), conditions.if_true("Degraded"));
+    let since = unavailable.or(degraded)?.last_transition_time;
+    let state = if unavailable.is_some() { "unavailable" } else { "degraded" };
+    let summary =
+        format!("ClusterOperator {} has been {state}{}", operator.name(), cx.lasting(since));
+    let said = unavailable
+        .into_iter()
+        .chain(degraded)
+        .map(|c| Evidence::new("It says", operator.reference(), c));
+    let mut finding =
+        Finding::new(&DEGRADED, operator.reference(), summary).evidence(said).first_on_object();
+
+    if let Some(deployment) = cx.get::<Deployment>(namespace, controller).found() {
+        finding = with_pods(cx, finding, deployment).explains([Subject::of(deployment)]);
+    }
+    let log = Fix::safe(
+        format!("Read the log of {controller}."),
+        [cx.shell.deployment_log(namespace, controller)],
+    );
+    Some(excused(cx, since, finding.fix(log)))
+}
+
+fn with_pods(cx: &Context, finding: Finding, deployment: &Deployment) -> Finding {
+    let name = deployment.name();
+    if deployment.wanted_replicas() == 0 {
+        let scale = Fix::safe("Scale it up.", [cx.shell.scale(&deployment.reference(), 1)]);
+        return finding.cite("Because", deployment, format!("{name} is scaled to zero")).fix(scale);
+    }
+    if let Some(trouble) = Trouble::of_deployment(cx, deployment) {
+        let finding = finding.cite("Because", deployment, format!("{name} {}", trouble.headline()));
+        return finding.fixes(trouble.advice(cx)).evidence(trouble.evidence);
+    }
+    let pods = Trouble::pods_of(cx, deployment);
+    let mut finding = finding.evidence(pods.iter().map(|pod| history(cx, pod)));
+    if pods.len() > 1 && name == MARKETPLACE {
+        let text = format!(
+            "{name} runs as {} replicas, and a second replica overwrites the status of the first",
+            pods.len()
+        );
+        finding = finding.cite("Replicas", deployment, text);
+        if deployment.wanted_replicas() > 1 {
+            finding = finding
+                .fix(Fix::safe("Run one replica.", [cx.shell.scale(&deployment.reference(), 1)]));
+        }
+    }
+    let deletions: Vec<_> = pods.iter().map(|pod| cx.shell.delete(&pod.reference())).collect();
+    let restart = (!deletions.is_empty()).then(|| {
+        Fix::safe(format!("Restart {name}; the new pod reports its status afresh."), deletions)
+    });
+    finding.fixes(restart)
+}
+
+fn history(cx: &Context, pod: &Pod) -> Evidence {
+    let events = cx.events(&pod.reference());
+    let kill = events.iter().rfind(|event| event.message.to_lowercase().contains("liveness probe"));
+    let kill = kill.map(|event| format!("; {}", event.message)).unwrap_or_default();
+    let state = if pod.is_ready() { "runs" } else { "is not ready" };
+    Evidence::new(
+        "Pod",
+        pod.reference(),
+        format!("{} {state}, {}{kill}", pod.name(), count(pod.restarts() as usize, "restart")),
+    )
+}

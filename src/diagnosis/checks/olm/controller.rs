@@ -1,0 +1,106 @@
+//! catalog-operator and olm-operator.
+
+use jiff::Timestamp;
+
+use super::upgrading::excused;
+use crate::diagnosis::checks::rest::in_progress;
+use crate::diagnosis::pod::Trouble;
+use crate::diagnosis::{Check, Code, Context, Finding, Fix, Severity, Subject};
+use crate::model::{Deployment, Kind, Lookup, Object, ObjectRef};
+
+pub static DOWN: Code = Code {
+    name: "olm-controller-down",
+    severity: Severity::Error,
+    on: "Deployment",
+    may_clear_by_itself: true,
+    title: "One of OLM's controllers does not run",
+    meaning: "catalog-operator connects to catalogs, resolves Subscriptions and runs plans. \
+        olm-operator moves CSVs and OperatorGroups. While one is down, operators that run \
+        keep running, but nothing installs or upgrades, new objects get no status, and the \
+        status of old ones goes stale.",
+    remedy: "Scale the Deployment back up, or mend what keeps its pod from running. Leave \
+        Subscriptions and CSVs alone meanwhile: nothing would bring them back.",
+};
+
+pub const CHECK: Check = Check { codes: &[&DOWN], run };
+
+const CONTROLLERS: [(&str, Subject, &str); 2] = [
+    ("catalog-operator", Subject::CatalogOperator, "operator-lifecycle-manager-catalog"),
+    ("olm-operator", Subject::OlmOperator, "operator-lifecycle-manager"),
+];
+
+fn run(cx: &Context) -> Vec<Finding> {
+    let Some(home) = &cx.layout.home else { return Vec::new() };
+    let check = |(name, subject, cluster_operator): (&str, Subject, &str)| {
+        let finding = match cx.get::<Deployment>(home, name) {
+            Lookup::Found(deployment) => outage(cx, deployment)?,
+            Lookup::Absent => deleted(cx, home, name)?,
+            Lookup::Unknown => return None,
+        };
+        let reported_as =
+            Subject::Object(ObjectRef::new(Kind::ClusterOperator, "", cluster_operator));
+        // A restart is no reason to keep `--wait` from operators that already run.
+        let held_up = cx.subscriptions().filter(|s| finding.is_error() || !cx.is_settled(s));
+        let held_up: Vec<_> = held_up.collect();
+        Some(finding.affects(held_up).explains([subject, reported_as]))
+    };
+    CONTROLLERS.into_iter().filter_map(check).collect()
+}
+
+/// With a hosted control plane both controllers run elsewhere, so only one alone can be missing.
+fn deleted(cx: &Context, home: &str, name: &str) -> Option<Finding> {
+    CONTROLLERS.iter().find_map(|(other, ..)| cx.objects.deployments.get(home, other).found())?;
+    let finding = Finding::new(&DOWN, ObjectRef::new(Kind::Deployment, home, name), format!("OLM's {name} is gone"))
+        .note("Because", format!("namespace {home} has OLM's other controller, but no Deployment {name}"))
+        .fix(Fix::advice("Apply OLM's manifests again. On OpenShift, find out why the cluster-version operator does not."));
+    Some(finding.likely())
+}
+
+pub fn down_since(deployment: &Deployment) -> Option<Timestamp> {
+    let conditions = &deployment.status.conditions;
+    let condition = conditions.if_false("Available").or(conditions.get("Progressing"));
+    condition.and_then(|condition| condition.last_transition_time).or(deployment.created())
+}
+
+/// The finding for a Deployment of OLM's that has no pod at work.
+pub fn outage(cx: &Context, deployment: &Deployment) -> Option<Finding> {
+    let (name, object) = (deployment.name(), deployment.reference());
+    if deployment.wanted_replicas() == 0 {
+        return Some(
+            Finding::new(&DOWN, object.clone(), format!("OLM's {name} is scaled to zero"))
+                .note("Because", format!("Deployment {} has spec.replicas 0", deployment.key()))
+                .fix(Fix::safe(
+                    "Scale it up; it then catches up with all that waits.",
+                    [cx.shell.scale(&object, 1)],
+                )),
+        );
+    }
+    let is_available = deployment.status.available_replicas > 0;
+    if is_available && cx.snapshot.is_live() && cx.subscriptions().all(|s| cx.is_settled(s)) {
+        // Its pods are worth a request only when something waits for it.
+        return None;
+    }
+    let pods = Trouble::pods_of(cx, deployment);
+    if is_available
+        && (pods.is_empty() || pods.iter().any(|pod| Trouble::of_pod(cx, pod).is_none()))
+    {
+        return None;
+    }
+    let since = down_since(deployment);
+    let finding = match Trouble::of_deployment(cx, deployment) {
+        Some(trouble) if trouble.is_starting() && cx.is_young(since) => {
+            in_progress(object, format!("OLM's {name} is starting")).evidence(trouble.evidence)
+        }
+        Some(trouble) => {
+            Finding::new(&DOWN, object, format!("OLM's {name} {}", trouble.headline()))
+                .fixes(trouble.advice(cx))
+                .evidence(trouble.evidence)
+        }
+        None if cx.is_young(since) => in_progress(object, format!("OLM's {name} is starting"))
+            .note("Because", "it has no available pod yet"),
+        None => Finding::new(&DOWN, object.clone(), format!("OLM's {name} does not run"))
+            .note("Because", format!("it has had no available pod{}", cx.lasting(since)))
+            .fix(Fix::safe("Look at the Deployment and its events.", [cx.shell.describe(&object)])),
+    };
+    Some(excused(cx, since, finding))
+}

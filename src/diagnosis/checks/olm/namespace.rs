@@ -1,0 +1,103 @@
+//! Namespaces that are being deleted.
+
+use crate::diagnosis::{Check, Code, Context, Evidence, Finding, Fix, Severity, Subject};
+use crate::model::{ApiService, Crd, Kind, Namespace, Object, ObjectRef};
+use crate::pattern;
+
+static TERMINATING: Code = Code {
+    name: "namespace-terminating",
+    severity: Severity::Error,
+    on: "Namespace",
+    may_clear_by_itself: false,
+    title: "An operator's namespace is being deleted",
+    meaning: "Nothing can be created in a terminating namespace, so nothing installs there. It \
+        often stays that way: the operator is deleted along with everything else, and is \
+        then not there to release the finalizers of its custom resources. An aggregated API \
+        that is down holds every namespace too.",
+    remedy: "Read what the namespace waits for. Repair a dead API, or let a running copy of the \
+        operator finish its clean-up. Removing a finalizer by hand skips that clean-up. \
+        Install again once the namespace is gone.",
+};
+
+pub const CHECK: Check = Check { codes: &[&TERMINATING], run };
+
+fn run(cx: &Context) -> Vec<Finding> {
+    let in_scope =
+        |namespace: &&Namespace| cx.scope().is_none_or(|scope| scope == namespace.name());
+    let terminating = cx
+        .objects
+        .namespaces
+        .seen()
+        .filter(|namespace| namespace.is_terminating())
+        .filter(in_scope);
+    terminating.filter_map(|namespace| check(cx, namespace)).collect()
+}
+
+fn check(cx: &Context, namespace: &Namespace) -> Option<Finding> {
+    let (name, object) = (namespace.name(), namespace.reference());
+    let since = namespace.metadata.deletion_timestamp;
+    let conditions = &namespace.status.conditions;
+    let content = conditions.if_true("NamespaceContentRemaining").map_or("", |c| &c.message);
+    let remaining: Vec<&str> = pattern!(r"(\S+) has \d+ resource")
+        .all_groups(content)
+        .map(|[resource]| resource)
+        .collect();
+    let discovery = conditions.if_true("NamespaceDeletionDiscoveryFailure");
+
+    let holds_operator = cx.subscriptions_in(name).next().is_some()
+        || cx.objects.csvs.seen_in(name).next().is_some();
+    let is_held = conditions.if_true("NamespaceFinalizersRemaining").is_some()
+        || discovery.is_some()
+        || !cx.is_young(since);
+    // OLM's own objects go first, so what is left must show that an operator had a part in it.
+    let is_operators = |resource: &&str| {
+        resource.ends_with(".operators.coreos.com")
+            || (resource.matches('.').count() > 1
+                && cx
+                    .get::<Crd>("", resource)
+                    .found()
+                    .is_some_and(|crd| crd.metadata.is_from_olm()))
+    };
+    let had_operator = || {
+        cx.scope().is_some()
+            || namespace.metadata.is_from_olm()
+            || remaining.iter().any(is_operators)
+    };
+    if !(holds_operator || is_held && had_operator()) {
+        return None;
+    }
+
+    let waits_for = conditions
+        .0
+        .iter()
+        .filter(|c| c.status == "True")
+        .map(|c| Evidence::new("Waits for", object.clone(), &c.message));
+    let leftovers = remaining
+        .iter()
+        .map(|resource| cx.shell.run(&["get", resource.trim_end_matches('.'), "-n", name]));
+    let look = if discovery.is_some() {
+        Fix::safe(
+            "Repair or remove the API that does not answer. To find it:",
+            [cx.shell.run(&["get", &Kind::ApiService.resource()])],
+        )
+    } else {
+        let commands = leftovers.chain(remaining.is_empty().then(|| cx.shell.describe(&object)));
+        Fix::safe(
+            "Have whatever owns the finalizers release what is left; removing them by hand skips its clean-up. To see what is left:",
+            commands,
+        )
+    };
+    let finding =
+        Finding::new(&TERMINATING, object.clone(), format!("Namespace {name} is being deleted"))
+            .note("State", format!("Terminating{}", cx.lasting(since)))
+            .evidence(waits_for)
+            .fix(look)
+            .stops_resolution(cx, name)
+            .explains([Subject::Namespace(name.into())]);
+    let by_packageserver = !holds_operator
+        && discovery.is_some_and(|c| c.message.contains("packages.operators.coreos.com"));
+    let packageserver = Subject::Object(ObjectRef::new(Kind::ApiService, "", ApiService::PACKAGES));
+    let mut finding = finding.unless(by_packageserver.then_some(packageserver));
+    finding.affects.extend(by_packageserver.then_some(object));
+    Some(finding)
+}

@@ -1,0 +1,35 @@
+//! While OpenShift upgrades, parts of OLM are down for a while.
+
+use jiff::{SignedDuration, Timestamp};
+
+use crate::diagnosis::{Check, Code, Context, Finding, Fix, Severity, Verdict};
+
+static UPGRADING: Code = Code {
+    name: "cluster-upgrading",
+    severity: Severity::Info,
+    on: "Deployment, APIService or ClusterOperator",
+    may_clear_by_itself: true,
+    title: "A part of OLM is down while the cluster upgrades",
+    meaning: "OpenShift replaces OLM and marketplace during a cluster upgrade, and drains the \
+        nodes that they run on. For the first ten minutes such an outage is expected.",
+    remedy: "Wait. After ten minutes the same state is reported as an error.",
+};
+
+/// The checks of OLM's parts raise the code, through [`excused`].
+pub const CHECK: Check = Check { codes: &[&UPGRADING], run: |_| Vec::new() };
+
+/// Turns an outage that began at `since` into `cluster-upgrading`, if an upgrade accounts for it.
+pub fn excused(cx: &Context, since: Option<Timestamp>, mut outage: Finding) -> Finding {
+    let mut versions = cx.objects.cluster_versions.seen();
+    let upgrade = versions
+        .find_map(|version| Some((version, version.status.conditions.if_true("Progressing")?)));
+    let Some((version, progress)) =
+        upgrade.filter(|_| cx.age(since) < SignedDuration::from_mins(10))
+    else {
+        return outage;
+    };
+    (outage.code, outage.severity) = (&UPGRADING, UPGRADING.severity);
+    outage.summary += ", while the cluster upgrades";
+    outage.fixes = vec![Fix::advice("Wait: this is normal for the first ten minutes.")];
+    outage.cite("Upgrade", version, &progress.message).calls_for(Verdict::Progressing)
+}

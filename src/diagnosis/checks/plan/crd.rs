@@ -1,0 +1,150 @@
+//! A new CRD that the stored objects stand against.
+
+use serde_json::json;
+
+use crate::diagnosis::{Check, Code, Context, Finding, Fix, Severity};
+use crate::model::text::list;
+use crate::model::{Crd, InstallPlan, Kind, Lookup, ObjectRef};
+use crate::pattern;
+
+static VALIDATION: Code = Code {
+    name: "installplan-crd-validation",
+    severity: Severity::Error,
+    on: "InstallPlan",
+    may_clear_by_itself: false,
+    title: "Stored objects do not fit an upgrade's CRD",
+    meaning: "Before it updates a CRD, OLM validates every object of that kind against the new \
+        schema. One that fails stops the plan, and leaves the new CSV Pending beside the old \
+        one, which keeps running.",
+    remedy: "Correct the named object, or wait for a corrected bundle, then run the plan again. \
+        Never delete the CRD: that deletes every object of its kind.",
+};
+
+static STORED_VERSION: Code = Code {
+    name: "installplan-crd-stored-version",
+    severity: Severity::Error,
+    on: "InstallPlan",
+    may_clear_by_itself: false,
+    title: "An upgrade's CRD drops a version that objects are stored in",
+    meaning: "The API server may still hold objects in each version listed in the CRD's \
+        status.storedVersions, so OLM refuses a CRD without one of them. A CRD left by an \
+        earlier install does this to a fresh one too.",
+    remedy: "Upgrade through a release that serves both versions. Rewrite all objects at the new \
+        storage version, and only then prune the list. Pruning first can leave objects \
+        unreadable, and deleting the CRD deletes them.",
+};
+
+pub const CHECK: Check = Check {
+    codes: &[&VALIDATION, &STORED_VERSION],
+    run: |cx| {
+        super::each_error(cx, |cx, plan, error| {
+            validation(cx, plan, error).or_else(|| stored_version(cx, plan, error))
+        })
+    },
+};
+
+fn validation(cx: &Context, plan: &InstallPlan, error: &str) -> Option<Finding> {
+    let [named] = pattern!(r#"validating existing CRs agains?t? new CRD's schema(?: for "([^"]+)"|: ([a-z0-9.-]+\.[a-z]+):)?"#).groups(error)?;
+    let crd = if named.is_empty() {
+        plan.next_step().map_or("<crd>", |step| &step.resource.name)
+    } else {
+        named
+    };
+    let finding = super::stopped(
+        cx,
+        &VALIDATION,
+        plan,
+        &format!("cannot update CRD {crd}: a stored object does not fit it"),
+    );
+    let offender = pattern!(r#"Kind=\S+ "(?:([^"/]*)/)?([^"]+)""#).groups(error);
+    let first = match offender {
+        _ if error.contains("conversion webhook") => {
+            let description = "The objects cannot be read because the CRD's conversion webhook does not answer. Bring it back; to see where it points:";
+            Fix::safe(
+                description,
+                [cx.shell.run(&[
+                    "get",
+                    &Kind::Crd.resource(),
+                    crd,
+                    "-o",
+                    "jsonpath={.spec.conversion}",
+                ])],
+            )
+        }
+        Some([namespace, name]) => {
+            let place: &[&str] = if namespace.is_empty() { &[] } else { &["-n", namespace] };
+            let patch = cx.shell.run(
+                &[&["patch", crd, name], place, &["--type=merge", "-p", "<the corrected fields>"]]
+                    .concat(),
+            );
+            Fix::safe(format!("Correct {name} so that it fits both the old and the new schema. There may be more like it."), [patch]).needs_input()
+        }
+        None => Fix::safe(
+            "Correct the objects that do not fit the new schema. To see them all:",
+            [cx.shell.run(&["get", crd, "-A", "-o", "yaml"])],
+        ),
+    };
+    Some(finding.fix(first).fixes(super::afterwards(cx, plan)))
+}
+
+fn stored_version(cx: &Context, plan: &InstallPlan, error: &str) -> Option<Finding> {
+    let [name, dropped] =
+        pattern!(r#"risk of data loss updating "?([^\s":]+)"?: new CRD removes version (\S+)"#)
+            .groups(error)?;
+    let crd = cx.get::<Crd>("", name);
+    let is_pruned = |crd: &Crd| {
+        !crd.status.stored_versions.is_empty()
+            && !crd.status.stored_versions.iter().any(|v| v == dropped)
+    };
+    if matches!(crd, Lookup::Found(crd) if is_pruned(crd))
+        || (crd.is_absent() && cx.snapshot.is_live())
+    {
+        return None;
+    }
+    let object = ObjectRef::new(Kind::Crd, "", name);
+    let mut finding = super::stopped(
+        cx,
+        &STORED_VERSION,
+        plan,
+        &format!("would drop {dropped} from CRD {name}, which objects are stored in"),
+    );
+    let storage = crd
+        .found()
+        .and_then(|crd| crd.spec.versions.iter().find(|version| version.storage))
+        .map(|version| &version.name);
+    if let Some(crd) = crd.found() {
+        finding = finding.cite(
+            "CRD",
+            crd,
+            format!("its storedVersions are {}", list(&crd.status.stored_versions)),
+        );
+    }
+    let first = match storage.filter(|storage| *storage != dropped) {
+        Some(storage) => {
+            let rewrite = cx.shell.run(&[
+                "annotate",
+                name,
+                "--all",
+                "-A",
+                "--overwrite",
+                &format!("kubectl-olm/stored-as={storage}"),
+            ]);
+            let prune = cx
+                .shell
+                .patch_status(&object, &json!({ "status": { "storedVersions": [storage] } }));
+            Fix::safe(
+                format!(
+                    "Rewrite every object, which stores it as {storage}, and only then prune {dropped} from the list."
+                ),
+                [rewrite.then(prune)],
+            )
+        }
+        None => Fix::safe(
+            format!(
+                "Go through a release whose CRD serves both {dropped} and its successor, and migrate the objects there. Do not delete the CRD. To see what is at stake:"
+            ),
+            [cx.shell.run(&["get", name, "-A"])],
+        ),
+    };
+    Some(finding.fix(first).fixes(super::afterwards(cx, plan)))
+}

@@ -1,0 +1,64 @@
+//! A bundle that holds a kind which the cluster does not serve.
+
+use crate::diagnosis::{Check, Code, Context, Finding, Fix, Severity};
+use crate::model::{Crd, InstallPlan};
+use crate::pattern;
+
+static MISSING: Code = Code {
+    name: "installplan-api-missing",
+    severity: Severity::Error,
+    on: "InstallPlan",
+    may_clear_by_itself: false,
+    title: "A bundle needs an API that the cluster does not serve",
+    meaning: "The bundle ships an object, such as a ServiceMonitor, whose CRD is not installed, or \
+        uses a version that Kubernetes has removed. OLM does not treat these as \
+        dependencies. The plan fails after a minute and leaves the new CSV Pending.",
+    remedy: "Install what provides the API, then run the plan again. For a removed version, use a \
+        newer release of the operator.",
+};
+
+pub const CHECK: Check = Check { codes: &[&MISSING], run: |cx| super::each_error(cx, check) };
+
+fn check(cx: &Context, plan: &InstallPlan, error: &str) -> Option<Finding> {
+    let named = (pattern!(r"GroupVersionKind ([^\s/]*)/(\S+), Kind=(\w+) not found").groups(error))
+        .or_else(|| pattern!(r"Unable to find GVK in discovery: (\S*) (\S+) (\w+)").groups(error));
+    let [group, version, kind] = named.or_else(|| {
+        let resource = &plan
+            .next_step()
+            .filter(|_| error.contains("could not find the requested resource"))?
+            .resource;
+        Some([&resource.group, &resource.version, &resource.kind].map(String::as_str))
+    })?;
+    let is_builtin =
+        !group.contains('.') || group.ends_with(".k8s.io") && group != "autoscaling.k8s.io";
+    if !is_builtin && is_served(cx, group, version, kind) {
+        return None;
+    }
+    let finding = super::stopped(
+        cx,
+        &MISSING,
+        plan,
+        &format!("needs the API {kind} ({group}/{version}), which the cluster lacks"),
+    );
+    if is_builtin {
+        return Some(finding.fix(Fix::advice(format!("Kubernetes has removed {group}/{version}. Use a release of the operator that was built for this cluster's version."))));
+    }
+    let provider = if group == "monitoring.coreos.com" {
+        ", which come with the Prometheus operator"
+    } else {
+        ""
+    };
+    Some(
+        finding
+            .fix(Fix::advice(format!("Install the CRDs of {group}{provider}.")))
+            .fixes(super::afterwards(cx, plan)),
+    )
+}
+
+/// Every kind that a bundle may hold has a regular plural.
+fn is_served(cx: &Context, group: &str, version: &str, kind: &str) -> bool {
+    let crd = cx.get::<Crd>("", &format!("{}s.{group}", kind.to_lowercase())).found();
+    crd.is_some_and(|crd| {
+        crd.spec.versions.iter().any(|served| served.served && served.name == version)
+    })
+}

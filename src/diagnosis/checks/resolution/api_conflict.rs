@@ -1,0 +1,57 @@
+//! Two packages that provide one API.
+
+use crate::diagnosis::{Check, Code, Context, Finding, Fix, Severity, Subject};
+use crate::model::text::list;
+use crate::model::{Object, Subscription};
+
+static CONFLICT: Code = Code {
+    name: "api-conflict",
+    severity: Severity::Error,
+    on: "Subscription",
+    may_clear_by_itself: false,
+    title: "Two operators in a namespace provide the same API",
+    meaning: "Only one operator in a namespace may own an API. The community and the vendor build \
+        of a product are different packages with the same CRDs, and so is a package that was \
+        renamed.",
+    remedy: "Keep one. Delete the Subscription that has installed nothing; to change over, \
+        uninstall the other operator first and keep its CRDs.",
+};
+
+pub const CHECK: Check = Check {
+    codes: &[&CONFLICT],
+    run: |cx| cx.namespaces().filter_map(|ns| check(cx, ns)).collect(),
+};
+
+fn check(cx: &Context, namespace: &str) -> Option<Finding> {
+    let failure = cx.failure(namespace).filter(|f| !super::is_stale(cx, namespace, f))?;
+    let rivals = failure.rivals().into_iter().find(|rivals| rivals.api.is_some())?;
+    let named = failure.subscriptions();
+    let parties: Vec<&Subscription> =
+        cx.subscriptions_in(namespace).filter(|s| named.contains(&s.name())).collect();
+    // With one party it is an upgrade under way: the old and the new version share their APIs.
+    if parties.len() < 2 && failure.requirements().is_empty() {
+        return None;
+    }
+    let newcomer = parties.into_iter().max_by_key(|s| (!cx.is_installed(s), s.created()))?;
+    let api = rivals.api?;
+    let summary = format!("Subscription {} brings a second provider of {api}", newcomer.key());
+    let fix = match cx.is_installed(newcomer) {
+        true => Fix::advice("Uninstall one of the operators, and keep its CRDs."),
+        false => Fix::safe(
+            "Delete this Subscription; it has installed nothing.",
+            [cx.shell.save_and_delete(&newcomer.reference(), &[])],
+        ),
+    };
+    let finding = Finding::new(&CONFLICT, newcomer.reference(), summary)
+        .note(
+            "Because",
+            format!(
+                "{} provide it, and a namespace may have only one",
+                list(rivals.bundles.iter().map(|id| id.csv))
+            ),
+        )
+        .evidence([failure.evidence()])
+        .fix(fix)
+        .unless([Subject::Conflict(namespace.into())]);
+    Some(finding.stops_resolution(cx, namespace))
+}

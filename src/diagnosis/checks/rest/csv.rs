@@ -1,0 +1,67 @@
+//! CSVs that have not Succeeded and are not accounted for.
+
+use super::{in_progress, unexplained};
+use crate::diagnosis::{Context, Finding, Fix, Subject};
+use crate::model::{Csv, Object};
+
+pub fn run(cx: &Context) -> Vec<Finding> {
+    // A new version waits for the old one, so the old one is judged first.
+    let mut csvs: Vec<&Csv> = cx.csvs().collect();
+    csvs.sort_by_key(|csv| cx.predecessor(csv).is_some());
+    csvs.into_iter().filter_map(|csv| check(cx, csv)).collect()
+}
+
+fn check<'a>(cx: &Context<'a>, csv: &'a Csv) -> Option<Finding> {
+    let status = &csv.status;
+    let is_handing_over =
+        csv.is_being_replaced() && cx.successor(csv).is_some_and(|next| !next.has_succeeded());
+    if (csv.has_succeeded() && !csv.is_being_deleted()) || is_handing_over {
+        return None;
+    }
+    let handed_over = cx
+        .successor(csv)
+        .filter(|_| csv.is_being_replaced())
+        .and_then(|next| next.status.last_transition_time);
+    let since = csv.metadata.deletion_timestamp.or(handed_over).or(csv.attempt_started());
+    // OLM leaves these failures at once to try again.
+    let is_retried = matches!(
+        status.reason.as_str(),
+        "ComponentUnhealthy" | "APIServiceResourceIssue" | "RequirementsNotMet"
+    ) || status.message.contains("has been modified");
+    let phase = if status.phase.is_empty() { "without a status" } else { &status.phase };
+    let finding = if cx.is_young(since) && (status.phase != "Failed" || is_retried) {
+        let doing = if csv.is_being_deleted() || csv.is_being_replaced() {
+            "is being removed"
+        } else {
+            "is rolling out"
+        };
+        in_progress(csv.reference(), format!("Operator {} {doing}", csv.key()))
+    } else {
+        let is_defect = matches!(
+            status.reason.as_str(),
+            "InvalidInstallStrategy" | "InvalidWebhookDescription" | "InvalidInstallModes"
+        );
+        let defect = is_defect.then(|| Fix::advice("This is a defect of the bundle. Report it to the publisher, and use another version."));
+        let stuck = if csv.is_being_deleted() {
+            "is stuck in deletion".into()
+        } else {
+            format!("is {phase}")
+        };
+        unexplained(csv.reference(), format!("CSV {} {stuck}", csv.key()))
+            .fixes(defect)
+            .fix(cx.read_olm_log("olm-operator"))
+    };
+    let said =
+        if status.message.is_empty() { String::new() } else { format!(": {}", status.message) };
+    let reason =
+        if status.reason.is_empty() { String::new() } else { format!(" ({})", status.reason) };
+    let old = cx.predecessor(csv).filter(|_| status.phase == "Pending");
+    let waits_for_plan = status.phase == "Pending" || status.phase.is_empty();
+    let finding = finding
+        .note("State", format!("{phase}{reason}{}{said}", cx.lasting(since)))
+        .affects(cx.subscriptions_of_csv(csv))
+        .unless([Subject::of(csv), Subject::OlmOperator, Subject::group(csv.namespace())])
+        .unless(old.map(Subject::of))
+        .unless(waits_for_plan.then(|| Subject::Requirements(csv.reference())));
+    Some(finding.explains([Subject::of(csv)]))
+}

@@ -1,0 +1,134 @@
+//! Hooks and APIs that outlived their operator.
+
+use serde_json::json;
+
+use crate::diagnosis::{Check, Code, Context, Finding, Fix, Severity, Subject};
+use crate::model::{ApiService, Crd, Key, Kind, Meta, Object, ObjectRef, Service, Webhook};
+
+static LEFTOVER: Code = Code {
+    name: "leftover-webhook",
+    severity: Severity::Warning,
+    on: "webhook configuration, CRD or APIService",
+    may_clear_by_itself: false,
+    title: "An operator's webhook or API points at a Service that is gone",
+    meaning: "An uninstall left it behind. Writes that a dead webhook intercepts fail, a dead \
+        conversion webhook makes objects unreadable and disturbs garbage collection, and a \
+        dead API breaks discovery and holds namespaces in Terminating. A Service without \
+        endpoints is an operator that is down, not a leftover.",
+    remedy: "Delete the webhook configuration or the APIService, or set the CRD's conversion to \
+        None. Never delete the CRD.",
+};
+
+pub const CHECK: Check = Check { codes: &[&LEFTOVER], run };
+
+fn run(cx: &Context) -> Vec<Finding> {
+    let objects = cx.objects;
+    let validating =
+        objects.validating_webhooks.seen().map(|c| (c.reference(), &c.metadata, &c.webhooks));
+    let mutating =
+        objects.mutating_webhooks.seen().map(|c| (c.reference(), &c.metadata, &c.webhooks));
+    let hooks = validating
+        .chain(mutating)
+        .filter_map(|(object, meta, hooks)| admission(cx, object, meta, hooks));
+    let apis = objects.api_services.seen().filter_map(|api| aggregated(cx, api));
+    hooks.chain(apis).chain(conversions(cx)).collect()
+}
+
+/// Whether the Service was an operator's, and is gone with no CSV left to bring it back.
+fn is_abandoned(cx: &Context, meta: &Meta, service: &Key) -> bool {
+    let owner = meta.labels.get("olm.owner").zip(meta.labels.get("olm.owner.namespace"));
+    let has_owner = owner
+        .is_some_and(|(name, namespace)| cx.objects.csvs.get(namespace, name).found().is_some());
+    let is_operators =
+        meta.is_from_olm() || cx.objects.groups.seen_in(&service.namespace).next().is_some();
+    let is_installing = cx.objects.csvs.seen_in(&service.namespace).any(|csv| !csv.has_succeeded());
+    cx.scope().is_none_or(|scope| scope == service.namespace)
+        && is_operators
+        && !has_owner
+        && !is_installing
+        && cx.get::<Service>(&service.namespace, &service.name).is_absent()
+}
+
+fn leftover(object: ObjectRef, service: &Key, effect: &str) -> Finding {
+    Finding::new(&LEFTOVER, object.clone(), format!("{object} points at a Service that is gone"))
+        .note("Because", format!("Service {service} does not exist, so {effect}"))
+        .unless([Subject::Object(object)])
+}
+
+fn admission(cx: &Context, object: ObjectRef, meta: &Meta, hooks: &[Webhook]) -> Option<Finding> {
+    let dead = hooks.iter().filter_map(|hook| {
+        Some((hook, hook.client_config.service.as_ref().filter(|s| is_abandoned(cx, meta, s))?))
+    });
+    let dead: Vec<(&Webhook, &Key)> = dead.collect();
+    let (hook, service) = dead.iter().min_by_key(|(hook, _)| hook.failure_policy == "Ignore")?;
+    let effect = format!(
+        "every write that {} intercepts {}",
+        hook.name,
+        if hook.failure_policy == "Ignore" { "goes unchecked" } else { "fails" }
+    );
+    let fix = match dead.len() == hooks.len() {
+        true => Fix::safe("Save and delete it.", [cx.shell.save_and_delete(&object, &[])]),
+        false => {
+            Fix::advice(format!("Remove {} from it; its other webhooks still work.", hook.name))
+        }
+    };
+    Some(leftover(object, service, &effect).fix(fix))
+}
+
+fn aggregated(cx: &Context, api: &ApiService) -> Option<Finding> {
+    api.status.conditions.if_false("Available")?;
+    let service =
+        api.spec.service.as_ref().filter(|service| is_abandoned(cx, &api.metadata, service))?;
+    let fix = Fix::safe("Save and delete it.", [cx.shell.save_and_delete(&api.reference(), &[])]);
+    Some(
+        leftover(
+            api.reference(),
+            service,
+            "API discovery fails and namespaces cannot finish terminating",
+        )
+        .fix(fix),
+    )
+}
+
+fn conversions(cx: &Context) -> Vec<Finding> {
+    let owned: std::collections::BTreeSet<&str> = cx
+        .objects
+        .csvs
+        .seen()
+        .flat_map(|csv| &csv.spec.crds.owned)
+        .map(|crd| crd.name.as_str())
+        .collect();
+    let unowned =
+        cx.seen::<Crd>("").filter(|crd| crd.metadata.is_from_olm() && !owned.contains(crd.name()));
+    let check = |crd: &Crd| {
+        if crd.spec.versions.is_empty() {
+            // The list has only its metadata.
+            cx.need(crate::model::Need::Object(crd.reference()));
+        }
+        let service = crd
+            .spec
+            .conversion
+            .webhook
+            .client_config
+            .service
+            .as_ref()
+            .filter(|s| is_abandoned(cx, &crd.metadata, s))?;
+        let patch = cx.shell.patch_spec(
+            &ObjectRef::new(Kind::Crd, "", crd.name()),
+            json!({ "conversion": { "strategy": "None", "webhook": null } }),
+        );
+        let fix = Fix::safe(
+            "Switch the conversion off. Objects are then served as they are stored, in every version.",
+            [patch],
+        );
+        Some(
+            leftover(
+                crd.reference(),
+                service,
+                "objects that need its conversion webhook cannot be read",
+            )
+            .fix(fix),
+        )
+    };
+    unowned.filter_map(check).collect()
+}

@@ -1,0 +1,48 @@
+//! Whatever no other check explains: it is under way, or it is reported in OLM's own words.
+
+mod csv;
+mod leftover;
+mod plan;
+mod subscription;
+
+use crate::diagnosis::{Check, Code, Finding, Severity, Verdict};
+use crate::model::ObjectRef;
+
+pub static IN_PROGRESS: Code = Code {
+    name: "install-in-progress",
+    severity: Severity::Info,
+    on: "any object",
+    may_clear_by_itself: true,
+    title: "Something is under way",
+    meaning: "A bundle is unpacking, a plan is running or a pod is rolling out, and has not yet \
+        taken five minutes. Nothing is known to be wrong.",
+    remedy: "Wait. `kubectl olm doctor --wait` does so for you.",
+};
+
+pub static UNEXPLAINED: Code = Code {
+    name: "unexplained",
+    severity: Severity::Error,
+    on: "any object",
+    may_clear_by_itself: true,
+    title: "Something is stuck, and no check knows why",
+    meaning: "The object is unhealthy, or has made no progress for five minutes, in a way that \
+        this plugin does not recognise. The finding gives OLM's own words and the next place \
+        to look.",
+    remedy: "Read the message and the controller's log. `kubectl olm snapshot` captures what a \
+        bug report needs.",
+};
+
+pub static CHECKS: &[Check] = &[
+    leftover::CHECK,
+    Check { codes: &[], run: plan::run },
+    Check { codes: &[], run: csv::run },
+    Check { codes: &[&IN_PROGRESS, &UNEXPLAINED], run: subscription::run },
+];
+
+pub fn in_progress(object: ObjectRef, summary: impl AsRef<str>) -> Finding {
+    Finding::new(&IN_PROGRESS, object, summary).calls_for(Verdict::Progressing)
+}
+
+pub fn unexplained(object: ObjectRef, summary: impl AsRef<str>) -> Finding {
+    Finding::new(&UNEXPLAINED, object, summary).likely()
+}

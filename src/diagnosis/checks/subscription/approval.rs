@@ -1,0 +1,50 @@
+//! An approval mode that OLM does not know.
+
+use serde_json::json;
+
+use crate::diagnosis::{Check, Code, Context, Finding, Fix, Severity};
+use crate::model::text::nearest;
+use crate::model::{Object, Subscription};
+
+static INVALID: Code = Code {
+    name: "subscription-approval-invalid",
+    severity: Severity::Warning,
+    on: "Subscription",
+    may_clear_by_itself: false,
+    title: "A Subscription's installPlanApproval is misspelt",
+    meaning: "Only the exact word Manual holds upgrades back. OLM takes anything else, manual \
+        included, for Automatic, so an operator that its owner believes pinned upgrades by \
+        itself.",
+    remedy: "Write Manual or Automatic.",
+};
+
+pub const CHECK: Check = Check { codes: &[&INVALID], run: |cx| super::each(cx, check) };
+
+const MODES: [&str; 2] = ["Manual", "Automatic"];
+
+fn check(cx: &Context, subscription: &Subscription) -> Option<Finding> {
+    let written = subscription.spec.install_plan_approval.as_str();
+    if written.is_empty() || MODES.contains(&written) {
+        return None;
+    }
+    let by_prefix =
+        || MODES.into_iter().find(|mode| mode.to_lowercase().starts_with(&written.to_lowercase()));
+    let meant = nearest(written, MODES).first().copied().or_else(by_prefix);
+    let mode = meant.unwrap_or("<Manual or Automatic>");
+    let patch =
+        cx.shell.patch_spec(&subscription.reference(), json!({ "installPlanApproval": mode }));
+    let finding = Finding::new(
+        &INVALID,
+        subscription.reference(),
+        format!("Subscription {} has an approval mode that OLM does not know", subscription.key()),
+    )
+    .note(
+        "Because",
+        format!(
+            "installPlanApproval is \"{written}\"; OLM takes anything but Manual for Automatic"
+        ),
+    )
+    .fix(Fix::safe(format!("Write {mode}."), [patch]).needs_input_if(meant.is_none()))
+    .affects([subscription]);
+    Some(finding)
+}

@@ -1,0 +1,72 @@
+//! A package, channel or version that its publisher has deprecated.
+
+use crate::diagnosis::{Check, Code, Context, Evidence, Finding, Fix, Severity};
+use crate::model::text::list;
+use crate::model::{Object, Subscription};
+
+static DEPRECATED: Code = Code {
+    name: "subscription-deprecated",
+    severity: Severity::Warning,
+    on: "Subscription",
+    may_clear_by_itself: false,
+    title: "A Subscription follows something that is deprecated",
+    meaning: "The catalog's publisher has marked the package, the channel or the installed version \
+        as deprecated. It keeps working, but may get no more fixes and may leave the \
+        catalog.",
+    remedy: "Follow the publisher's notice. `kubectl olm upgrades` shows the channels that can be \
+        reached.",
+};
+
+pub const CHECK: Check = Check { codes: &[&DEPRECATED], run: |cx| super::each(cx, check) };
+
+fn check(cx: &Context, subscription: &Subscription) -> Option<Finding> {
+    let spec = &subscription.spec;
+    let installed = subscription.installed_csv()?;
+    // Releases before OpenShift 4.15 set no condition, so content that is at hand counts too.
+    let package = cx
+        .content_at_hand(&subscription.catalog())
+        .and_then(|content| content.packages.get(&spec.package));
+    let notices = [
+        (
+            "PackageDeprecated",
+            format!("package {}", spec.package),
+            package.and_then(|p| p.deprecation.as_deref()),
+        ),
+        (
+            "ChannelDeprecated",
+            format!("channel {}", spec.channel),
+            package.and_then(|p| p.channels.get(&spec.channel)?.deprecation.as_deref()),
+        ),
+        (
+            "BundleDeprecated",
+            format!("version {installed}"),
+            package.and_then(|p| p.bundles.get(installed)?.deprecation.as_deref()),
+        ),
+    ];
+    let (subjects, notices): (Vec<String>, Vec<Evidence>) = (notices.into_iter())
+        .filter_map(|(condition, subject, in_catalog)| {
+            let notice = subscription
+                .status
+                .conditions
+                .if_true(condition)
+                .map(|c| &*c.message)
+                .or(in_catalog)?;
+            let notice = if notice.is_empty() { condition } else { notice };
+            Some((subject, Evidence::new("Notice", subscription.reference(), notice)))
+        })
+        .unzip();
+    (!notices.is_empty()).then(|| {
+        let upgrades = cx.shell.run(&["olm", "upgrades", "-n", subscription.namespace()]);
+        Finding::new(
+            &DEPRECATED,
+            subscription.reference(),
+            format!("Subscription {} is on the deprecated {}", subscription.key(), list(subjects)),
+        )
+        .evidence(notices)
+        .fix(Fix::safe(
+            "Follow the publisher's notice. To see where the operator can go:",
+            [upgrades],
+        ))
+        .affects([subscription])
+    })
+}

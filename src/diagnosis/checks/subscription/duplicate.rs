@@ -1,0 +1,99 @@
+//! Two Subscriptions to one package.
+
+use std::cmp::Reverse;
+use std::collections::BTreeMap;
+
+use crate::diagnosis::{Check, Code, Context, Evidence, Finding, Fix, Severity, Subject};
+use crate::model::{Object, Subscription};
+
+static DUPLICATE: Code = Code {
+    name: "subscription-duplicate",
+    severity: Severity::Error,
+    on: "Subscription",
+    may_clear_by_itself: false,
+    title: "Two Subscriptions in a namespace ask for one package",
+    meaning: "A namespace can hold one version of a package. The second Subscription wants to \
+        install it afresh while the first one's CSV is there, so nothing resolves. It \
+        happens when both the console and Git subscribe, or when OLM has already subscribed \
+        to a dependency.",
+    remedy: "Delete the Subscription that has installed nothing. The operator keeps running under \
+        the other.",
+};
+
+pub const CHECK: Check = Check { codes: &[&DUPLICATE], run };
+
+fn run(cx: &Context) -> Vec<Finding> {
+    let mut by_package: BTreeMap<(&str, &str), Vec<&Subscription>> = BTreeMap::new();
+    for subscription in cx.subscriptions().filter(|subscription| !subscription.is_being_deleted()) {
+        by_package
+            .entry((subscription.namespace(), &subscription.spec.package))
+            .or_default()
+            .push(subscription);
+    }
+    let mut findings = Vec::new();
+    for mut rivals in by_package.into_values() {
+        rivals.sort_by_key(|s| {
+            (
+                Reverse((
+                    cx.is_installed(s),
+                    s.current_csv().is_some(),
+                    cx.catalog_of(s).is_some(),
+                )),
+                s.created(),
+            )
+        });
+        if let Some((kept, surplus)) = rivals.split_first() {
+            findings.extend(surplus.iter().filter_map(|other| conflict(cx, kept, other)));
+        }
+    }
+    findings
+}
+
+fn conflict(cx: &Context, kept: &Subscription, surplus: &Subscription) -> Option<Finding> {
+    let failure = cx
+        .failure(kept.namespace())
+        .filter(|f| [kept, surplus].iter().all(|s| f.subscriptions().contains(&s.name())));
+    // OLM lets one bundle serve both if they ask for the very same.
+    let asks =
+        |s: &Subscription| (s.catalog(), s.spec.channel.clone(), s.status.current_csv.clone());
+    let share_csv =
+        kept.installed_csv().is_some() && kept.installed_csv() == surplus.installed_csv();
+    if failure.is_none() && (share_csv || asks(kept) == asks(surplus)) {
+        return None;
+    }
+    let describe = |s: &Subscription| {
+        let state = s
+            .installed_csv()
+            .map_or("has installed nothing".into(), |csv| format!("has installed {csv}"));
+        Evidence::new(
+            "Asks",
+            s.reference(),
+            format!(
+                "{} follows channel {} of {} and {state}",
+                s.name(),
+                s.spec.channel,
+                s.catalog()
+            ),
+        )
+    };
+    let summary = format!(
+        "Subscription {} asks for {}, as {} already does",
+        surplus.key(),
+        surplus.spec.package,
+        kept.name()
+    );
+    let delete = cx.shell.save_and_delete(&surplus.reference(), &[]);
+    let finding = Finding::new(&DUPLICATE, surplus.reference(), summary)
+        .evidence([describe(kept), describe(surplus)])
+        .evidence(failure.map(|failure| failure.evidence()))
+        .fix(Fix::safe(
+            format!(
+                "Keep {}, and save and delete {}. Carry over any setting of it that you want.",
+                kept.name(),
+                surplus.name()
+            ),
+            [delete],
+        ))
+        .explains([Subject::of(surplus), Subject::Conflict(kept.namespace().into())]);
+    Some(super::unsatisfiable(cx, surplus, finding))
+}

@@ -1,0 +1,111 @@
+//! A startingCSV that the channel does not have.
+
+use serde_json::json;
+
+use crate::catalog::Package;
+use crate::diagnosis::messages::NoOperators;
+use crate::diagnosis::{Check, Code, Context, Finding, Fix, Severity};
+use crate::model::text::{list, nearest};
+use crate::model::{Lookup, Object, Subscription};
+use crate::pattern;
+
+static MISSING: Code = Code {
+    name: "subscription-starting-csv-missing",
+    severity: Severity::Error,
+    on: "Subscription",
+    may_clear_by_itself: false,
+    title: "A Subscription's startingCSV is not in its channel",
+    meaning: "startingCSV must be the exact name of a CSV in the subscribed channel, such as \
+        example.v1.2.3. It may lack the v, belong to another channel, or have been pruned \
+        from the catalog. It counts only while nothing is installed.",
+    remedy: "Correct the name or the channel, or remove the field to install the channel's head.",
+};
+
+pub const CHECK: Check = Check { codes: &[&MISSING], run: |cx| super::each(cx, check) };
+
+fn check(cx: &Context, subscription: &Subscription) -> Option<Finding> {
+    let spec = &subscription.spec;
+    let wanted = spec.starting_csv.as_str();
+    let said = super::clause(cx, subscription, |clause| clause == NoOperators::WithName(wanted));
+    // Once OLM has chosen a CSV it no longer looks at the field.
+    if wanted.is_empty() || (said.is_none() && subscription.current_csv().is_some()) {
+        return None;
+    }
+    match cx.offered(subscription, Some(wanted)) {
+        Lookup::Absent => {}
+        Lookup::Unknown if said.is_some() => {}
+        _ => return None,
+    }
+    let place = if spec.channel.is_empty() {
+        format!("package {}", spec.package)
+    } else {
+        format!("channel {}", spec.channel)
+    };
+    let summary =
+        format!("Subscription {} starts at {wanted}, which is not in {place}", subscription.key());
+    let mut finding = Finding::new(&MISSING, subscription.reference(), summary);
+    let patch = |description: &str, spec| {
+        Fix::safe(description, [cx.shell.patch_spec(&subscription.reference(), spec)])
+    };
+    let start_at = |name: &str| patch(&format!("Start at {name}."), json!({ "startingCSV": name }));
+
+    let mut correction = None;
+    if let Some(package) =
+        cx.content(&subscription.catalog()).and_then(|content| content.packages.get(&spec.package))
+    {
+        let names = newest_first(package, &spec.channel);
+        let holders: Vec<&String> = package
+            .channels
+            .values()
+            .filter(|c| c.entry(wanted).is_some())
+            .map(|c| &c.name)
+            .collect();
+        finding = finding.note("Offered", format!("{place} has {}", list(&names)));
+        if !holders.is_empty() {
+            finding =
+                finding.note("Elsewhere", format!("{wanted} is in channel {}", list(&holders)));
+        } else if let near @ [_, ..] = &nearest(wanted, names.iter().copied())[..] {
+            finding = finding.note("Nearest", list(near));
+        }
+        // A near spelling can be another version, which is not for a guess to choose.
+        let same_version: Vec<&str> = names
+            .into_iter()
+            .filter(|name| version_in(name).is_some_and(|v| version_in(wanted) == Some(v)))
+            .collect();
+        correction = match (&same_version[..], &holders[..]) {
+            ([only], _) => Some(start_at(only)),
+            (_, [channel]) => Some(patch(
+                &format!("Switch to channel {channel}, which has it."),
+                json!({ "channel": channel }),
+            )),
+            _ => None,
+        };
+    }
+    let finding = finding
+        .evidence(said)
+        .fix(correction.unwrap_or_else(|| start_at("<csv>").needs_input()))
+        .fix(patch(
+            "Or remove startingCSV, to install the newest version of the channel.",
+            json!({ "startingCSV": null }),
+        ));
+    Some(super::unsatisfiable(cx, subscription, finding))
+}
+
+fn version_in(name: &str) -> Option<&str> {
+    pattern!(r"(\d+\.\d+\.\d+\S*)").groups(name).map(|[version]| version)
+}
+
+fn newest_first<'a>(package: &'a Package, channel: &str) -> Vec<&'a str> {
+    let channels = package.channels.values().filter(|c| channel.is_empty() || c.name == channel);
+    let mut names: Vec<&str> =
+        channels.flat_map(|c| &c.entries).map(|entry| entry.name.as_str()).collect();
+    names.sort_by_cached_key(|name| {
+        let version = package
+            .bundles
+            .get(*name)
+            .and_then(|b| crate::catalog::version::Version::parse_tolerant(&b.version).ok());
+        std::cmp::Reverse((version, *name))
+    });
+    names.dedup();
+    names
+}

@@ -1,0 +1,251 @@
+//! What a check sees: the snapshot, the scope, and the links between OLM's objects.
+
+use std::collections::{BTreeMap, BTreeSet};
+use std::ops::Deref;
+
+use jiff::{SignedDuration, Timestamp};
+
+use super::messages::Failure;
+use super::{Options, Shell};
+use crate::model::{
+    CatalogSource, Csv, Event, InstallPlan, Key, Lookup, Object, ObjectRef, Objects, OperatorGroup,
+    Reader, Subscription, duration,
+};
+
+/// How long connecting, pulling, unpacking and rolling out may take before they count as stuck.
+pub const PATIENCE: SignedDuration = SignedDuration::from_mins(5);
+
+pub struct Context<'a> {
+    reader: &'a Reader<'a>,
+    pub objects: &'a Objects,
+    pub shell: Shell,
+    scope: Option<&'a str>,
+    namespaces: BTreeSet<&'a str>,
+    subscribers: BTreeMap<Key, Vec<&'a Subscription>>,
+    by_csv: BTreeMap<(&'a str, &'a str), Vec<&'a Subscription>>,
+    csvs_by_name: BTreeMap<&'a str, Vec<&'a Csv>>,
+}
+
+impl<'a> Deref for Context<'a> {
+    type Target = Reader<'a>;
+
+    fn deref(&self) -> &Reader<'a> {
+        self.reader
+    }
+}
+
+impl<'a> Context<'a> {
+    pub fn new(reader: &'a Reader<'a>, options: &'a Options) -> Self {
+        let objects = &reader.snapshot.objects;
+        let scope = options.namespace.as_deref();
+        let namespaces = match scope {
+            Some(namespace) => [namespace].into(),
+            None => (objects.subscriptions.namespaces())
+                .chain(objects.csvs.namespaces())
+                .chain(objects.catalogs.namespaces())
+                .collect(),
+        };
+        let mut cx = Self {
+            reader,
+            objects,
+            shell: Shell::new(&options.tools, reader.layout.is_openshift),
+            scope,
+            namespaces,
+            subscribers: BTreeMap::new(),
+            by_csv: BTreeMap::new(),
+            csvs_by_name: BTreeMap::new(),
+        };
+        for subscription in objects.subscriptions.seen() {
+            cx.subscribers.entry(subscription.catalog()).or_default().push(subscription);
+            for name in cx.lineage(subscription) {
+                cx.by_csv.entry((subscription.namespace(), name)).or_default().push(subscription);
+            }
+        }
+        for csv in objects.csvs.seen() {
+            cx.csvs_by_name.entry(csv.name()).or_default().push(csv);
+        }
+        cx
+    }
+
+    /// The CSVs that a Subscription names, and those that they are still replacing.
+    pub fn lineage(&self, subscription: &'a Subscription) -> BTreeSet<&'a str> {
+        let mut names = BTreeSet::new();
+        for start in [subscription.current_csv(), subscription.installed_csv()] {
+            let mut next = start;
+            while let Some(name) = next.filter(|name| names.insert(*name)) {
+                let csv = self.objects.csvs.get(subscription.namespace(), name).found();
+                next = csv.and_then(|csv| self.predecessor(csv)).map(Object::name);
+            }
+        }
+        names
+    }
+
+    /// The one namespace in scope, if the scope is not the whole cluster.
+    pub fn scope(&self) -> Option<&'a str> {
+        self.scope
+    }
+
+    /// The namespaces in scope that have a Subscription, a CSV or a catalog.
+    pub fn namespaces(&self) -> impl Iterator<Item = &'a str> {
+        self.namespaces.iter().copied()
+    }
+
+    pub fn subscriptions(&self) -> impl Iterator<Item = &'a Subscription> {
+        self.namespaces().flat_map(|namespace| self.subscriptions_in(namespace))
+    }
+
+    pub fn subscriptions_in(
+        &self,
+        namespace: &str,
+    ) -> impl Iterator<Item = &'a Subscription> + Clone + use<'a> {
+        self.objects.subscriptions.seen_in(namespace)
+    }
+
+    pub fn csvs(&self) -> impl Iterator<Item = &'a Csv> {
+        self.namespaces().flat_map(|namespace| self.objects.csvs.seen_in(namespace))
+    }
+
+    /// The CSVs of this name in any namespace.
+    pub fn csvs_named(&self, name: &str) -> &[&'a Csv] {
+        self.csvs_by_name.get(name).map_or(&[], Vec::as_slice)
+    }
+
+    /// The catalogs of the scope and those that act on it.
+    pub fn catalogs(&self) -> Vec<&'a CatalogSource> {
+        match self.scope {
+            Some(namespace) => self.visible_catalogs(namespace),
+            None => self.objects.catalogs.seen().collect(),
+        }
+    }
+
+    pub fn visible_catalogs(&self, namespace: &str) -> Vec<&'a CatalogSource> {
+        self.layout.visible_catalogs(self.snapshot, namespace)
+    }
+
+    /// The Subscriptions that name the catalog, in any namespace.
+    pub fn subscribers(&self, catalog: &Key) -> &[&'a Subscription] {
+        self.subscribers.get(catalog).map_or(&[], Vec::as_slice)
+    }
+
+    /// The namespaces in scope that have Subscriptions and read this catalog when they resolve.
+    pub fn readers_of(&self, catalog: &Key) -> Vec<&'a str> {
+        let candidates: Vec<&str> = if catalog.namespace == self.layout.global_namespace {
+            self.namespaces().collect()
+        } else {
+            self.namespaces.get(catalog.namespace.as_str()).copied().into_iter().collect()
+        };
+        let reads = |namespace: &&str| {
+            self.subscriptions_in(namespace).next().is_some()
+                && self.layout.can_see(self.snapshot, namespace, catalog)
+        };
+        candidates.into_iter().filter(reads).collect()
+    }
+
+    /// The catalog that a Subscription names, if it exists and OLM will read it.
+    pub fn catalog_of(&self, subscription: &Subscription) -> Option<&'a CatalogSource> {
+        let key = subscription.catalog();
+        let is_visible = self.layout.can_see(self.snapshot, subscription.namespace(), &key);
+        self.objects.catalogs.at(&key).found().filter(|_| is_visible)
+    }
+
+    /// The CSV that OLM last chose for the Subscription. `Absent` also when it has chosen none.
+    pub fn csv_of(&self, subscription: &Subscription) -> Lookup<&'a Csv> {
+        match subscription.current_csv().or(subscription.installed_csv()) {
+            Some(name) => self.objects.csvs.get(subscription.namespace(), name),
+            None => Lookup::Absent,
+        }
+    }
+
+    pub fn installed_csv(&self, subscription: &Subscription) -> Option<&'a Csv> {
+        self.objects.csvs.get(subscription.namespace(), subscription.installed_csv()?).found()
+    }
+
+    /// Whether a change to the Subscription could touch an operator that runs.
+    pub fn is_installed(&self, subscription: &Subscription) -> bool {
+        (subscription.installed_csv())
+            .is_some_and(|name| !self.objects.csvs.get(subscription.namespace(), name).is_absent())
+    }
+
+    /// OLM has nothing left to do for it.
+    pub fn is_settled(&self, subscription: &Subscription) -> bool {
+        self.csv_of(subscription).found().is_some_and(Csv::has_succeeded)
+    }
+
+    pub fn plan_of(&self, subscription: &Subscription) -> Lookup<&'a InstallPlan> {
+        match subscription.plan_name() {
+            Some(name) => self.objects.plans.get(subscription.namespace(), name),
+            None => Lookup::Absent,
+        }
+    }
+
+    /// The unfinished plans that a Subscription refers to. All others are history.
+    pub fn open_plans(&self) -> Vec<&'a InstallPlan> {
+        let plans =
+            self.subscriptions().filter_map(|subscription| self.plan_of(subscription).found());
+        let open: BTreeMap<Key, &InstallPlan> =
+            plans.filter(|plan| !plan.is_complete()).map(|plan| (plan.key(), plan)).collect();
+        open.into_values().collect()
+    }
+
+    /// The Subscriptions that a plan was made for. Its owners say nothing: all neighbours are owners.
+    pub fn subscriptions_of_plan(&self, plan: &InstallPlan) -> Vec<&'a Subscription> {
+        self.subscriptions_in(plan.namespace())
+            .filter(|s| s.plan_name() == Some(plan.name()))
+            .collect()
+    }
+
+    /// The Subscriptions that a CSV belongs to, also while it is being replaced.
+    pub fn subscriptions_of_csv(&self, csv: &'a Csv) -> Vec<&'a Subscription> {
+        self.by_csv.get(&(csv.namespace(), csv.name())).cloned().unwrap_or_default()
+    }
+
+    pub fn predecessor(&self, csv: &Csv) -> Option<&'a Csv> {
+        self.objects
+            .csvs
+            .get(csv.namespace(), &csv.spec.replaces)
+            .found()
+            .filter(|old| old.name() != csv.name())
+    }
+
+    pub fn successor(&self, csv: &Csv) -> Option<&'a Csv> {
+        (self.objects.csvs.seen_in(csv.namespace()))
+            .find(|new| new.spec.replaces == csv.name() && new.name() != csv.name())
+    }
+
+    /// The namespace's OperatorGroup, if exactly one is seen.
+    pub fn group(&self, namespace: &str) -> Option<&'a OperatorGroup> {
+        let mut groups = self.objects.groups.seen_in(namespace);
+        groups.next().filter(|_| groups.next().is_none())
+    }
+
+    /// Why OLM last failed to resolve the namespace, in its words. It may be out of date.
+    pub fn failure(&self, namespace: &str) -> Option<Failure<'a>> {
+        Failure::of(self, namespace)
+    }
+
+    /// The events about an object, oldest first.
+    pub fn events(&self, object: &ObjectRef) -> Vec<&'a Event> {
+        let place = if object.namespace.is_empty() { "default" } else { &object.namespace };
+        let is_about = |event: &&Event| {
+            event.involved_object.name == object.name
+                && event.involved_object.kind == object.kind.name()
+        };
+        let mut events: Vec<&Event> = self.seen::<Event>(place).filter(is_about).collect();
+        events.sort_by_key(|event| event.time());
+        events
+    }
+
+    pub fn age(&self, time: Option<Timestamp>) -> SignedDuration {
+        self.snapshot.age(time)
+    }
+
+    /// Whether something that began then is still within its normal time.
+    pub fn is_young(&self, start: Option<Timestamp>) -> bool {
+        self.age(start) < PATIENCE
+    }
+
+    /// ` for 12m`, or nothing when the time is not known.
+    pub fn lasting(&self, since: Option<Timestamp>) -> String {
+        since.map(|_| format!(" for {}", duration::brief(self.age(since)))).unwrap_or_default()
+    }
+}

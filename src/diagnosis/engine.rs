@@ -1,0 +1,202 @@
+//! Runs the checks, folds symptoms into their causes and reaches a verdict.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use super::{
+    Context, Finding, OperatorState, OperatorSummary, Options, Report, Subject, Verdict, checks,
+};
+use crate::model::{
+    CatalogSource, Coverage, Csv, InstallPlan, Kind, Lookup, Object, ObjectRef, OperatorGroup,
+    Reader, Stored, Subscription,
+};
+
+pub fn diagnose(reader: &Reader, options: &Options) -> Report {
+    let cx = Context::new(reader, options);
+    let mut findings = fold(checks::all().flat_map(|check| (check.run)(&cx)));
+    hold_back_unsafe_fixes(&mut findings);
+    findings.retain(|finding| options.focus.as_ref().is_none_or(|focus| concerns(finding, focus)));
+    for finding in &mut findings {
+        finding.affects.sort();
+        finding.affects.dedup();
+        finding.fixes =
+            finding.fixes.drain(..).map(|fix| fix.warn_if_managed(cx.objects)).collect();
+    }
+    findings.sort_by(|a, b| {
+        let rank = |f: &Finding| (f.severity, std::cmp::Reverse(f.affects.len()), f.code.name);
+        rank(a).cmp(&rank(b)).then_with(|| (&a.object, &a.summary).cmp(&(&b.object, &b.summary)))
+    });
+    let (ignored, findings): (Vec<_>, Vec<_>) = findings
+        .into_iter()
+        .partition(|finding| options.ignore.iter().any(|rule| rule.covers(finding)));
+
+    let called_for =
+        findings.iter().filter_map(|f| f.is_error().then_some(Verdict::Broken).or(f.calls_for));
+    let unreadable = (!scope_is_readable(&cx)).then_some(Verdict::Unknown);
+    Report {
+        schema_version: Report::SCHEMA_VERSION,
+        verdict: called_for.chain(unreadable).min().unwrap_or(Verdict::Healthy),
+        observed_at: reader.snapshot.now,
+        source: reader.snapshot.origin.clone(),
+        namespace: options.namespace.clone(),
+        operators: operators(&cx, options, &findings),
+        catalogs_checked: cx.catalogs().len(),
+        findings,
+        ignored,
+        skipped: reader.skipped(),
+        program: cx.shell.program,
+    }
+}
+
+/// Checks run from causes to effects, so a finding can only be a symptom of an earlier one. The
+/// cause takes over whatever the symptom affects and explains.
+fn fold(candidates: impl Iterator<Item = Finding>) -> Vec<Finding> {
+    let mut causes: Vec<Finding> = Vec::new();
+    let mut explained: BTreeMap<Subject, usize> = BTreeMap::new();
+    for finding in candidates {
+        let home = Subject::Namespace(match finding.object.kind {
+            Kind::Namespace => finding.object.name.clone(),
+            _ => finding.object.namespace.clone(),
+        });
+        let cause =
+            [&home].into_iter().chain(&finding.symptom_of).find_map(|s| explained.get(s).copied());
+        for subject in &finding.explains {
+            explained.entry(subject.clone()).or_insert(cause.unwrap_or(causes.len()));
+        }
+        match cause.and_then(|index| causes.get_mut(index)) {
+            Some(cause) => {
+                cause.affects.extend(finding.affects);
+                cause.explains.extend(finding.explains);
+            }
+            None => causes.push(finding),
+        }
+    }
+    causes
+}
+
+/// A fix that takes an operator down loses its commands while something else would keep OLM from
+/// bringing it back.
+fn hold_back_unsafe_fixes(findings: &mut [Finding]) {
+    let mut blockers: BTreeMap<Subject, Vec<(usize, &'static str)>> = BTreeMap::new();
+    for (index, finding) in findings.iter().enumerate() {
+        for subject in &finding.explains {
+            blockers.entry(subject.clone()).or_default().push((index, finding.code.name));
+        }
+    }
+    for (index, finding) in findings.iter_mut().enumerate() {
+        for fix in &mut finding.fixes {
+            let Some(namespace) = &fix.needs_clear else { continue };
+            let subjects = [
+                Subject::CatalogOperator,
+                Subject::OlmOperator,
+                Subject::resolution(namespace),
+                Subject::group(namespace),
+            ];
+            let mut others = subjects.iter().filter_map(|subject| blockers.get(subject)).flatten();
+            if let Some((_, code)) = others.find(|(other, _)| *other != index) {
+                fix.commands.clear();
+                fix.description += &format!(
+                    " Not yet: {code} would keep it from coming back. Clear that and run doctor again."
+                );
+            }
+        }
+    }
+}
+
+fn concerns(finding: &Finding, focus: &ObjectRef) -> bool {
+    finding.is_about(focus) || finding.affects.contains(focus)
+}
+
+/// Also notes each of OLM's lists that has a gap.
+fn scope_is_readable(cx: &Context) -> bool {
+    let place = cx.scope().unwrap_or(Coverage::EVERYWHERE);
+    let busy: Vec<&str> =
+        cx.namespaces().filter(|ns| cx.subscriptions_in(ns).next().is_some()).collect();
+    is_readable::<CatalogSource>(cx, &cx.layout.global_namespace);
+    for namespace in &busy {
+        is_readable::<OperatorGroup>(cx, namespace);
+    }
+    if cx.layout.global_is_guess && !busy.is_empty() {
+        let guess = &cx.layout.global_namespace;
+        cx.skip(
+            "the global catalog namespace",
+            format!("{guess} is a guess; --global-namespace sets it"),
+        );
+    }
+    let mut readable = is_readable::<Subscription>(cx, place) & is_readable::<Csv>(cx, place);
+    for subscription in cx.subscriptions() {
+        let namespace = subscription.namespace();
+        if cx.csv_of(subscription).is_unknown() {
+            // A CSV that is yet to be created is no gap.
+            readable &=
+                is_readable::<Csv>(cx, namespace) && subscription.status.state == "UpgradePending";
+            note_gap::<Csv>(cx, namespace);
+        }
+        if cx.plan_of(subscription).is_unknown()
+            || cx.objects.plans.coverage.failure(namespace).is_some()
+        {
+            readable &= is_readable::<InstallPlan>(cx, namespace) && cx.is_settled(subscription);
+            note_gap::<InstallPlan>(cx, namespace);
+        }
+    }
+    readable
+}
+
+/// A dump of single objects has no lists, yet what it holds can be judged.
+fn is_readable<T: Stored>(cx: &Context, place: &str) -> bool {
+    let table = T::table(cx.objects);
+    let holds_some = match place {
+        Coverage::EVERYWHERE => {
+            table.coverage.is_listed_anywhere() || table.seen().next().is_some()
+        }
+        _ => table.seen_in(place).next().is_some(),
+    };
+    let has_failed = if cx.snapshot.is_live() {
+        table.coverage.failure(place)
+    } else {
+        table.coverage.damage(place)
+    };
+    let readable = table.coverage.is_complete(place) || (holds_some && has_failed.is_none());
+    if !readable {
+        note_gap::<T>(cx, place);
+    }
+    readable
+}
+
+fn note_gap<T: Stored>(cx: &Context, place: &str) {
+    cx.skip_list(
+        T::KIND,
+        place,
+        T::table(cx.objects).coverage.failure(place).unwrap_or("not in the dump"),
+    );
+}
+
+fn operators(cx: &Context, options: &Options, findings: &[Finding]) -> Vec<OperatorSummary> {
+    let errors = findings.iter().filter(|finding| finding.is_error());
+    let affected: BTreeSet<&ObjectRef> =
+        errors.flat_map(|f| f.affects.iter().chain([&f.object])).collect();
+    let waited_on = findings.iter().filter(|finding| finding.code == &checks::IN_PROGRESS);
+    let under_way: BTreeSet<&ObjectRef> = waited_on.flat_map(|finding| &finding.affects).collect();
+    let summary = |subscription: &Subscription| {
+        let reference = subscription.reference();
+        let installed = cx.installed_csv(subscription);
+        let is_pinned = subscription.is_manual()
+            && installed.is_some_and(Csv::has_succeeded)
+            && matches!(cx.plan_of(subscription), Lookup::Found(plan) if plan.awaits_approval());
+        let state = if affected.contains(&reference) {
+            OperatorState::Affected
+        } else if (cx.is_settled(subscription) || is_pinned) && !under_way.contains(&reference) {
+            OperatorState::Ready
+        } else {
+            OperatorState::Pending
+        };
+        OperatorSummary {
+            subscription: reference,
+            package: subscription.spec.package.clone(),
+            csv: installed.map(|csv| csv.name().into()),
+            state,
+        }
+    };
+    let in_focus =
+        |s: &&Subscription| options.focus.as_ref().is_none_or(|focus| *focus == s.reference());
+    cx.subscriptions().filter(in_focus).map(summary).collect()
+}

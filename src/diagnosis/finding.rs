@@ -1,0 +1,191 @@
+//! One cause, with its evidence and its fixes.
+
+use schemars::JsonSchema;
+use serde::Serialize;
+
+use super::{Code, Fix, Severity, Verdict};
+use crate::model::text::{printable, shorten};
+use crate::model::{Object, ObjectRef, Subscription};
+
+#[derive(Debug, Clone, Serialize, JsonSchema)]
+pub struct Finding {
+    #[serde(serialize_with = "Code::serialize_name")]
+    #[schemars(with = "String")]
+    pub code: &'static Code,
+    pub severity: Severity,
+    pub confidence: Confidence,
+    /// The object that has to change.
+    pub object: ObjectRef,
+    pub summary: String,
+    pub evidence: Vec<Evidence>,
+    /// At least every Subscription that the cause holds up.
+    pub affects: Vec<ObjectRef>,
+    /// The least destructive one that heals comes first.
+    pub fixes: Vec<Fix>,
+    #[serde(skip)]
+    pub(super) explains: Vec<Subject>,
+    #[serde(skip)]
+    pub(super) symptom_of: Vec<Subject>,
+    /// The verdict that it calls for, if its severity does not say.
+    #[serde(skip)]
+    pub(super) calls_for: Option<Verdict>,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, JsonSchema)]
+#[serde(rename_all = "lowercase")]
+pub enum Confidence {
+    Certain,
+    Likely,
+}
+
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, JsonSchema)]
+pub struct Evidence {
+    /// Where it was read.
+    pub object: ObjectRef,
+    /// One word for what the text is, such as `Image` or `Log`.
+    pub label: &'static str,
+    pub text: String,
+}
+
+impl Evidence {
+    pub fn new(label: &'static str, object: ObjectRef, text: impl ToString) -> Self {
+        const LONGEST: usize = 900;
+        Self { object, label, text: shorten(&printable(&text.to_string()), LONGEST).into_owned() }
+    }
+}
+
+/// Something that can be in trouble. A finding about it is folded into an earlier one that
+/// explains it.
+#[derive(Debug, Clone, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Subject {
+    /// Nothing moves catalogs, Subscriptions and plans.
+    CatalogOperator,
+    /// Nothing moves CSVs and OperatorGroups.
+    OlmOperator,
+    /// Everything in the namespace.
+    Namespace(String),
+    /// OLM makes no new plan for the namespace.
+    Resolution(String),
+    /// The namespace has no usable OperatorGroup.
+    Group(String),
+    /// The solver's complaint about rival bundles in the namespace.
+    Conflict(String),
+    /// What a Subscription asks for: its catalog, package, channel and startingCSV.
+    Request(ObjectRef),
+    /// What a CSV's plan has yet to create.
+    Requirements(ObjectRef),
+    /// The pods of a CSV, in the way that a code names.
+    Pods(ObjectRef, &'static str),
+    Object(ObjectRef),
+}
+
+impl Subject {
+    pub fn of(object: &impl Object) -> Self {
+        Self::Object(object.reference())
+    }
+
+    pub fn resolution(namespace: &str) -> Self {
+        Self::Resolution(namespace.into())
+    }
+
+    pub fn group(namespace: &str) -> Self {
+        Self::Group(namespace.into())
+    }
+}
+
+impl Finding {
+    pub fn new(code: &'static Code, object: ObjectRef, summary: impl AsRef<str>) -> Self {
+        Self {
+            code,
+            severity: code.severity,
+            confidence: Confidence::Certain,
+            object,
+            summary: printable(summary.as_ref()).into_owned(),
+            evidence: Vec::new(),
+            affects: Vec::new(),
+            fixes: Vec::new(),
+            explains: Vec::new(),
+            symptom_of: Vec::new(),
+            calls_for: None,
+        }
+    }
+
+    pub fn is_error(&self) -> bool {
+        self.severity == Severity::Error
+    }
+
+    /// Whether it is reported on the object, or accounts for its trouble.
+    pub fn is_about(&self, object: &ObjectRef) -> bool {
+        self.object == *object
+            || self.explains.iter().any(|s| matches!(s, Subject::Object(o) if o == object))
+    }
+
+    pub fn certain_if(mut self, is_certain: bool) -> Self {
+        if !is_certain {
+            self.confidence = Confidence::Likely;
+        }
+        self
+    }
+
+    pub fn likely(self) -> Self {
+        self.certain_if(false)
+    }
+
+    /// Evidence from the finding's own object.
+    pub fn note(self, label: &'static str, text: impl ToString) -> Self {
+        let evidence = Evidence::new(label, self.object.clone(), text);
+        self.evidence([evidence])
+    }
+
+    /// Evidence from another object.
+    pub fn cite(self, label: &'static str, object: &impl Object, text: impl ToString) -> Self {
+        self.evidence([Evidence::new(label, object.reference(), text)])
+    }
+
+    pub fn evidence(mut self, evidence: impl IntoIterator<Item = Evidence>) -> Self {
+        self.evidence.extend(evidence.into_iter().filter(|evidence| !evidence.text.is_empty()));
+        self
+    }
+
+    pub fn fix(self, fix: Fix) -> Self {
+        self.fixes([fix])
+    }
+
+    pub fn fixes(mut self, fixes: impl IntoIterator<Item = Fix>) -> Self {
+        self.fixes.extend(fixes);
+        self
+    }
+
+    pub fn affects<'a>(mut self, held_up: impl IntoIterator<Item = &'a Subscription>) -> Self {
+        self.affects.extend(held_up.into_iter().map(Object::reference));
+        self
+    }
+
+    /// Later findings about these are symptoms of this one.
+    pub fn explains(mut self, subjects: impl IntoIterator<Item = Subject>) -> Self {
+        self.explains.extend(subjects);
+        self
+    }
+
+    /// This is only a symptom if an earlier finding explains any of these.
+    pub fn unless(mut self, subjects: impl IntoIterator<Item = Subject>) -> Self {
+        self.symptom_of.extend(subjects);
+        self
+    }
+
+    /// The first such finding about its object stands, and later ones are folded into it.
+    pub fn first_on_object(self) -> Self {
+        let subject = Subject::Object(self.object.clone());
+        self.unless([subject.clone()]).explains([subject])
+    }
+
+    /// It stops resolution, and with that every Subscription of the namespace.
+    pub fn stops_resolution(self, cx: &super::Context, namespace: &str) -> Self {
+        self.affects(cx.subscriptions_in(namespace)).explains([Subject::resolution(namespace)])
+    }
+
+    pub fn calls_for(mut self, verdict: Verdict) -> Self {
+        self.calls_for = Some(verdict);
+        self
+    }
+}

@@ -1,0 +1,219 @@
+//! Fixes of several steps that more than one check prescribes.
+
+use serde_json::{Value, json};
+
+use super::{Command, Context, Fix};
+use crate::catalog::Bundle;
+use crate::model::text::list;
+use crate::model::{BundleKey, Csv, InstallPlan, Lookup, Object, Step, Subscription};
+
+impl<'a> Context<'a> {
+    /// A bundle of the Subscription's channel, or its head. With no channel named, the default one.
+    pub fn offered(&self, subscription: &Subscription, csv: Option<&str>) -> Lookup<&'a Bundle> {
+        let (catalog, package) = (subscription.catalog(), &subscription.spec.package);
+        if self.catalog_of(subscription).is_none() {
+            return Lookup::Unknown;
+        }
+        let in_channel = |channel: &String| {
+            let key = BundleKey {
+                package: package.clone(),
+                channel: channel.clone(),
+                name: csv.map(Into::into),
+            };
+            self.bundle(&catalog, &key)
+        };
+        if !subscription.spec.channel.is_empty() {
+            return in_channel(&subscription.spec.channel);
+        }
+        let outline = match self.outline(&catalog, package) {
+            Lookup::Found(outline) => outline,
+            Lookup::Absent => return Lookup::Absent,
+            Lookup::Unknown => return Lookup::Unknown,
+        };
+        let others = outline.channels.keys().filter(|_| csv.is_some());
+        let answers: Vec<_> =
+            [&outline.default_channel].into_iter().chain(others).map(in_channel).collect();
+        answers
+            .into_iter()
+            .min_by_key(|answer| (answer.found().is_none(), answer.is_absent()))
+            .unwrap_or(Lookup::Unknown)
+    }
+
+    /// Any change to a Subscription makes OLM resolve its namespace at once.
+    pub fn nudge(&self, subscription: &Subscription) -> Command {
+        let stamp = format!("kubectl-olm/retried={}", self.snapshot.now.as_second());
+        self.shell.on("annotate", &subscription.reference(), &["--overwrite", &stamp])
+    }
+
+    /// Saves the Subscription, deletes it with `csvs`, and creates it again from the file.
+    pub fn resubscribe(
+        &self,
+        subscription: &Subscription,
+        starting_csv: Option<&str>,
+        csvs: &[&Csv],
+    ) -> Vec<Command> {
+        let (shell, object) = (&self.shell, subscription.reference());
+        let mut changes = json!({ "spec": { "startingCSV": starting_csv } });
+        if subscription.annotation(Subscription::GENERATED_BY).is_some() {
+            changes["metadata"] = json!({ "annotations": { Subscription::GENERATED_BY: null } });
+        }
+        let prepared = shell.save(&object).then(shell.prepare_copy(&object, &changes));
+        [prepared.then(shell.delete(&object))]
+            .into_iter()
+            .chain(csvs.iter().map(|csv| shell.save_and_delete(&csv.reference(), &[])))
+            .chain([shell.create_copy(&object)])
+            .collect()
+    }
+
+    /// Takes the operator down and installs `version`. Its CRDs and custom resources stay.
+    pub fn reinstall(&self, subscription: &'a Subscription, version: &str) -> Fix {
+        let namespace = subscription.namespace();
+        let csvs = self
+            .lineage(subscription)
+            .into_iter()
+            .filter_map(|name| self.objects.csvs.get(namespace, name).found());
+        let commands = self.resubscribe(subscription, Some(version), &csvs.collect::<Vec<_>>());
+        self.with_downtime(
+            subscription,
+            version,
+            "Reinstall: save and delete the Subscription and its CSVs, then subscribe again.",
+            commands,
+        )
+    }
+
+    /// A fix that deletes a CSV has commands only if the catalog shows that `version` can come back.
+    pub fn with_downtime(
+        &self,
+        subscription: &Subscription,
+        version: &str,
+        what: &str,
+        commands: Vec<Command>,
+    ) -> Fix {
+        let is_barred = |bundle: &Bundle| {
+            bundle.properties.iter().any(|property| property.kind == "olm.deprecated")
+        };
+        let approval = if self.needs_approval(subscription.namespace()) {
+            " and its plan is approved"
+        } else {
+            ""
+        };
+        let (outlook, commands) = match self.offered(subscription, Some(version)) {
+            Lookup::Found(bundle) if !is_barred(bundle) => (
+                format!(
+                    "The operator is down until {version} is back{approval}; its CRDs and custom resources stay."
+                ),
+                commands,
+            ),
+            Lookup::Found(_) | Lookup::Absent => (
+                format!(
+                    "Not as things stand: the channel does not offer {version}, so it would not come back."
+                ),
+                vec![],
+            ),
+            Lookup::Unknown => (
+                format!(
+                    "First make sure that the channel still offers {version}: its content is out of sight, and the operator is down until it is back."
+                ),
+                vec![],
+            ),
+        };
+        Fix::disruptive(format!("{what} {outlook}"), commands)
+            .only_when_clear(subscription.namespace())
+    }
+
+    /// One Manual Subscription makes every plan of its namespace Manual.
+    pub fn needs_approval(&self, namespace: &str) -> bool {
+        self.subscriptions_in(namespace).any(Subscription::is_manual)
+    }
+
+    /// The ways to get past a Failed plan, least destructive first. `when` opens each description.
+    pub fn retry_plan(&self, plan: &InstallPlan, when: &str) -> Vec<Fix> {
+        let subscriptions = self.subscriptions_of_plan(plan);
+        let upgrades = self.upgraded_by(plan);
+        let effect = if upgrades.is_empty() {
+            String::new()
+        } else {
+            format!("That upgrades {}.", list(&upgrades))
+        };
+        let has_made_csv =
+            subscriptions.iter().any(|subscription| !self.csv_of(subscription).is_absent());
+        if !has_made_csv {
+            let approval = if self.needs_approval(plan.namespace()) {
+                ", which will wait for approval"
+            } else {
+                ""
+            };
+            let generated = self
+                .subscriptions_in(plan.namespace())
+                .filter(|s| s.annotation(Subscription::GENERATED_BY) == Some(plan.name()));
+            let release = generated
+                .map(|s| self.shell.annotate(&s.reference(), Subscription::GENERATED_BY, None));
+            let commands = release.chain([self.shell.delete(&plan.reference())]);
+            let fix = Fix::safe(
+                format!("{when} delete the Failed plan; OLM makes a new one{approval}."),
+                commands,
+            );
+            return vec![fix.adding(&effect).disruptive_if(!upgrades.is_empty())];
+        }
+        // With its CSV in place OLM makes no new plan, so this one has to run again.
+        let rerun = Fix::safe(
+            format!("{when} set the plan running again; it goes on at the step that failed."),
+            [self.rerun(plan, |_| false)],
+        );
+        let reinstalls =
+            subscriptions.iter().filter_map(|s| Some(self.reinstall(s, s.current_csv()?)));
+        [rerun.adding(&effect).disruptive_if(!upgrades.is_empty())]
+            .into_iter()
+            .chain(reinstalls)
+            .collect()
+    }
+
+    /// Sets a finished plan back to Installing, and the steps that `redo` picks back to not done.
+    pub fn rerun(&self, plan: &InstallPlan, redo: impl Fn(&Step) -> bool) -> Command {
+        let set = |path: String, value: Value| json!({ "op": "add", "path": path, "value": value });
+        let steps = plan.status.steps.iter().enumerate().filter(|(_, step)| redo(step));
+        let steps =
+            steps.map(|(index, _)| set(format!("/status/plan/{index}/status"), "Unknown".into()));
+        let restart = [
+            set("/status/phase".into(), "Installing".into()),
+            set("/status/conditions".into(), json!([])),
+        ];
+        // Without its old start time the plan gets its full minute of retries again.
+        let clock =
+            plan.status.start_time.map(|_| json!({ "op": "remove", "path": "/status/startTime" }));
+        self.shell.patch_status(&plan.reference(), &steps.chain(restart).chain(clock).collect())
+    }
+
+    /// The running CSVs that a plan replaces, each as `old to new`.
+    pub fn upgraded_by(&self, plan: &InstallPlan) -> Vec<String> {
+        let upgrade = |new: &str| Some(format!("{} to {new}", self.replaced_by(plan, new)?));
+        plan.csv_names().into_iter().filter_map(upgrade).collect()
+    }
+
+    /// The installed CSV that one of a plan's CSVs replaces.
+    pub fn replaced_by(&self, plan: &InstallPlan, new: &str) -> Option<String> {
+        let csvs = &self.objects.csvs;
+        let namespace = plan.namespace();
+        let mut choosers =
+            self.subscriptions_in(namespace).filter(|s| s.current_csv() == Some(new));
+        let by_subscription = choosers.find_map(|s| s.installed_csv().filter(|old| *old != new));
+        let by_csv = csvs.get(namespace, new).found().map(|csv| csv.spec.replaces.as_str());
+        let by_lookup = plan
+            .status
+            .bundle_lookups
+            .iter()
+            .find(|l| l.identifier == new)
+            .map(|l| l.replaces.as_str());
+        let is_there = |old: &&str| csvs.get(namespace, old).found().is_some();
+        let by_subscription = by_subscription.filter(|old| !csvs.get(namespace, old).is_absent());
+        by_subscription.or(by_csv.filter(is_there)).or(by_lookup.filter(is_there)).map(Into::into)
+    }
+
+    /// Where to look when nothing else explains what OLM does.
+    pub fn read_olm_log(&self, controller: &str) -> Fix {
+        let home = self.layout.home.as_deref();
+        let command = self.shell.deployment_log(home.unwrap_or("<OLM's namespace>"), controller);
+        Fix::safe(format!("Read the log of {controller}."), [command])
+            .needs_input_if(home.is_none())
+    }
+}

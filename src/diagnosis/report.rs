@@ -1,0 +1,88 @@
+//! The result of a diagnosis. Its JSON form is a promise to scripts.
+
+use jiff::Timestamp;
+use schemars::JsonSchema;
+use serde::Serialize;
+
+use super::{Finding, Severity};
+use crate::model::{ObjectRef, Origin, Skipped};
+
+/// What `kubectl olm doctor` found.
+#[derive(Debug, Clone, Serialize, JsonSchema)]
+#[serde(rename_all = "camelCase")]
+pub struct Report {
+    pub schema_version: u32,
+    pub verdict: Verdict,
+    /// The server's time, or the time at which the dump was taken.
+    pub observed_at: Timestamp,
+    pub source: Origin,
+    /// The one namespace in scope; absent for the whole cluster.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub namespace: Option<String>,
+    /// Worst first.
+    pub findings: Vec<Finding>,
+    /// The findings that `--ignore` took out. They count for nothing.
+    pub ignored: Vec<Finding>,
+    /// What could not be checked.
+    pub skipped: Vec<Skipped>,
+    /// Every Subscription in scope.
+    pub operators: Vec<OperatorSummary>,
+    /// How many CatalogSources were checked.
+    pub catalogs_checked: usize,
+    /// `kubectl` or `oc`, as in the commands of the fixes.
+    #[serde(skip)]
+    pub program: &'static str,
+}
+
+/// In order of precedence.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize, JsonSchema)]
+#[serde(rename_all = "lowercase")]
+pub enum Verdict {
+    /// There is an error.
+    Broken,
+    /// The Subscriptions, plans or CSVs of the scope could not be read.
+    Unknown,
+    /// Something waits for a person or for an operator's consent.
+    Waiting,
+    /// Something is under way and within its normal time.
+    Progressing,
+    Healthy,
+}
+
+#[derive(Debug, Clone, Serialize, JsonSchema)]
+pub struct OperatorSummary {
+    pub subscription: ObjectRef,
+    pub package: String,
+    /// The CSV that is installed, if one is.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub csv: Option<String>,
+    pub state: OperatorState,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, JsonSchema)]
+#[serde(rename_all = "lowercase")]
+pub enum OperatorState {
+    /// Its CSV has Succeeded and is current or pinned by Manual approval, and no error affects it.
+    Ready,
+    /// An error affects it.
+    Affected,
+    /// No error affects it, but it is not ready either.
+    Pending,
+}
+
+impl Report {
+    pub const SCHEMA_VERSION: u32 = 1;
+
+    pub fn has(&self, at_least: Severity) -> bool {
+        self.findings.iter().any(|finding| finding.severity <= at_least)
+    }
+
+    pub fn count(&self, state: OperatorState) -> usize {
+        self.operators.iter().filter(|operator| operator.state == state).count()
+    }
+
+    /// Whether there is an operator in scope, and every one is ready.
+    pub fn all_ready(&self) -> bool {
+        !self.operators.is_empty() && self.count(OperatorState::Ready) == self.operators.len()
+    }
+}
