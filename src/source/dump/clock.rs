@@ -1,6 +1,6 @@
 //! When a dump was taken.
 
-use jiff::Timestamp;
+use jiff::{SignedDuration, Timestamp};
 use serde_json::Value;
 
 /// The latest line of a `timestamp` file: `2021-09-13 17:34:43.22 +0200 CEST m=+214.31`.
@@ -10,6 +10,19 @@ pub fn from_timestamp_file(text: &str) -> Option<Timestamp> {
         format!("{}T{}{}", words.next()?, words.next()?, words.next()?).parse().ok()
     };
     text.lines().filter_map(read).max()
+}
+
+/// The time in `support-bundle-2026-01-02T15_04_05`, read as UTC.
+pub fn from_name(path: &str) -> Option<Timestamp> {
+    let (_, rest) = path.rsplit_once("support-bundle-")?;
+    format!("{}Z", rest.get(..19)?.replace('_', ":")).parse().ok()
+}
+
+/// The earliest moment, not before `newest_event`, at which a clock somewhere showed `named`.
+pub fn in_some_zone(named: Timestamp, newest_event: Timestamp) -> Option<Timestamp> {
+    let mut moments =
+        (-14..=12).filter_map(|hours| named.checked_add(SignedDuration::from_hours(hours)).ok());
+    moments.find(|moment| *moment >= newest_event)
 }
 
 /// The newest time that records something past. Other times, such as `certsRotateAt` and a pod's

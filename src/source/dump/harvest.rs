@@ -7,9 +7,9 @@ use rayon::prelude::*;
 use serde_json::Value;
 
 use super::place::{Collector, Shelf};
-use super::{clock, yaml_list};
+use super::{capture, clock, yaml_list};
 use crate::model::text::mask;
-use crate::model::{AnyObject, Coverage, Kind, Skipped, Snapshot, Unreadable};
+use crate::model::{AnyObject, Coverage, Kind, LogKey, Skipped, Snapshot, Unreadable};
 use crate::source::text;
 
 /// A kind and a namespace, or [`Coverage::EVERYWHERE`].
@@ -21,6 +21,7 @@ pub struct Harvest {
     pub listed: BTreeSet<ListId>,
     pub damaged: Vec<(ListId, String)>,
     pub skipped: Vec<Skipped>,
+    pub logs: Vec<(LogKey, Vec<u8>)>,
     /// OLM's objects that lie in the inspect layout, which collects those kinds together.
     pub collected_together: BTreeSet<ListId>,
     pub newest_event: Option<Timestamp>,
@@ -41,7 +42,8 @@ impl Harvest {
     pub fn of_file(path: &str, shelf: Option<&Shelf>, bytes: &[u8]) -> Self {
         let mut harvest = Self::default();
         let decoded = text::decode(bytes);
-        let text = text::without_warnings(&decoded);
+        let (text, logs) = capture::take_apart(&decoded);
+        harvest.logs = logs;
         let mut problems = Vec::new();
         if text::is_json(&text) {
             for document in text::each_document(&text) {

@@ -1,6 +1,6 @@
 //! Sorts the files of a dump: OLM's objects are parsed at once, the rest when it turns out to matter.
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::BTreeMap;
 use std::io::{self, Read};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
@@ -8,11 +8,12 @@ use std::sync::Arc;
 use jiff::Timestamp;
 use rayon::prelude::*;
 
-use super::harvest::{Harvest, ListId};
+use super::facts::Facts;
+use super::harvest::Harvest;
 use super::held::Held;
 use super::place::{self, Collector, Place, Shelf};
 use super::walk::{self, Body, Visitor};
-use super::{clock, yaml_list};
+use super::{capture, clock, insights, yaml_list};
 use crate::model::text::mask;
 use crate::model::{Key, Kind, LogKey, Snapshot};
 use crate::source::{Progress, fbc, limits, log, text};
@@ -39,19 +40,6 @@ enum Deferred {
 pub struct Backlog {
     objects: BTreeMap<String, Vec<Deferred>>,
     pub logs: BTreeMap<LogKey, Held>,
-}
-
-/// What the files of one input say about that input as a whole.
-#[derive(Default)]
-pub struct Facts {
-    pub captured: Option<Timestamp>,
-    pub newest_event: Option<Timestamp>,
-    pub newest_member: Option<Timestamp>,
-    pub collected_together: BTreeSet<ListId>,
-    pub catalog_files: BTreeMap<Key, fbc::Builder>,
-    pub manifest: Option<Vec<u8>>,
-    /// The uid of each object that is made once in a cluster's life.
-    pub identity: BTreeSet<(Kind, String, String)>,
 }
 
 pub struct Loader<'a> {
@@ -118,16 +106,10 @@ impl<'a> Loader<'a> {
     pub fn store(&mut self, mut harvest: Harvest) {
         self.facts.newest_event = self.facts.newest_event.max(harvest.newest_event);
         self.facts.collected_together.append(&mut harvest.collected_together);
-        for object in harvest.objects.iter().flatten() {
-            let meta = object.meta();
-            let lasts = match object.kind() {
-                Kind::Namespace => super::is_platform(&meta.name) || meta.name == "kube-system",
-                kind => kind == Kind::ClusterVersion,
-            };
-            if lasts && !meta.uid.is_empty() {
-                self.facts.identity.insert((object.kind(), meta.name.clone(), meta.uid.clone()));
-            }
-        }
+        harvest.objects.iter().flatten().for_each(|object| self.facts.note_identity(object));
+        self.backlog
+            .logs
+            .extend(harvest.logs.drain(..).map(|(key, tail)| (key, Held::Plain(tail))));
         harvest.store(self.snapshot);
     }
 
@@ -165,7 +147,7 @@ impl<'a> Loader<'a> {
             Body::Stream(input, _) => {
                 let mut bytes = Vec::new();
                 input.take(SNIFF_BYTES).read_to_end(&mut bytes)?;
-                if !looks_like_objects(&bytes) {
+                if !capture::is_promising(&bytes) {
                     return Ok(());
                 }
                 Held::Plain(text::read_bounded(bytes.chain(input))?)
@@ -219,7 +201,12 @@ impl<'a> Loader<'a> {
                 let time = clock::from_timestamp_file(&text::decode(&whole(body)?));
                 self.facts.captured = self.facts.captured.max(time);
             }
-            Place::Manifest => self.facts.manifest = Some(whole(body)?),
+            Place::Manifest => self.facts.manifests.push(whole(body)?),
+            Place::InsightsIndex => self.facts.is_insights = true,
+            Place::InsightsOperators => {
+                self.snapshot.skipped.extend(insights::unhealthy_operators(&whole(body)?));
+            }
+            Place::Archive => drop(self.facts.inner_archive.get_or_insert_with(|| path.into())),
             Place::Ignored => {}
         }
         Ok(())
@@ -231,6 +218,9 @@ impl Visitor for Loader<'_> {
         self.files += 1;
         if self.files.is_multiple_of(1000) {
             (self.progress)(&format!("reading {}: {} files", self.name, self.files));
+        }
+        if self.files == 1 {
+            self.facts.named_time = clock::from_name(path).or(clock::from_name(&self.name));
         }
         let place = place::of_file(path);
         let is_parsed = matches!(place, Place::Objects(_));
@@ -281,7 +271,7 @@ impl File {
         let Self { path, shelf, content } = self;
         let read = || match &shelf {
             None if matches!(content, Held::Disk(_))
-                && !looks_like_objects(&content.head(SNIFF_BYTES)?) =>
+                && !capture::is_promising(&content.head(SNIFF_BYTES)?) =>
             {
                 Ok(Harvest::default())
             }
@@ -296,18 +286,4 @@ impl File {
             Harvest::of_unreadable(&path, shelf.as_ref(), error.to_string())
         })
     }
-}
-
-/// Logs and prose quote objects too, so the key must start a line or the JSON must start the file.
-fn looks_like_objects(head: &[u8]) -> bool {
-    let decoded = text::decode(head);
-    let head = text::without_warnings(&decoded);
-    if text::is_json(&head) {
-        let is_audit_log = head.contains("\"audit.k8s.io/");
-        return head.contains("\"apiVersion\"") && !is_audit_log;
-    }
-    let mut lines = head.lines().filter(|line| !line.trim().is_empty() && !line.starts_with('#'));
-    let starts_as_yaml =
-        lines.clone().next().is_some_and(|line| line.starts_with(['-', '%']) || line.contains(':'));
-    starts_as_yaml && lines.any(|line| line.trim_start_matches("- ").starts_with("apiVersion:"))
 }

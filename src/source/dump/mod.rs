@@ -1,14 +1,18 @@
 //! A dump in place of a cluster: folders, archives and files, in the layouts that collectors write.
 
+mod answer;
+mod capture;
 mod clock;
+mod facts;
 mod harvest;
 mod held;
+mod insights;
 mod loader;
 mod place;
 mod walk;
 mod yaml_list;
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 use std::io::ErrorKind;
 use std::path::Path;
 use std::sync::Arc;
@@ -17,19 +21,24 @@ use std::time::Duration;
 use anyhow::{Context, Result, anyhow, bail};
 use serde_json::Value;
 
-use super::{Progress, Scope, Source, log};
+use super::snapshot::Manifest;
+use super::{Progress, Scope, Source};
 use crate::model::text::mask;
-use crate::model::{
-    Coverage, Fetched, Key, Kind, Layout, Need, Needs, Origin, Registry, Skipped, Snapshot,
-};
+use crate::model::{Coverage, Key, Kind, Layout, Need, Needs, Origin, Registry, Skipped, Snapshot};
+use facts::Facts;
 use harvest::Harvest;
-use loader::{Backlog, Facts, Loader};
+use loader::{Backlog, Loader};
 
-const NOT_THERE: &str = "not in the dump";
+pub(super) use place::{MANIFEST, folder_of};
 
+#[derive(Default)]
 struct Dump {
     snapshot: Snapshot,
     backlog: Backlog,
+    /// What registries said when a snapshot was taken.
+    saved_answers: BTreeMap<Key, Registry>,
+    /// The namespace that a snapshot was confined to.
+    namespace: Option<String>,
 }
 
 /// Reads folders, archives and files as one dump. `-` is standard input.
@@ -38,7 +47,7 @@ pub fn open(paths: &[impl AsRef<Path>]) -> Result<Box<dyn Source>> {
 }
 
 pub fn open_with(paths: &[impl AsRef<Path>], progress: &Progress) -> Result<Box<dyn Source>> {
-    let mut dump = Dump { snapshot: Snapshot::default(), backlog: Backlog::default() };
+    let mut dump = Dump::default();
     let (mut names, mut inputs) = (Vec::new(), Vec::new());
     for path in paths.iter().map(AsRef::as_ref) {
         let is_stdin = path == Path::new("-");
@@ -51,7 +60,7 @@ pub fn open_with(paths: &[impl AsRef<Path>], progress: &Progress) -> Result<Box<
 
 /// A dump of objects and lists, as `kubectl get -o json` prints them.
 pub fn from_documents(documents: impl IntoIterator<Item = Value>) -> Result<Box<dyn Source>> {
-    let mut dump = Dump { snapshot: Snapshot::default(), backlog: Backlog::default() };
+    let mut dump = Dump::default();
     let mut harvest = Harvest::default();
     for document in documents {
         harvest.add(document, None).map_err(|why| anyhow!(why))?;
@@ -77,6 +86,7 @@ impl Dump {
         loader.flush();
         let mut facts = loader.facts;
         let has_objects = facts.newest_event.is_some();
+        let is_whole = walked.is_ok();
         match walked {
             Ok(()) => {}
             Err(error) if !has_objects || error.kind() == ErrorKind::FileTooLarge => bail!(error),
@@ -95,11 +105,28 @@ impl Dump {
             let content = files.finish().map(Arc::new).map_err(|e| mask(format!("{e:#}")));
             self.snapshot.registries.entry(catalog).or_default().content = Some(content);
         }
+        for manifest in &facts.manifests {
+            let manifest = Manifest::parse(manifest)?;
+            facts.captured = facts.captured.max(Some(manifest.captured_at));
+            self.restore(manifest, is_whole);
+        }
         Ok(facts)
     }
 
+    fn restore(&mut self, manifest: Manifest, is_whole: bool) {
+        self.namespace.clone_from(&manifest.namespace);
+        // The manifest vouches for lists whose files may be among those lost.
+        if is_whole {
+            self.saved_answers.extend(manifest.restore(&mut self.snapshot));
+        }
+        for (key, saved) in &mut self.saved_answers {
+            let content = self.snapshot.registries.remove(key).and_then(|found| found.content);
+            saved.content = content.or(saved.content.take());
+        }
+    }
+
     fn finish(mut self, path: String, inputs: Vec<Facts>) -> Result<Box<dyn Source>> {
-        refuse_several_clusters(&path, &inputs)?;
+        facts::refuse_several_clusters(&path, &inputs)?;
         let objects = &self.snapshot.objects;
         let in_use: BTreeSet<String> = (objects.catalogs.namespaces())
             .chain(objects.subscriptions.namespaces())
@@ -107,21 +134,32 @@ impl Dump {
             .chain(objects.plans.namespaces())
             .map(Into::into)
             .collect();
-        if in_use.is_empty() && objects.groups.seen().next().is_none() {
-            return Err(self.without_olm(&path));
+        let is_snapshot = inputs.iter().any(|facts| !facts.manifests.is_empty());
+        let is_about_olm = !in_use.is_empty()
+            || objects.groups.seen().next().is_some()
+            || is_snapshot
+            || inputs.iter().any(|facts| facts.is_insights);
+        if !is_about_olm {
+            return Err(self.without_olm(&path, &inputs));
         }
         let mut loader = Loader::new(&mut self.snapshot, &mut self.backlog, &path, silent());
-        loader.catch_up(|namespace| in_use.contains(namespace) || is_platform(namespace));
+        loader.catch_up(|name| is_snapshot || in_use.contains(name) || is_platform(name));
         let in_workloads = loader.facts.newest_event;
-        let times =
-            inputs.iter().map(|facts| facts.captured.or(facts.newest_event.max(in_workloads)));
+        let times = inputs.iter().map(|facts| facts.time(in_workloads));
         self.snapshot.now = times.max().flatten().unwrap_or_default();
-        inputs.iter().for_each(|facts| self.complete_olm_kinds(facts));
+        for facts in inputs.iter().filter(|facts| facts.manifests.is_empty()) {
+            self.complete_olm_kinds(facts);
+        }
         self.snapshot.origin = Origin::Dump { path };
         Ok(Box::new(self))
     }
 
-    fn without_olm(&self, path: &str) -> anyhow::Error {
+    fn without_olm(&self, path: &str, inputs: &[Facts]) -> anyhow::Error {
+        if let Some(archive) = inputs.iter().find_map(|facts| facts.inner_archive.as_ref()) {
+            return anyhow!(
+                "{path} holds no OLM objects, but an archive: give --from {archive} itself"
+            );
+        }
         match self.snapshot.skipped.first() {
             Some(Skipped { what, why }) => {
                 anyhow!("no OLM object could be read from {what}: {why}")
@@ -145,48 +183,13 @@ impl Dump {
             }
         }
     }
-
-    fn answer(&self, snapshot: &mut Snapshot, need: &Need) {
-        fn missing<T>() -> Fetched<T> {
-            Err(NOT_THERE.into())
-        }
-        fn registry<'a>(snapshot: &'a mut Snapshot, key: &Key) -> &'a mut Registry {
-            snapshot.registries.entry(key.clone()).or_default()
-        }
-        match need {
-            Need::List(kind, namespace) => lacks(snapshot, *kind, namespace),
-            Need::Object(object) if snapshot.objects.meta(object).is_none() => {
-                lacks(snapshot, object.kind, &object.namespace);
-            }
-            Need::Log(key) => {
-                let tail =
-                    self.backlog.logs.get(key).map(|log| log.log_tail().map_err(|e| e.to_string()));
-                let log = tail.unwrap_or_else(missing).map(|tail| log::clean(&tail));
-                snapshot.logs.entry(key.clone()).or_insert(log);
-            }
-            Need::PackageNames(key) => {
-                let registry = registry(snapshot, key);
-                registry.names = Some(Err(why_no_content(registry)));
-            }
-            Need::Outline(key, package) => {
-                let registry = registry(snapshot, key);
-                registry.outlines.insert(package.clone(), Err(why_no_content(registry)));
-            }
-            Need::Bundle(key, bundle) => {
-                let registry = registry(snapshot, key);
-                registry.bundles.insert(bundle.clone(), Err(why_no_content(registry)));
-            }
-            Need::Content(key) => drop(registry(snapshot, key).content.get_or_insert_with(missing)),
-            Need::Object(_) | Need::Probe(..) => {}
-        }
-    }
 }
 
 impl Source for Dump {
     fn read(&mut self, scope: &Scope) -> Result<(Snapshot, Option<String>)> {
         let namespace = match scope {
             Scope::Namespace(namespace) => Some(namespace.clone()),
-            Scope::All | Scope::Unspecified => None,
+            Scope::All | Scope::Unspecified => self.namespace.clone(),
         };
         Ok((self.snapshot.clone(), namespace))
     }
@@ -214,38 +217,4 @@ impl Source for Dump {
     fn await_change(&mut self, _: &Snapshot, _: Duration) -> bool {
         false
     }
-}
-
-fn why_no_content(registry: &Registry) -> String {
-    match &registry.content {
-        Some(Err(why)) => why.clone(),
-        _ => NOT_THERE.into(),
-    }
-}
-
-/// Records that the dump lacks a list, with the command that collects it.
-fn lacks(snapshot: &mut Snapshot, kind: Kind, namespace: &str) {
-    let coverage = snapshot.objects.coverage_mut(kind);
-    if coverage.was_asked(namespace) {
-        return;
-    }
-    let place = match shlex::try_quote(namespace) {
-        _ if !kind.endpoint().namespaced => String::new(),
-        Ok(quoted) if !namespace.is_empty() => format!(" -n {quoted}"),
-        _ => " -A".into(),
-    };
-    let command = format!("kubectl get {}{place} -o yaml", kind.resource());
-    coverage.mark_refused(namespace, format!("{NOT_THERE}; `{command}` collects it"));
-}
-
-fn refuse_several_clusters(path: &str, inputs: &[Facts]) -> Result<()> {
-    let all: BTreeSet<_> = inputs.iter().flat_map(|facts| &facts.identity).collect();
-    let mut pairs = all.iter().zip(all.iter().skip(1));
-    if let Some(((kind, name, _), _)) = pairs.find(|(a, b)| (a.0, &a.1) == (b.0, &b.1)) {
-        bail!(
-            "{path}: these are dumps of different clusters ({kind} {name} has two uids). \
-             Give --from one cluster's at a time"
-        );
-    }
-    Ok(())
 }

@@ -15,6 +15,10 @@ pub enum Place {
     Catalog(Key, String),
     Timestamp,
     Manifest,
+    InsightsIndex,
+    InsightsOperators,
+    /// An archive inside the input, which is not opened.
+    Archive,
     /// The path says nothing, so the first bytes decide.
     Loose,
     Ignored,
@@ -151,6 +155,12 @@ fn exact(parts: &[&str]) -> Option<Place> {
         ["cluster-resources", plural, file] => bundle(Kind::from_plural(plural)?, stem(file)?),
         ["cluster-resources", "namespaces.json"] => bundle(Kind::Namespace, ""),
         ["cluster-resources", "custom-resource-definitions.json"] => bundle(Kind::Crd, ""),
+        ["insights-operator", "gathers.json"] => Place::InsightsIndex,
+        ["config", "olm_operators.json"] => Place::InsightsOperators,
+        ["config", "pod", namespace, "logs", pod, file] => {
+            let (container, run) = file.strip_suffix(".log")?.rsplit_once('_')?;
+            log(namespace, pod, container, run == "previous")
+        }
         ["config", "version.json"] => shelf(Kind::ClusterVersion, "", Collector::Insights),
         ["config", "clusteroperator", file] if file.ends_with(".json") => {
             shelf(Kind::ClusterOperator, "", Collector::Insights)
@@ -181,6 +191,13 @@ fn enclosing(parts: &[&str]) -> Option<Place> {
         }
         ["catalogs", namespace, name, ref inner @ ..] if !inner.is_empty() => {
             Some(Place::Catalog(Key::new(namespace, name), inner.join("/")))
+        }
+        [file]
+            if [".tar", ".tar.gz", ".tgz", ".tar.xz", ".zip"]
+                .iter()
+                .any(|end| file.ends_with(end)) =>
+        {
+            Some(Place::Archive)
         }
         _ => None,
     }

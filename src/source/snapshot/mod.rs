@@ -1,6 +1,12 @@
 //! A snapshot on disk: the `oc adm inspect` layout, catalog content, and a manifest for the rest.
 
+mod answers;
+mod catalog_file;
+mod manifest;
 mod recording;
 mod redact;
+mod write;
 
+pub use manifest::Manifest;
 pub use recording::{Mark, Recording};
+pub use write::{Destination, Written};

@@ -1,0 +1,109 @@
+//! What the layout of a snapshot cannot say: what was asked for, and what came of it.
+
+use std::collections::BTreeMap;
+
+use anyhow::{Context, Result, bail};
+use jiff::Timestamp;
+use serde::{Deserialize, Serialize};
+
+use super::answers::Answers;
+use super::{Mark, Recording};
+use crate::model::{Key, LogKey, Origin, Registry, Skipped, Snapshot};
+use crate::source::text;
+
+/// Raised only for a change that an older release would misread.
+const FORMAT_VERSION: u64 = 1;
+
+#[derive(Debug, Serialize, Deserialize)]
+#[serde(rename_all = "camelCase")]
+pub struct Manifest {
+    format_version: u64,
+    written_by: String,
+    pub captured_at: Timestamp,
+    context: String,
+    server: String,
+    /// The one namespace that the capture was about.
+    pub namespace: Option<String>,
+    global_namespace: Option<String>,
+    requests: Vec<Mark>,
+    skipped: Vec<Gap>,
+    unread_logs: Vec<UnreadLog>,
+    catalogs: Vec<Answers>,
+}
+
+#[derive(Debug, Serialize, Deserialize)]
+struct Gap {
+    what: String,
+    why: String,
+}
+
+#[derive(Debug, Serialize, Deserialize)]
+struct UnreadLog {
+    namespace: String,
+    pod: String,
+    container: String,
+    previous: bool,
+    why: String,
+}
+
+impl Manifest {
+    pub fn new(snapshot: &Snapshot, recording: &Recording, namespace: Option<&str>) -> Self {
+        let (context, server) = match snapshot.origin.clone() {
+            Origin::Cluster { context, server } => (context, server),
+            Origin::Dump { .. } => Default::default(),
+        };
+        let unread_logs = snapshot.logs.iter().filter_map(|(key, log)| {
+            let LogKey { pod: Key { namespace, name: pod }, container, previous } = key.clone();
+            Some(UnreadLog {
+                namespace,
+                pod,
+                container,
+                previous,
+                why: log.as_ref().err()?.clone(),
+            })
+        });
+        let skipped =
+            snapshot.skipped.iter().cloned().map(|Skipped { what, why }| Gap { what, why });
+        let catalogs = snapshot.registries.iter().map(|(key, one)| Answers::new(key, one.clone()));
+        Self {
+            format_version: FORMAT_VERSION,
+            written_by: concat!("kubectl-olm ", env!("CARGO_PKG_VERSION")).into(),
+            captured_at: snapshot.now,
+            context,
+            server,
+            namespace: namespace.map(Into::into),
+            global_namespace: snapshot.global_namespace.clone(),
+            requests: recording.marks.clone(),
+            skipped: skipped.collect(),
+            unread_logs: unread_logs.collect(),
+            catalogs: catalogs.collect(),
+        }
+    }
+
+    pub fn parse(bytes: &[u8]) -> Result<Self> {
+        const DAMAGED: &str = "the snapshot's manifest is damaged";
+        let json: serde_json::Value =
+            serde_json::from_str(&text::decode(bytes)).context(DAMAGED)?;
+        match json["formatVersion"].as_u64() {
+            Some(version) if version > FORMAT_VERSION => bail!(
+                "it is a snapshot of format {version}, and this release reads {FORMAT_VERSION}. \
+                 Upgrade the plugin"
+            ),
+            _ => serde_json::from_value(json).context(DAMAGED),
+        }
+    }
+
+    /// Puts back what the live run knew, and returns the registries' answers.
+    pub fn restore(self, snapshot: &mut Snapshot) -> BTreeMap<Key, Registry> {
+        self.requests.iter().for_each(|mark| mark.apply(snapshot));
+        snapshot
+            .skipped
+            .extend(self.skipped.into_iter().map(|Gap { what, why }| Skipped { what, why }));
+        for UnreadLog { namespace, pod, container, previous, why } in self.unread_logs {
+            let key = LogKey { pod: Key { namespace, name: pod }, container, previous };
+            snapshot.logs.insert(key, Err(why));
+        }
+        snapshot.global_namespace = self.global_namespace;
+        self.catalogs.into_iter().map(Answers::into_registry).collect()
+    }
+}
