@@ -1,12 +1,85 @@
 //! `explain`.
 
-use anyhow::{Result, bail};
+use anyhow::{Result, anyhow, bail};
 
+use super::output::Format;
+use super::reporting::{self, ReportFormat};
 use super::{Outcome, Session};
+use crate::diagnosis::checks;
+use crate::diagnosis::views::lookup::{self, Name};
+use crate::diagnosis::views::{chain, plan};
+use crate::model::{Kind, Reader};
+use crate::render::report;
 
+/// Explain a plan, a Subscription or a code
 #[derive(Debug, clap::Args)]
-pub struct Args {}
+#[command(after_help = "Examples:
+  kubectl olm explain installplan              every plan that is stuck
+  kubectl olm explain ip install-x7k2p -n team-a
+  kubectl olm explain subscription my-operator
+  kubectl olm explain catalog-image-pull       needs no cluster
+  kubectl olm explain codes")]
+pub struct Args {
+    /// installplan, subscription, KIND/NAME, a code, or codes for the list
+    #[arg(value_name = "WHAT")]
+    what: String,
+    /// The plan, or the operator by its Subscription, package or CSV
+    #[arg(value_name = "NAME")]
+    name: Option<String>,
+    #[command(flatten)]
+    report: reporting::Flags,
+}
 
-pub fn run(_args: &Args, _session: &Session) -> Result<Outcome> {
-    bail!("not built yet")
+pub fn run(args: &Args, session: &Session) -> Result<Outcome> {
+    let (kind, name) =
+        match (lookup::kind_named(&args.what), Name::parse(&args.what).kind, &args.name) {
+            (Some(kind), _, name) => (kind, name.as_deref()),
+            (None, Some(kind), None) => (kind, Some(args.what.as_str())),
+            (None, None, None) => return code(args, session),
+            _ => bail!("cannot explain {}; try installplan, subscription or a code", args.what),
+        };
+    match (kind, name) {
+        (Kind::InstallPlan, name) => install_plan(args, session, name),
+        (Kind::CatalogSource, _) => bail!("`kubectl olm catalogs NAME` explains a catalog"),
+        (_, None) => bail!("name the operator: kubectl olm explain subscription NAME"),
+        (_, name) => {
+            let mut study = args.report.open(session)?;
+            let options = args.report.options(session, &study, name)?;
+            let view = study.view(|reader| chain::validate(reader, &options, true));
+            args.report
+                .finish(session, &view, &view.report, |page| report::chain::text(page, &view))
+        }
+    }
+}
+
+fn install_plan(args: &Args, session: &Session, name: Option<&str>) -> Result<Outcome> {
+    let mut study = args.report.open(session)?;
+    let mut options = args.report.options(session, &study, None)?;
+    let only = name
+        .map(|word| lookup::plan(&Reader::new(&study.snapshot), study.namespace.as_deref(), word))
+        .transpose()?;
+    if let Some(plan) = &only {
+        options.namespace = Some(plan.namespace.clone());
+    }
+    let only = only.map(|plan| plan.key());
+    let view = study.view(|reader| plan::explain(reader, &options, only.as_ref()));
+    args.report.finish(session, &view, &view.report, |page| report::plan::text(page, &view))
+}
+
+fn code(args: &Args, session: &Session) -> Result<Outcome> {
+    let format = match args.report.output {
+        ReportFormat::Text => Format::Text,
+        ReportFormat::Json => Format::Json,
+        ReportFormat::Yaml => Format::Yaml,
+        ReportFormat::Markdown | ReportFormat::Junit => {
+            bail!("a code is explained as text, json or yaml")
+        }
+    };
+    if args.what == "codes" {
+        session.out.show(format, &checks::codes().collect::<Vec<_>>(), report::codes::all)?;
+    } else {
+        let code = checks::code(&args.what).map_err(|why| anyhow!(why))?;
+        session.out.show(format, code, |page| report::codes::one(page, code))?;
+    }
+    Ok(Outcome::Sound)
 }

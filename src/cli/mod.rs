@@ -11,12 +11,14 @@ mod lint;
 mod output;
 mod packages;
 mod probe;
+mod reporting;
 mod resolve;
 mod session;
 mod snapshot;
 mod upgrades;
 mod validate;
 mod version;
+mod wait;
 
 use std::process::ExitCode;
 

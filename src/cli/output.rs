@@ -1,6 +1,6 @@
 //! The one printer. Results go to stdout; progress and errors go to stderr.
 
-use std::io::{ErrorKind, Write};
+use std::io::{ErrorKind, IsTerminal, Write};
 
 use anyhow::{Context, Result};
 use clap::{ColorChoice, ValueEnum};
@@ -109,6 +109,11 @@ impl Output {
     /// One line on stderr.
     pub fn note(&self, text: &str) {
         self.stderr(&Tone::Plain.paint(text));
+    }
+
+    /// What a long run is waiting for: a spinner on a terminal, a line in a log.
+    pub fn status(&self, text: &str) {
+        if std::io::stderr().is_terminal() { self.spinner.say(text) } else { self.note(text) }
     }
 
     pub fn error(&self, error: &anyhow::Error) {

@@ -4,8 +4,9 @@ use std::sync::Arc;
 
 use anyhow::Result;
 
-use super::input;
+use super::input::{self, RegistryAccess};
 use super::output::{self, Output};
+use crate::diagnosis::{Options, Tools};
 use crate::model::{Reader, Snapshot};
 use crate::source::{self, Source};
 
@@ -29,17 +30,33 @@ impl Session {
 
     /// Opens the cluster or the dump and makes the first read.
     pub fn open(&self) -> Result<Study> {
+        self.open_with(RegistryAccess::default())
+    }
+
+    pub fn open_with(&self, access: RegistryAccess) -> Result<Study> {
         let spinner = self.out.spinner.clone();
-        let source = self.input.open(Arc::new(move |message| spinner.say(message)))?;
+        let source = self.input.open_with(Arc::new(move |message| spinner.say(message)), access)?;
         let mut study = Study { source, snapshot: Snapshot::default(), namespace: None };
         self.refresh(&mut study)?;
         Ok(study)
     }
 
+    /// What a diagnosis of the study's scope is run with.
+    pub fn options(&self, study: &Study) -> Options {
+        let tools = Tools {
+            has_kubectl: is_on_path("kubectl"),
+            has_oc: is_on_path("oc"),
+            flags: self.input.repeated_flags(),
+        };
+        Options { namespace: study.namespace.clone(), tools, ..Options::default() }
+    }
+
     /// Replaces the snapshot by a new first read.
     pub fn refresh(&self, study: &mut Study) -> Result<()> {
         (study.snapshot, study.namespace) = study.source.read(&self.input.scope())?;
-        study.snapshot.global_namespace.clone_from(&self.input.global_namespace);
+        if self.input.global_namespace.is_some() {
+            study.snapshot.global_namespace.clone_from(&self.input.global_namespace);
+        }
         Ok(())
     }
 }
@@ -49,4 +66,10 @@ impl Study {
     pub fn view<T>(&mut self, view: impl Fn(&Reader) -> T) -> T {
         source::study(self.source.as_mut(), &mut self.snapshot, view)
     }
+}
+
+fn is_on_path(program: &str) -> bool {
+    let file = format!("{program}{}", std::env::consts::EXE_SUFFIX);
+    std::env::split_paths(&std::env::var_os("PATH").unwrap_or_default())
+        .any(|folder| folder.join(&file).is_file())
 }

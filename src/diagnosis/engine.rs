@@ -3,7 +3,8 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use super::{
-    Context, Finding, OperatorState, OperatorSummary, Options, Report, Subject, Verdict, checks,
+    Check, Context, Finding, OperatorState, OperatorSummary, Options, Report, Subject, Verdict,
+    checks,
 };
 use crate::model::{
     CatalogSource, Coverage, Csv, InstallPlan, Kind, Lookup, Object, ObjectRef, OperatorGroup,
@@ -11,10 +12,23 @@ use crate::model::{
 };
 
 pub fn diagnose(reader: &Reader, options: &Options) -> Report {
-    let cx = Context::new(reader, options);
-    let mut findings = fold(checks::all().flat_map(|check| (check.run)(&cx)));
+    run(&Context::new(reader, options), options, checks::all())
+}
+
+/// A diagnosis by some of the checks, which spares the requests of the others.
+pub(super) fn run(
+    cx: &Context,
+    options: &Options,
+    checks: impl Iterator<Item = &'static Check>,
+) -> Report {
+    let mut findings = fold(checks.flat_map(|check| (check.run)(cx)));
     hold_back_unsafe_fixes(&mut findings);
-    findings.retain(|finding| options.focus.as_ref().is_none_or(|focus| concerns(finding, focus)));
+    findings.retain(|finding| {
+        options
+            .focus
+            .as_ref()
+            .is_none_or(|focus| focus.iter().any(|object| finding.concerns(object)))
+    });
     for finding in &mut findings {
         finding.affects.sort();
         finding.affects.dedup();
@@ -31,18 +45,18 @@ pub fn diagnose(reader: &Reader, options: &Options) -> Report {
 
     let called_for =
         findings.iter().filter_map(|f| f.is_error().then_some(Verdict::Broken).or(f.calls_for));
-    let unreadable = (!scope_is_readable(&cx)).then_some(Verdict::Unknown);
+    let unreadable = (!scope_is_readable(cx)).then_some(Verdict::Unknown);
     Report {
         schema_version: Report::SCHEMA_VERSION,
         verdict: called_for.chain(unreadable).min().unwrap_or(Verdict::Healthy),
-        observed_at: reader.snapshot.now,
-        source: reader.snapshot.origin.clone(),
+        observed_at: cx.snapshot.now,
+        source: cx.snapshot.origin.clone(),
         namespace: options.namespace.clone(),
-        operators: operators(&cx, options, &findings),
+        operators: operators(cx, options, &findings),
         catalogs_checked: cx.catalogs().len(),
         findings,
         ignored,
-        skipped: reader.skipped(),
+        skipped: cx.skipped(),
         program: cx.shell.program,
     }
 }
@@ -100,10 +114,6 @@ fn hold_back_unsafe_fixes(findings: &mut [Finding]) {
             }
         }
     }
-}
-
-fn concerns(finding: &Finding, focus: &ObjectRef) -> bool {
-    finding.is_about(focus) || finding.affects.contains(focus)
 }
 
 /// Also notes each of OLM's lists that has a gap.
@@ -196,7 +206,8 @@ fn operators(cx: &Context, options: &Options, findings: &[Finding]) -> Vec<Opera
             state,
         }
     };
-    let in_focus =
-        |s: &&Subscription| options.focus.as_ref().is_none_or(|focus| *focus == s.reference());
+    let in_focus = |s: &&Subscription| {
+        options.focus.as_ref().is_none_or(|focus| focus.contains(&s.reference()))
+    };
     cx.subscriptions().filter(in_focus).map(summary).collect()
 }

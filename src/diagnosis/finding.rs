@@ -120,6 +120,15 @@ impl Finding {
             || self.explains.iter().any(|s| matches!(s, Subject::Object(o) if o == object))
     }
 
+    pub fn concerns(&self, object: &ObjectRef) -> bool {
+        self.is_about(object) || self.affects.contains(object)
+    }
+
+    /// Whether it stands for something that waits or is under way, as opposed to advice.
+    pub fn is_waiting(&self) -> bool {
+        self.calls_for.is_some()
+    }
+
     pub fn certain_if(mut self, is_certain: bool) -> Self {
         if !is_certain {
             self.confidence = Confidence::Likely;

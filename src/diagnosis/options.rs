@@ -9,8 +9,8 @@ use crate::model::ObjectRef;
 pub struct Options {
     /// The one namespace in scope, or `None` for all.
     pub namespace: Option<String>,
-    /// The one Subscription, or CSV without one, that the report is about.
-    pub focus: Option<ObjectRef>,
+    /// The objects that the report is narrowed to.
+    pub focus: Option<Vec<ObjectRef>>,
     pub ignore: Vec<Ignore>,
     pub tools: Tools,
 }

@@ -101,6 +101,12 @@ impl<'a> Reader<'a> {
     pub fn probe(&self, catalog: &Key, package: Option<&str>) -> Option<&'a ProbeRecord> {
         let need = || Need::Probe(catalog.clone(), package.map(Into::into));
         let probe = self.registry(catalog).and_then(|registry| registry.probe.as_ref());
+        // A catalog is probed once, with the package that was named first.
+        let first = Need::Probe(catalog.clone(), None);
+        if matches!(self.needs.borrow().range(first..).next(), Some(Need::Probe(key, _)) if key == catalog)
+        {
+            return None;
+        }
         self.fetched(probe, need, || format!("probe of catalog {catalog}"))
     }
 

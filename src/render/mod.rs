@@ -3,6 +3,7 @@
 pub mod content;
 mod page;
 pub mod progress;
+pub mod report;
 pub mod resolution;
 mod table;
 

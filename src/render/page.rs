@@ -111,6 +111,19 @@ impl Page {
         self.labelled(indent, (tone, tone.mark(), 2), text_tone, text);
     }
 
+    /// Sets a tag at the right edge of the last line, or of a line of its own if there is no room.
+    pub fn at_right(&mut self, tone: Tone, tag: &str) {
+        let used = self.text.lines().next_back().map_or(0, display_width);
+        let room = self.width.saturating_sub(display_width(tag));
+        let gap = if used + 2 <= room {
+            self.text.pop();
+            room - used
+        } else {
+            room
+        };
+        self.raw(&format!("{:gap$}{}", "", tone.paint(tag)));
+    }
+
     /// Kept on one line whatever its length, so that it can be pasted.
     pub fn command(&mut self, indent: usize, command: &str) {
         self.raw(&format!("{:indent$}{}", "", Tone::Command.paint(command)));

@@ -10,6 +10,8 @@ mod rest;
 mod subscription;
 
 pub(super) use plan::approval::forcing_manual;
+pub(super) use plan::unpack::unfinished as unfinished_unpacking;
+pub(super) use resolution::is_stale;
 pub use rest::{IN_PROGRESS, UNEXPLAINED};
 
 use super::{Check, Code};
@@ -27,6 +29,11 @@ pub fn all() -> impl Iterator<Item = &'static Check> {
         rest::CHECKS,
     ];
     areas.into_iter().flatten()
+}
+
+/// The checks that can speak of a catalog.
+pub(super) fn of_catalogs() -> impl Iterator<Item = &'static Check> {
+    [&olm::controller::CHECK].into_iter().chain(catalog::CHECKS)
 }
 
 pub fn codes() -> impl Iterator<Item = &'static Code> {

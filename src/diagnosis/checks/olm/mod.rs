@@ -1,7 +1,7 @@
 //! OLM's own parts, and namespaces that are going away.
 
 mod cluster_operator;
-mod controller;
+pub mod controller;
 mod namespace;
 mod packageserver;
 mod upgrading;

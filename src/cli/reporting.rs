@@ -1,0 +1,104 @@
+//! What the commands that print a report share: their flags, formats and exit code.
+
+use anyhow::Result;
+use clap::ValueEnum;
+use serde::Serialize;
+
+use super::input::{CatalogOverrides, RegistryAccess};
+use super::output::Format;
+use super::session::Study;
+use super::{Outcome, Session};
+use crate::diagnosis::views::lookup::{self, NoMatch};
+use crate::diagnosis::{Ignore, Options, Report, Severity, Verdict};
+use crate::model::Reader;
+use crate::render::{Page, report};
+
+#[derive(Debug, clap::Args)]
+#[group(skip)]
+pub struct Flags {
+    /// Output format
+    #[arg(short, long, value_name = "FORMAT", default_value = "text")]
+    pub output: ReportFormat,
+    /// The least severity that makes the exit code 1
+    #[arg(long, value_name = "SEVERITY", default_value = "error")]
+    pub fail_on: Threshold,
+    /// Leave a finding out of the verdict and the exit code (repeatable)
+    #[arg(long, value_name = "CODE[=NAMESPACE/NAME]", value_delimiter = ',')]
+    pub ignore: Vec<Ignore>,
+    /// Open no port-forward to any registry
+    #[arg(long)]
+    pub no_probe: bool,
+    #[command(flatten)]
+    pub catalogs: CatalogOverrides,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, ValueEnum)]
+pub enum ReportFormat {
+    Text,
+    Json,
+    Yaml,
+    Markdown,
+    Junit,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, ValueEnum)]
+pub enum Threshold {
+    Error,
+    Warning,
+}
+
+impl Flags {
+    pub fn open(&self, session: &Session) -> Result<Study> {
+        let mut study =
+            session.open_with(RegistryAccess { enabled: !self.no_probe, address: None })?;
+        self.catalogs.apply(&mut study.snapshot)?;
+        Ok(study)
+    }
+
+    /// The options of a diagnosis, narrowed to the operator that the user named.
+    pub fn options(
+        &self,
+        session: &Session,
+        study: &Study,
+        operator: Option<&str>,
+    ) -> Result<Options, NoMatch> {
+        let mut options = Options { ignore: self.ignore.clone(), ..session.options(study) };
+        if let Some(word) = operator {
+            let found =
+                lookup::operator(&Reader::new(&study.snapshot), study.namespace.as_deref(), word)?;
+            options.namespace = Some(found.namespace.clone());
+            options.focus = Some(vec![found]);
+        }
+        Ok(options)
+    }
+
+    pub fn threshold(&self) -> Severity {
+        match self.fail_on {
+            Threshold::Error => Severity::Error,
+            Threshold::Warning => Severity::Warning,
+        }
+    }
+
+    /// Prints `view`, which holds `report`, and says how the command ends.
+    pub fn finish(
+        &self,
+        session: &Session,
+        view: &impl Serialize,
+        report: &Report,
+        draw: impl FnOnce(&mut Page),
+    ) -> Result<Outcome> {
+        let out = &session.out;
+        match self.output {
+            ReportFormat::Text => out.page(draw),
+            ReportFormat::Json => out.show(Format::Json, view, draw),
+            ReportFormat::Yaml => out.show(Format::Yaml, view, draw),
+            ReportFormat::Markdown => out.print(&report::markdown(report)),
+            ReportFormat::Junit => out.print(&report::junit(report, self.threshold())),
+        }?;
+        Ok(match report.verdict {
+            Verdict::Unknown => Outcome::Undecided,
+            _ if report.has(self.threshold()) => Outcome::FoundFault,
+            _ => Outcome::Sound,
+        })
+    }
+}

@@ -1,0 +1,137 @@
+//! Each CatalogSource with its state, and the cause when it is not ready.
+
+use jiff::Timestamp;
+use serde::Serialize;
+
+use super::Status;
+use crate::diagnosis::{Context, Finding, Options, Report, checks, engine};
+use crate::model::{Backing, CatalogSource, Key, Object, ObjectRef, Origin, Pod, Reader, Skipped};
+
+#[derive(Debug, Clone, Serialize)]
+#[serde(rename_all = "camelCase")]
+pub struct Catalogs {
+    pub schema_version: u32,
+    pub observed_at: Timestamp,
+    pub source: Origin,
+    pub catalogs: Vec<CatalogState>,
+    pub skipped: Vec<Skipped>,
+}
+
+#[derive(Debug, Clone, Serialize)]
+#[serde(rename_all = "camelCase")]
+pub struct CatalogState {
+    pub namespace: String,
+    pub name: String,
+    pub status: Status,
+    /// OLM's `lastObservedState`.
+    pub state: String,
+    /// `image`, `configmap` or `address`; as written if OLM does not accept it.
+    #[serde(rename = "type")]
+    pub kind: String,
+    /// The image, the ConfigMap or the address.
+    pub serves: String,
+    pub global: bool,
+    pub priority: i64,
+    pub address: Option<String>,
+    pub pod: Option<String>,
+    pub update_pod: Option<String>,
+    pub digest: Option<String>,
+    pub poll_interval: Option<String>,
+    pub last_poll: Option<Timestamp>,
+    pub created: Option<Timestamp>,
+    /// The Subscriptions that name it.
+    pub subscribers: Vec<ObjectRef>,
+    pub findings: Vec<Finding>,
+}
+
+pub fn catalogs(reader: &Reader, options: &Options, only: Option<&Key>) -> Catalogs {
+    let cx = Context::new(reader, options);
+    let report = engine::run(&cx, options, checks::of_catalogs());
+    let catalogs =
+        selected(&cx, only).into_iter().map(|catalog| state(&cx, catalog, &report)).collect();
+    Catalogs {
+        schema_version: Report::SCHEMA_VERSION,
+        observed_at: report.observed_at,
+        source: report.source,
+        catalogs,
+        skipped: reader.skipped(),
+    }
+}
+
+pub(super) fn selected<'a>(cx: &Context<'a>, only: Option<&Key>) -> Vec<&'a CatalogSource> {
+    only.map_or_else(
+        || cx.catalogs(),
+        |key| cx.objects.catalogs.at(key).found().into_iter().collect(),
+    )
+}
+
+pub(super) fn findings_about(catalog: &CatalogSource, report: &Report) -> Vec<Finding> {
+    let reference = catalog.reference();
+    report.findings.iter().filter(|finding| finding.is_about(&reference)).cloned().collect()
+}
+
+/// Which kind of source it is, and what it is served from.
+pub(super) fn source_of(catalog: &CatalogSource) -> (&str, &str) {
+    let spec = &catalog.spec;
+    match catalog.backing() {
+        Some(Backing::Image) => ("image", &spec.image),
+        Some(Backing::ConfigMap) => ("configmap", &spec.config_map),
+        Some(Backing::Address) => ("address", &spec.address),
+        None => (&spec.source_type, &spec.image),
+    }
+}
+
+pub(super) fn update_pod<'a>(cx: &Context<'a>, catalog: &CatalogSource) -> Option<&'a Pod> {
+    cx.objects.pods.seen_in(catalog.namespace()).find(|pod| catalog.is_updated_by(pod))
+}
+
+/// With `extractContent` the catalog's image is that of an init container.
+fn digest(catalog: &CatalogSource, pod: &Pod) -> Option<String> {
+    let container =
+        pod.spec.all_containers().find(|container| container.image == catalog.spec.image)?;
+    let status = pod.container_statuses().find(|status| status.name == container.name)?;
+    status.image_id.rsplit('@').next().filter(|digest| !digest.is_empty()).map(Into::into)
+}
+
+fn state(cx: &Context, catalog: &CatalogSource, report: &Report) -> CatalogState {
+    let findings = findings_about(catalog, report);
+    let pod = cx
+        .snapshot
+        .serving_pods(catalog)
+        .first()
+        .copied()
+        .or_else(|| Some(cx.snapshot.route(catalog).ok()?.pod));
+    let (kind, serves) = source_of(catalog);
+    CatalogState {
+        namespace: catalog.namespace().into(),
+        name: catalog.name().into(),
+        status: match findings.first() {
+            Some(finding) if finding.is_error() => Status::Broken,
+            _ if findings.iter().any(Finding::is_waiting) => Status::Waiting,
+            _ => Status::Sound,
+        },
+        state: catalog.state().into(),
+        kind: kind.into(),
+        serves: serves.into(),
+        global: catalog.namespace() == cx.layout.global_namespace,
+        priority: catalog.spec.priority,
+        address: catalog.dialled_address(),
+        pod: pod.map(|pod| pod.name().into()),
+        update_pod: update_pod(cx, catalog).map(|pod| pod.name().into()),
+        digest: pod.and_then(|pod| digest(catalog, pod)),
+        poll_interval: catalog
+            .spec
+            .update_strategy
+            .registry_poll
+            .as_ref()
+            .map(|poll| poll.interval.clone()),
+        last_poll: catalog.status.latest_image_registry_poll,
+        created: catalog.created(),
+        subscribers: cx
+            .subscribers(&catalog.key())
+            .iter()
+            .map(|subscription| subscription.reference())
+            .collect(),
+        findings,
+    }
+}

@@ -1,0 +1,294 @@
+//! One operator's chain, from its Subscription to its pods.
+
+use serde::Serialize;
+
+use super::{Moment, Status, timeline};
+use crate::diagnosis::{Context, Finding, Options, Report, checks, diagnose};
+use crate::model::text::count;
+use crate::model::{Csv, Kind, Lookup, Object, ObjectRef, Reader, Subscription};
+
+/// The report, with a chain for each Subscription that it is about.
+#[derive(Debug, Clone, Serialize)]
+pub struct Validation {
+    #[serde(flatten)]
+    pub report: Report,
+    pub chains: Vec<Chain>,
+}
+
+#[derive(Debug, Clone, Serialize)]
+pub struct Chain {
+    pub subscription: ObjectRef,
+    pub links: Vec<Link>,
+    /// Only from `explain subscription`.
+    #[serde(flatten)]
+    pub history: Option<History>,
+}
+
+#[derive(Debug, Clone, Serialize)]
+pub struct Link {
+    pub link: Stage,
+    pub status: Status,
+    pub detail: String,
+    /// Indexes into the report's findings.
+    pub findings: Vec<usize>,
+}
+
+#[derive(Debug, Clone, Serialize)]
+pub struct History {
+    /// The conditions that are True, each with a word on whether to believe it.
+    pub conditions: Vec<String>,
+    pub timeline: Vec<Moment>,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Stage {
+    Subscription,
+    Catalog,
+    Package,
+    Channel,
+    OperatorGroup,
+    Plan,
+    Csv,
+    Pods,
+}
+
+pub fn validate(reader: &Reader, options: &Options, with_history: bool) -> Validation {
+    let report = diagnose(reader, options);
+    let cx = Context::new(reader, options);
+    let subscriptions = report
+        .operators
+        .iter()
+        .filter_map(|operator| cx.objects.subscriptions.at(&operator.subscription.key()).found());
+    let chain = |subscription: &Subscription| Chain {
+        subscription: subscription.reference(),
+        links: links(&cx, subscription, &report),
+        history: with_history.then(|| history(&cx, subscription)),
+    };
+    let chains = subscriptions.map(chain).collect();
+    Validation { report: Report { skipped: reader.skipped(), ..report }, chains }
+}
+
+/// The link that a finding breaks in this Subscription's chain.
+fn stage_of(finding: &Finding, subscription: &ObjectRef) -> Stage {
+    let code = finding.code.name;
+    let is_any = |prefixes: &[&str]| prefixes.iter().any(|prefix| code.starts_with(prefix));
+    match finding.object.kind {
+        _ if is_any(&["operatorgroup-"]) => Stage::OperatorGroup,
+        _ if is_any(&["operator-"]) => Stage::Pods,
+        // A neighbour's fault keeps OLM from making this one's plan.
+        Kind::Subscription if finding.object != *subscription => Stage::Plan,
+        _ if is_any(&["csv-orphaned", "subscription-plan-", "dependency-", "api-", "bundle-"]) => {
+            Stage::Plan
+        }
+        _ if is_any(&["subscription-catalog-"]) => Stage::Catalog,
+        _ if is_any(&["subscription-package-"]) => Stage::Package,
+        _ if is_any(&[
+            "subscription-channel-",
+            "subscription-starting-",
+            "subscription-deprecated",
+            "upgrade-",
+        ]) =>
+        {
+            Stage::Channel
+        }
+        _ if is_any(&["subscription-csv-"]) => Stage::Csv,
+        Kind::CatalogSource => Stage::Catalog,
+        Kind::Subscription if !is_any(&["subscription-"]) => Stage::Plan,
+        Kind::InstallPlan => Stage::Plan,
+        Kind::Csv => Stage::Csv,
+        _ => Stage::Subscription,
+    }
+}
+
+fn links(cx: &Context, subscription: &Subscription, report: &Report) -> Vec<Link> {
+    let reference = subscription.reference();
+    let own =
+        report.findings.iter().enumerate().filter(|(_, finding)| finding.concerns(&reference));
+    let own: Vec<(usize, &Finding)> = own.collect();
+    let mut is_stopped = false;
+    let link = |(stage, (status, detail)): (Stage, (Status, String))| {
+        let here: Vec<_> =
+            own.iter().filter(|(_, finding)| stage_of(finding, &reference) == stage).collect();
+        let status = match status {
+            _ if here.iter().any(|(_, finding)| finding.is_error()) => Status::Broken,
+            _ if here.iter().any(|(_, finding)| finding.is_waiting()) => Status::Waiting,
+            Status::Waiting if is_stopped => Status::NotReached,
+            Status::NotVisible
+                if is_stopped && matches!(stage, Stage::Package | Stage::Channel) =>
+            {
+                Status::NotReached
+            }
+            status => status,
+        };
+        is_stopped |= matches!(status, Status::Broken | Status::Waiting);
+        Link {
+            link: stage,
+            status,
+            detail,
+            findings: here.iter().map(|(index, _)| *index).collect(),
+        }
+    };
+    let approval = if subscription.is_manual() { "Manual" } else { "Automatic" };
+    let (package, channel) = content(cx, subscription);
+    let csv = cx.csv_of(subscription);
+    [
+        (
+            Stage::Subscription,
+            (Status::Sound, format!("{}, {approval} approval", subscription.key())),
+        ),
+        (Stage::Catalog, catalog(cx, subscription)),
+        (Stage::Package, package),
+        (Stage::Channel, channel),
+        (Stage::OperatorGroup, group(cx, subscription.namespace())),
+        (Stage::Plan, plan(cx, subscription)),
+        (Stage::Csv, version(subscription, csv)),
+        (
+            Stage::Pods,
+            csv.found().map_or(
+                (
+                    if csv.is_unknown() { Status::NotVisible } else { Status::NotReached },
+                    String::new(),
+                ),
+                |csv| pods(cx, csv),
+            ),
+        ),
+    ]
+    .into_iter()
+    .map(link)
+    .collect()
+}
+
+fn catalog(cx: &Context, subscription: &Subscription) -> (Status, String) {
+    let key = subscription.catalog();
+    match cx.objects.catalogs.at(&key).found() {
+        Some(catalog) if !catalog.state().is_empty() => {
+            (Status::Sound, format!("{key}, {}", catalog.state()))
+        }
+        Some(_) => (Status::Sound, key.to_string()),
+        None => (Status::NotVisible, key.to_string()),
+    }
+}
+
+fn content(cx: &Context, subscription: &Subscription) -> ((Status, String), (Status, String)) {
+    let spec = &subscription.spec;
+    let outline = cx
+        .catalog_of(subscription)
+        .and_then(|catalog| cx.outline(&catalog.key(), &spec.package).found());
+    let Some(outline) = outline else {
+        let channel = if spec.channel.is_empty() { "the default one" } else { &spec.channel };
+        return ((Status::NotVisible, spec.package.clone()), (Status::NotVisible, channel.into()));
+    };
+    let name = if spec.channel.is_empty() { &outline.default_channel } else { &spec.channel };
+    let head = outline.channels.get(name).and_then(|channel| channel.head.as_ref());
+    let channel = head.map_or(name.clone(), |head| format!("{name}, head {head}"));
+    ((Status::Sound, spec.package.clone()), (Status::Sound, channel))
+}
+
+fn group(cx: &Context, namespace: &str) -> (Status, String) {
+    match (cx.group(namespace), cx.objects.groups.all_in(namespace)) {
+        (Some(group), _) => {
+            (Status::Sound, format!("{}, watches {}", group.name(), group.targets()))
+        }
+        (None, Some(groups)) => (Status::Sound, count(groups.len(), "OperatorGroup")),
+        (None, None) => (Status::NotVisible, String::new()),
+    }
+}
+
+fn plan(cx: &Context, subscription: &Subscription) -> (Status, String) {
+    match cx.plan_of(subscription) {
+        Lookup::Found(plan) => {
+            let is_pinned = plan.awaits_approval() && cx.is_installed(subscription);
+            let status =
+                if plan.is_complete() || is_pinned { Status::Sound } else { Status::Waiting };
+            (status, format!("{}, {}", plan.name(), plan.status.phase))
+        }
+        Lookup::Absent if cx.csv_of(subscription).found().is_some() => {
+            (Status::Sound, "done and since removed".into())
+        }
+        Lookup::Absent => (Status::Waiting, "none yet".into()),
+        Lookup::Unknown => {
+            (Status::NotVisible, subscription.plan_name().unwrap_or_default().into())
+        }
+    }
+}
+
+fn version(subscription: &Subscription, csv: Lookup<&Csv>) -> (Status, String) {
+    let name = subscription.current_csv().unwrap_or_default();
+    match csv {
+        Lookup::Found(csv) => {
+            let status = if csv.has_succeeded() { Status::Sound } else { Status::Waiting };
+            (status, format!("{}, {}", csv.name(), csv.status.phase))
+        }
+        Lookup::Absent => (Status::NotReached, name.into()),
+        Lookup::Unknown => (Status::NotVisible, name.into()),
+    }
+}
+
+fn pods(cx: &Context, csv: &Csv) -> (Status, String) {
+    let wanted = csv.spec.install.spec.deployments.iter();
+    let deployments: Vec<_> =
+        wanted.map(|wanted| cx.objects.deployments.get(csv.namespace(), &wanted.name)).collect();
+    let found = deployments.iter().filter_map(|deployment| deployment.found());
+    let detail = found.clone().map(|d| {
+        format!("{} {}/{} available", d.name(), d.status.available_replicas, d.wanted_replicas())
+    });
+    let status = match found.clone().count() {
+        0 if csv.status.phase == "Pending" || deployments.iter().any(Lookup::is_absent) => {
+            Status::NotReached
+        }
+        seen if seen < deployments.len() => Status::NotVisible,
+        _ if found.clone().all(|deployment| deployment.status.available_replicas > 0) => {
+            Status::Sound
+        }
+        _ => Status::Waiting,
+    };
+    (status, detail.collect::<Vec<_>>().join(", "))
+}
+
+fn history(cx: &Context, subscription: &Subscription) -> History {
+    let namespace = subscription.namespace();
+    let conditions = &subscription.status.conditions;
+    let is_outdated = |kind: &str| match kind {
+        "ResolutionFailed" => {
+            cx.is_settled(subscription)
+                && cx.failure(namespace).is_some_and(|failure| {
+                    !failure.catalog_errors().is_empty()
+                        && checks::is_stale(cx, namespace, &failure)
+                        && failure.catalog_errors().iter().all(|(key, _)| {
+                            cx.objects
+                                .catalogs
+                                .at(key)
+                                .found()
+                                .is_none_or(|catalog| catalog.is_ready())
+                        })
+                })
+        }
+        "BundleUnpacking" => {
+            cx.csv_of(subscription).found().is_some()
+                && checks::unfinished_unpacking(cx, namespace).is_empty()
+        }
+        "InstallPlanPending" | "InstallPlanMissing" => cx.is_settled(subscription),
+        _ => false,
+    };
+    let standing = conditions.0.iter().filter(|condition| condition.status == "True");
+    let described = standing.map(|c| {
+        if is_outdated(&c.kind) {
+            format!("{c} (left over; it no longer holds)")
+        } else {
+            c.to_string()
+        }
+    });
+
+    let mut moments = timeline::of(cx, subscription, conditions);
+    if let Some(plan) = cx.plan_of(subscription).found() {
+        moments.extend(timeline::of(cx, plan, &plan.status.conditions));
+    }
+    if let Some(csv) = cx.csv_of(subscription).found() {
+        let steps = csv.status.history.iter();
+        moments.extend(steps.filter_map(|step| {
+            Moment::at(step.last_transition_time, format!("CSV {}: {}", step.phase, step.message))
+        }));
+    }
+    History { conditions: described.collect(), timeline: timeline::in_order(moments) }
+}

@@ -1,0 +1,185 @@
+//! Where an InstallPlan stands, step by step.
+
+use serde::Serialize;
+
+use super::{Moment, timeline};
+use crate::diagnosis::{Context, Options, Report, checks, diagnose};
+use crate::model::{InstallPlan, Key, Object, ObjectRef, Reader, Step};
+
+/// The report, narrowed to the plans that it explains.
+#[derive(Debug, Clone, Serialize)]
+pub struct Explanation {
+    #[serde(flatten)]
+    pub report: Report,
+    pub plans: Vec<PlanStory>,
+}
+
+#[derive(Debug, Clone, Serialize)]
+#[serde(rename_all = "camelCase")]
+pub struct PlanStory {
+    pub plan: ObjectRef,
+    pub phase: String,
+    /// The Subscriptions that OLM made it for. None means that it is history.
+    pub made_for: Vec<ObjectRef>,
+    pub changes: Vec<Change>,
+    pub approval: String,
+    pub approved: bool,
+    /// The Subscriptions that make the namespace's plans Manual.
+    pub manual_because_of: Vec<ObjectRef>,
+    pub unpacking: Vec<Unpack>,
+    pub steps: Vec<StepState>,
+    pub error: Option<String>,
+    /// Whether OLM will go on with it by itself.
+    pub will_retry: bool,
+    pub outlook: &'static str,
+    pub timeline: Vec<Moment>,
+}
+
+#[derive(Debug, Clone, Serialize)]
+pub struct Change {
+    pub csv: String,
+    /// The installed CSV that it upgrades.
+    pub replaces: Option<String>,
+}
+
+#[derive(Debug, Clone, Serialize)]
+pub struct Unpack {
+    pub csv: String,
+    pub image: String,
+    pub state: String,
+}
+
+#[derive(Debug, Clone, Serialize)]
+pub struct StepState {
+    pub kind: String,
+    pub name: String,
+    pub progress: Progress,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Progress {
+    Done,
+    Failed,
+    Left,
+}
+
+/// One plan, or with `None` every plan that a Subscription waits on and that is not simply running.
+pub fn explain(reader: &Reader, options: &Options, only: Option<&Key>) -> Explanation {
+    let cx = Context::new(reader, options);
+    let plans: Vec<&InstallPlan> = match only {
+        Some(key) => cx.objects.plans.at(key).found().into_iter().collect(),
+        None => {
+            let report = diagnose(reader, options);
+            let running =
+                report.findings.iter().filter(|finding| finding.code == &checks::IN_PROGRESS);
+            let running: Vec<&ObjectRef> = running.map(|finding| &finding.object).collect();
+            cx.open_plans()
+                .into_iter()
+                .filter(|plan| !running.contains(&&plan.reference()))
+                .collect()
+        }
+    };
+    let stories: Vec<PlanStory> = plans.into_iter().map(|plan| story(&cx, plan)).collect();
+    let focus = stories
+        .iter()
+        .flat_map(|story| story.made_for.iter().chain([&story.plan]))
+        .cloned()
+        .collect();
+    Explanation {
+        report: diagnose(reader, &Options { focus: Some(focus), ..options.clone() }),
+        plans: stories,
+    }
+}
+
+fn story(cx: &Context, plan: &InstallPlan) -> PlanStory {
+    let made_for: Vec<ObjectRef> =
+        cx.subscriptions_of_plan(plan).into_iter().map(Object::reference).collect();
+    // While it waits for an OperatorGroup, no step has been tried.
+    let is_checking = plan
+        .status
+        .conditions
+        .if_false("Installed")
+        .is_some_and(|c| c.reason == "InstallCheckFailed");
+    let failing = plan.next_step().filter(|_| plan.error().is_some() && !is_checking);
+    let step = |step: &Step| StepState {
+        kind: step.resource.kind.clone(),
+        name: step.resource.name.clone(),
+        progress: match failing {
+            Some(failing) if std::ptr::eq(failing, step) => Progress::Failed,
+            _ if step.is_done() => Progress::Done,
+            _ => Progress::Left,
+        },
+    };
+    let unpacking = plan.status.bundle_lookups.iter().map(|lookup| {
+        let holding = ["BundleLookupFailed", "BundleLookupPending"]
+            .iter()
+            .find_map(|kind| lookup.conditions.if_true(kind));
+        Unpack {
+            csv: lookup.identifier.clone(),
+            image: lookup.path.to_string(),
+            state: holding.map_or("unpacked".into(), ToString::to_string),
+        }
+    });
+    let (will_retry, outlook) = outlook(plan, made_for.is_empty(), is_checking);
+    let mut moments = timeline::of(cx, plan, &plan.status.conditions);
+    moments.extend(Moment::at(plan.status.start_time, "began to apply its steps"));
+    let lookups = plan.status.bundle_lookups.iter().flat_map(|lookup| &lookup.conditions.0);
+    moments.extend(
+        lookups.filter_map(|condition| Moment::at(condition.last_transition_time, condition)),
+    );
+    let is_manual = plan.spec.approval == "Manual";
+    PlanStory {
+        plan: plan.reference(),
+        phase: plan.status.phase.clone(),
+        made_for,
+        changes: plan
+            .csv_names()
+            .into_iter()
+            .map(|csv| Change { csv: csv.into(), replaces: cx.replaced_by(plan, csv) })
+            .collect(),
+        approval: plan.spec.approval.clone(),
+        approved: plan.spec.approved,
+        manual_because_of: checks::forcing_manual(cx, plan.namespace())
+            .into_iter()
+            .filter(|_| is_manual)
+            .map(Object::reference)
+            .collect(),
+        unpacking: unpacking.collect(),
+        steps: plan.status.steps.iter().map(step).collect(),
+        error: plan.error().map(Into::into),
+        will_retry,
+        outlook,
+        timeline: timeline::in_order(moments),
+    }
+}
+
+fn outlook(plan: &InstallPlan, is_history: bool, is_checking: bool) -> (bool, &'static str) {
+    let is_forbidden = plan.error().is_some_and(|error| error.contains("forbidden"));
+    match plan.status.phase.as_str() {
+        "Complete" => (false, "It is complete. That says nothing of the operator's health."),
+        "Failed" if plan.status.attenuated_service_account_ref.is_some() => (
+            true,
+            "OLM starts it again when a Role, RoleBinding or ServiceAccount in the namespace changes.",
+        ),
+        "Failed" if is_history => {
+            (false, "No Subscription refers to it any more, so it holds nothing up.")
+        }
+        "Failed" => (false, "OLM will not retry it: Failed is final."),
+        _ if is_checking => (true, "OLM goes on once the namespace has a usable OperatorGroup."),
+        "RequiresApproval" if plan.spec.approved => {
+            (true, "It is approved, and OLM is about to run it.")
+        }
+        "RequiresApproval" if is_history => {
+            (false, "It is superseded, but OLM would still run it if it were approved.")
+        }
+        "RequiresApproval" => (false, "OLM waits until someone approves it."),
+        "Installing" if is_forbidden => {
+            (true, "OLM keeps trying, and goes on once the rights exist.")
+        }
+        "Installing" => {
+            (true, "OLM retries every few seconds, and fails the plan if an error lasts a minute.")
+        }
+        _ => (false, "OLM has not written its steps. A plan that stays so is ignored for ever."),
+    }
+}

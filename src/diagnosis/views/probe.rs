@@ -1,0 +1,279 @@
+//! A catalog, layer by layer, from its spec to OLM's own view of it.
+
+use std::time::Duration;
+
+use jiff::Timestamp;
+use serde::Serialize;
+
+use super::Status;
+use super::catalogs::{findings_about, selected, source_of, update_pod};
+use crate::diagnosis::network::{ServiceState, service_state};
+use crate::diagnosis::{Context, Finding, Options, Report, checks, engine};
+use crate::model::{CatalogSource, Key, Kind, Object, Origin, ProbeRecord, ProbeStep, Reader};
+
+#[derive(Debug, Clone, Copy, Default)]
+pub struct Request<'a> {
+    /// `None` for every catalog in scope.
+    pub catalog: Option<&'a Key>,
+    pub package: Option<&'a str>,
+    /// Dialled in place of a port-forward.
+    pub address: Option<&'a str>,
+}
+
+#[derive(Debug, Clone, Serialize)]
+#[serde(rename_all = "camelCase")]
+pub struct Probes {
+    pub schema_version: u32,
+    pub observed_at: Timestamp,
+    pub source: Origin,
+    pub probes: Vec<Probe>,
+}
+
+#[derive(Debug, Clone, Serialize)]
+#[serde(rename_all = "camelCase")]
+pub struct Probe {
+    pub catalog: Key,
+    /// `not-visible` when the registry could not be tried and no other layer failed.
+    pub status: Status,
+    /// What the result means.
+    pub conclusion: String,
+    pub layers: Vec<Layer>,
+    /// Every package, if the registry listed them.
+    pub packages: Vec<String>,
+    pub findings: Vec<Finding>,
+}
+
+#[derive(Debug, Clone, Serialize)]
+#[serde(rename_all = "camelCase")]
+pub struct Layer {
+    pub layer: &'static str,
+    pub status: Status,
+    pub detail: String,
+    /// The call to the registry, or the slowest API request that the layer rests on.
+    pub milliseconds: Option<u64>,
+}
+
+pub fn probe(reader: &Reader, options: &Options, request: Request) -> Probes {
+    let cx = Context::new(reader, options);
+    let catalogs = selected(&cx, request.catalog);
+    let records: Vec<_> =
+        catalogs.iter().map(|catalog| cx.probe(&catalog.key(), request.package)).collect();
+    let report = engine::run(&cx, options, checks::of_catalogs());
+    let probes = catalogs
+        .into_iter()
+        .zip(records)
+        .map(|(catalog, record)| walk(&cx, catalog, record, &report, request))
+        .collect();
+    Probes {
+        schema_version: Report::SCHEMA_VERSION,
+        observed_at: report.observed_at,
+        source: report.source,
+        probes,
+    }
+}
+
+fn layer(
+    name: &'static str,
+    status: Status,
+    detail: impl ToString,
+    took: Option<Duration>,
+) -> Layer {
+    let milliseconds = took.map(|took| took.as_millis().try_into().unwrap_or(u64::MAX));
+    Layer { layer: name, status, detail: detail.to_string(), milliseconds }
+}
+
+fn walk(
+    cx: &Context,
+    catalog: &CatalogSource,
+    record: Option<&ProbeRecord>,
+    report: &Report,
+    request: Request,
+) -> Probe {
+    let key = catalog.key();
+    let findings = findings_about(catalog, report);
+    let mut layers = from_objects(cx, catalog, &findings, request.address);
+    layers.extend(from_registry(cx, &key, record, request.address.is_some()));
+    layers.push(olm_view(cx, catalog, &findings));
+
+    let stop =
+        layers.iter().position(|layer| matches!(layer.status, Status::Broken | Status::Waiting));
+    for later in layers.iter_mut().skip(stop.map_or(usize::MAX, |stop| stop + 1)) {
+        *later = layer(later.layer, Status::NotReached, "", None);
+    }
+    let answers = record.is_some_and(|record| record.failure().is_none());
+    let (status, conclusion) = match stop.and_then(|stop| layers.get(stop)) {
+        Some(stopped) => (stopped.status, meaning(stopped, answers)),
+        None if answers => (Status::Sound, "The registry answers, and OLM can reach it."),
+        None => {
+            (Status::NotVisible, "The registry itself was not tried. Nothing else shows a fault.")
+        }
+    };
+    let names = cx
+        .snapshot
+        .registries
+        .get(&key)
+        .and_then(|registry| registry.names.as_ref()?.as_ref().ok())
+        .filter(|_| record.is_some());
+    Probe {
+        catalog: key,
+        status,
+        conclusion: conclusion.into(),
+        layers,
+        packages: names.into_iter().flatten().cloned().collect(),
+        findings,
+    }
+}
+
+fn from_objects(
+    cx: &Context,
+    catalog: &CatalogSource,
+    findings: &[Finding],
+    direct: Option<&str>,
+) -> Vec<Layer> {
+    let took = |kinds: &[Kind]| {
+        kinds.iter().filter_map(|kind| cx.snapshot.read_times.get(kind)).max().copied()
+    };
+    let fault = |codes: &[&str]| {
+        findings.iter().find(|finding| codes.iter().any(|code| finding.code.name.starts_with(code)))
+    };
+    let judged = |name, codes: &[&str], sound: String, kinds: &[Kind]| match fault(codes) {
+        Some(finding) => layer(name, Status::Broken, &finding.summary, took(kinds)),
+        None => layer(name, Status::Sound, sound, took(kinds)),
+    };
+    let (kind, serves) = source_of(catalog);
+    let spec = judged(
+        "spec",
+        &["catalog-spec-", "catalog-configmap-"],
+        format!("{kind} {serves}"),
+        &[Kind::CatalogSource],
+    );
+    if let Some(address) = direct {
+        return vec![spec, layer("address", Status::Sound, format!("{address}, as given"), None)];
+    }
+
+    let service = service_state(cx, catalog);
+    let has_own_pod = catalog.spec.address.is_empty();
+    let pod_codes = ["catalog-pod-", "catalog-image-"];
+    let pod = match (
+        cx.snapshot.route(catalog),
+        findings.iter().find(|f| f.is_error() || f.is_waiting()),
+    ) {
+        (Ok(route), _) => {
+            let update = update_pod(cx, catalog)
+                .map(|pod| format!("; {} is polling beside it", pod.name()))
+                .unwrap_or_default();
+            judged(
+                "pod",
+                &pod_codes,
+                format!("{} is ready{update}", route.pod.name()),
+                &[Kind::Pod],
+            )
+        }
+        (Err(_), Some(finding))
+            if has_own_pod
+                && (cx.objects.pods.coverage.is_complete(catalog.namespace())
+                    || fault(&pod_codes).is_some()) =>
+        {
+            layer(
+                "pod",
+                if finding.is_error() { Status::Broken } else { Status::Waiting },
+                &finding.summary,
+                took(&[Kind::Pod]),
+            )
+        }
+        (Err(why), _) => layer(
+            "pod",
+            Status::NotVisible,
+            if has_own_pod { &why } else { "OLM runs none for an address" },
+            None,
+        ),
+    };
+    let service_time = took(&[Kind::Service, Kind::EndpointSlice]);
+    let service = match service {
+        ServiceState::Sound(detail) => layer("service", Status::Sound, detail, service_time),
+        ServiceState::Broken(obstacle) => {
+            let is_young = findings.iter().any(Finding::is_waiting);
+            layer(
+                "service",
+                if is_young { Status::Waiting } else { Status::Broken },
+                obstacle.evidence.text,
+                service_time,
+            )
+        }
+        ServiceState::Unknown => layer("service", Status::NotVisible, "none is in sight", None),
+    };
+    let address = catalog.dialled_address().unwrap_or_else(|| "OLM has not written one yet".into());
+    vec![
+        spec,
+        pod,
+        service,
+        judged("address", &["catalog-address-"], address, &[Kind::CatalogSource]),
+    ]
+}
+
+fn from_registry(
+    cx: &Context,
+    catalog: &Key,
+    record: Option<&ProbeRecord>,
+    is_direct: bool,
+) -> Vec<Layer> {
+    let steps = [
+        (ProbeStep::Connect, if is_direct { "connection" } else { "port-forward" }),
+        (ProbeStep::Health, "health"),
+        (ProbeStep::ListPackages, "packages"),
+        (ProbeStep::Package, "bundle"),
+    ];
+    let refusal = cx
+        .snapshot
+        .registries
+        .get(catalog)
+        .and_then(|registry| registry.probe.as_ref()?.as_ref().err());
+    let why_not = refusal.map_or("a dump has no registry to call", String::as_str);
+    let layer_of = |(step, name)| match record
+        .map(|record| record.calls.iter().find(|call| call.step == step))
+    {
+        Some(Some(call)) => match &call.outcome {
+            Ok(answer) => layer(name, Status::Sound, answer, Some(call.took)),
+            Err(error) => layer(name, Status::Broken, error, Some(call.took)),
+        },
+        None if step == ProbeStep::Connect => layer(name, Status::NotVisible, why_not, None),
+        _ => layer(name, Status::NotReached, "", None),
+    };
+    steps.into_iter().map(layer_of).collect()
+}
+
+fn olm_view(cx: &Context, catalog: &CatalogSource, findings: &[Finding]) -> Layer {
+    let status = match findings.first() {
+        Some(finding) if finding.is_error() => Status::Broken,
+        _ if findings.iter().any(Finding::is_waiting) => Status::Waiting,
+        _ => Status::Sound,
+    };
+    let state = Some(catalog.state()).filter(|state| !state.is_empty()).unwrap_or("not dialled");
+    layer("olm", status, state, cx.snapshot.read_times.get(&Kind::CatalogSource).copied())
+}
+
+fn meaning(stopped: &Layer, answers: bool) -> &'static str {
+    match (stopped.layer, stopped.status) {
+        ("olm", Status::Waiting) if answers => {
+            "The registry answers. The catalog is young, and OLM is still connecting."
+        }
+        (_, Status::Waiting) => "The catalog is young and still starting.",
+        ("spec", _) => "OLM starts nothing for this catalog.",
+        ("pod", _) => "No pod serves this catalog.",
+        ("service", _) => "The Service that OLM dials does not lead to a registry.",
+        ("address", _) => "OLM cannot dial this address, whatever runs behind it.",
+        ("port-forward" | "connection", _) => "Nothing listens on the registry's port.",
+        ("health", _) => {
+            "Something listens on the port, but it does not answer as a healthy gRPC server."
+        }
+        ("packages", _) => {
+            "The server is up but cannot list its packages, so OLM cannot resolve from it."
+        }
+        ("bundle", _) => "The registry lists its packages, but cannot serve this one.",
+        _ if stopped.detail == "READY" => "OLM is connected, but cannot use the catalog.",
+        _ if answers => {
+            "The registry answers, but OLM cannot connect: the path between them is at fault."
+        }
+        _ => "OLM cannot connect to the registry.",
+    }
+}

@@ -1,0 +1,107 @@
+//! `catalogs`: the table, and one catalog in detail.
+
+use jiff::Timestamp;
+
+use super::{field, finding, summary, tone};
+use crate::diagnosis::views::catalogs::{CatalogState, Catalogs};
+use crate::model::duration::brief;
+use crate::model::text::list;
+use crate::render::{Page, Table, Tone};
+
+pub fn table(page: &mut Page, view: &Catalogs, is_wide: bool, with_headers: bool) {
+    let age = |time: Option<Timestamp>| {
+        time.map(|time| brief(view.observed_at.duration_since(time))).unwrap_or_default()
+    };
+    let mut headers = vec!["NAMESPACE", "NAME", "STATE", "USERS", "CAUSE"];
+    if is_wide {
+        headers.extend(["POD", "DIGEST", "POLLED", "AGE", "SOURCE"]);
+    }
+    let mut table = Table::new(&headers);
+    for catalog in &view.catalogs {
+        // OLM's state is long, and says no more than the cause beside it.
+        let state = if catalog.state == "TRANSIENT_FAILURE" && !is_wide {
+            "FAILING"
+        } else {
+            &catalog.state
+        };
+        let cause = catalog.findings.first().map_or("", |finding| finding.code.name);
+        let digest = catalog.digest.as_deref().unwrap_or_default().trim_start_matches("sha256:");
+        let cells = [
+            catalog.namespace.clone(),
+            catalog.name.clone(),
+            state.into(),
+            catalog.subscribers.len().to_string(),
+            cause.into(),
+            catalog.pod.clone().unwrap_or_default(),
+            digest.chars().take(12).collect(),
+            age(catalog.last_poll),
+            age(catalog.created),
+            catalog.serves.clone(),
+        ];
+        table.row(cells.into_iter().take(headers.len()));
+    }
+    table.write(page, with_headers);
+    if with_headers {
+        page.blank();
+        for finding in view.catalogs.iter().flat_map(|catalog| &catalog.findings) {
+            page.marked(0, finding::tone(finding), Tone::Plain, &finding.summary);
+        }
+        page.blank();
+        footer(page, view);
+    }
+}
+
+pub fn detail(page: &mut Page, view: &Catalogs) {
+    for catalog in &view.catalogs {
+        page.marked(
+            0,
+            tone(catalog.status),
+            Tone::Strong,
+            &format!("Catalog {}/{}", catalog.namespace, catalog.name),
+        );
+        facts(page, catalog, view.observed_at);
+        for finding in &catalog.findings {
+            page.blank();
+            finding::draw(page, 0, finding);
+        }
+        page.blank();
+    }
+    footer(page, view);
+}
+
+fn facts(page: &mut Page, catalog: &CatalogState, now: Timestamp) {
+    let or_empty = |text: &Option<String>| text.clone().unwrap_or_default();
+    let polled = catalog
+        .last_poll
+        .map_or("not yet".into(), |time| format!("last {} ago", brief(now.duration_since(time))));
+    let reach = if catalog.global {
+        "every namespace".into()
+    } else {
+        format!("namespace {}", catalog.namespace)
+    };
+    for (label, text) in [
+        ("Serves", format!("{} {}", catalog.kind, catalog.serves)),
+        ("Digest", or_empty(&catalog.digest)),
+        ("State", catalog.state.clone()),
+        ("Address", or_empty(&catalog.address)),
+        ("Pod", or_empty(&catalog.pod)),
+        ("Updating", or_empty(&catalog.update_pod)),
+        (
+            "Poll",
+            catalog
+                .poll_interval
+                .as_ref()
+                .map(|interval| format!("every {interval}, {polled}"))
+                .unwrap_or_default(),
+        ),
+        ("Seen by", format!("{reach}, with priority {}", catalog.priority)),
+        ("Used by", list(catalog.subscribers.iter().map(|subscription| subscription.key()))),
+    ] {
+        field(page, 4, label, &text);
+    }
+}
+
+fn footer(page: &mut Page, view: &Catalogs) {
+    summary::skipped(page, &view.skipped);
+    page.paragraph(0, Tone::Faint, &summary::origin(&view.source, view.observed_at));
+}

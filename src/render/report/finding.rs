@@ -1,0 +1,65 @@
+//! One finding: the cause, the evidence, the fix.
+
+use super::{LABELS, field};
+use crate::diagnosis::{Confidence, Finding, Risk, Severity};
+use crate::model::text::{count, list};
+use crate::model::{Kind, ObjectRef};
+use crate::render::{Page, Tone};
+
+pub fn tone(finding: &Finding) -> Tone {
+    match finding.severity {
+        Severity::Error => Tone::Bad,
+        Severity::Warning => Tone::Warning,
+        Severity::Info => Tone::Waiting,
+    }
+}
+
+pub fn draw(page: &mut Page, indent: usize, finding: &Finding) {
+    page.marked(indent, tone(finding), Tone::Strong, &finding.summary);
+    let doubt = if finding.confidence == Confidence::Likely { " (likely)" } else { "" };
+    page.at_right(Tone::Faint, &format!("{}{doubt}", finding.code.name));
+
+    let indent = indent + 4;
+    let mut last = "";
+    for evidence in &finding.evidence {
+        field(
+            page,
+            indent,
+            if evidence.label == last { "" } else { evidence.label },
+            &evidence.text,
+        );
+        last = evidence.label;
+    }
+    field(page, indent, if finding.is_error() { "Blocks" } else { "Affects" }, &affected(finding));
+    for (index, fix) in finding.fixes.iter().enumerate() {
+        let risk = if fix.risk == Risk::Disruptive { "Disruptive: " } else { "" };
+        let label = if index == 0 { "Fix" } else { "Also" };
+        page.labelled(
+            indent,
+            (Tone::Strong, label, LABELS),
+            Tone::Plain,
+            &format!("{risk}{}", fix.description),
+        );
+        for command in &fix.commands {
+            page.command(indent + LABELS + 2, &command.text);
+        }
+    }
+}
+
+/// Empty when it affects nothing but its own object.
+pub fn affected(finding: &Finding) -> String {
+    if finding.affects.iter().all(|object| *object == finding.object) {
+        return String::new();
+    }
+    let (subscriptions, others): (Vec<&ObjectRef>, Vec<&ObjectRef>) =
+        finding.affects.iter().partition(|o| o.kind == Kind::Subscription);
+    let subscriptions = (!subscriptions.is_empty()).then(|| {
+        format!(
+            "{}: {}",
+            count(subscriptions.len(), "Subscription"),
+            list(subscriptions.iter().map(|s| s.key()))
+        )
+    });
+    let others = (!others.is_empty()).then(|| list(others));
+    subscriptions.into_iter().chain(others).collect::<Vec<_>>().join("; ")
+}
