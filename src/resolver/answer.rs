@@ -2,7 +2,8 @@
 
 use serde::Serialize;
 
-use super::{Change, Fact};
+use super::{BundleRef, Change, Fact};
+use crate::catalog::requirement::Requirement;
 use crate::model::Key;
 
 #[derive(Debug, Clone, Default, PartialEq, Serialize)]
@@ -120,6 +121,16 @@ impl Conflict {
     pub(super) fn plain(cause: Cause, summary: String) -> Self {
         let (subscriptions, facts, changes) = Default::default();
         Self { cause, summary, subscriptions, facts, changes, catalog: None }
+    }
+
+    /// The requirement at the end of the chain, which nothing meets, and a bundle that has it.
+    pub fn root(&self) -> Option<(&BundleRef, &Requirement)> {
+        self.facts.iter().find_map(|fact| match fact {
+            Fact::Needs { bundles, requirement, lack: Some(_), .. } => {
+                Some((bundles.first()?, requirement))
+            }
+            _ => None,
+        })
     }
 
     /// The facts as sentences. Of many versions that each need their own version of the same

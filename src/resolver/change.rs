@@ -86,12 +86,7 @@ pub(super) fn propose(
 }
 
 pub(super) fn provision(conflict: &Conflict) -> Option<Change> {
-    conflict.facts.iter().find_map(|fact| match fact {
-        Fact::Needs { requirement, lack: Some(_), .. } => {
-            Some(Change::Provide { requirement: requirement.to_string() })
-        }
-        _ => None,
-    })
+    conflict.root().map(|(_, requirement)| Change::Provide { requirement: requirement.to_string() })
 }
 
 fn restoration(cause: Cause, subscription: &Subscription) -> Option<Change> {

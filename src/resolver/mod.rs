@@ -10,6 +10,7 @@ mod choice;
 mod clash;
 mod fact;
 mod formula;
+mod held_back;
 mod installed;
 mod observed;
 mod outcome;

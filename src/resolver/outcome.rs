@@ -5,8 +5,9 @@ use std::time::Instant;
 
 use super::choice::{Chooser, Picks};
 use super::formula::Formula;
-use super::universe::{NodeId, OutOfTime, Rule, Universe, Wish};
-use super::{Cause, Conflict, HeldBack, Install, Problem, Resolution, Verdict};
+use super::universe::{NodeId, OutOfTime, Universe, Wish};
+use super::{Cause, Conflict, Install, Problem, Resolution, Verdict};
+use super::held_back::{held_back, held_back_anyway};
 use super::{change, clash, story};
 use crate::model::Object;
 use crate::model::text::list;
@@ -56,6 +57,7 @@ impl Problem<'_> {
             describe_solution(&universe, &mut formula, answer)?;
         } else {
             answer.unknown = doubts(&universe, 0..universe.nodes.len());
+            answer.held_back = held_back_anyway(&universe, &mut formula, &answer.conflicts)?;
             let found = answer.conflicts.clone();
             for conflict in &mut answer.conflicts {
                 conflict.changes = change::propose(self, conflict, &found, deadline);
@@ -96,7 +98,10 @@ fn describe_solution<'a>(
     answer.ties.dedup();
     for wish in 0..universe.wishes.len() {
         answer.ties.extend(channel_tie(universe, &universe.wishes[wish], &answer.install));
-        answer.held_back.extend(held_back(universe, formula, wish, &picks)?);
+        let mut options = universe.wishes[wish].options.iter();
+        if let Some(pick) = options.find(|option| picks.contains(option)) {
+            answer.held_back.extend(held_back(universe, formula, wish, *pick, |_| true)?);
+        }
     }
     for install in answer.install.iter().filter(|i| i.channel.contains('/') || i.csv.contains('/'))
     {
@@ -186,30 +191,6 @@ fn channel_tie(universe: &Universe, wish: &Wish, installs: &[Install]) -> Option
         let (csv, channels) = (&install.csv, list(channels));
         format!("Subscription {name} names no channel, so OLM takes {csv} from any of {channels}.")
     })
-}
-
-/// Why no option that a Subscription prefers to its pick is possible. If one is, it lost a tie.
-fn held_back(
-    universe: &Universe,
-    formula: &mut Formula,
-    wish: usize,
-    picks: &Picks,
-) -> Result<Option<HeldBack>, OutOfTime> {
-    let Wish { subscription, options, .. } = &universe.wishes[wish];
-    let Some(&pick) = options.iter().find(|node| picks.contains(node)) else { return Ok(None) };
-    let gets = universe.name(pick);
-    let better = options.iter().copied().take_while(|node| universe.name(*node) != gets);
-    let better: Vec<NodeId> = better.collect();
-    let Some(wanted) = better.first().map(|node| universe.name(*node)) else { return Ok(None) };
-
-    // The first rules are those of the wishes, so this one's index is that of its rule.
-    let mut rules: Vec<usize> = (0..universe.rules.len()).collect();
-    rules[wish] = formula.add(Rule::OneOf { wish, options: better });
-    let Some(clash) = clash::minimal(formula, &rules)? else { return Ok(None) };
-    let mut reason = story::tell(universe, clash.iter().map(|id| &formula.rules[*id]).collect());
-    reason.changes.extend(change::provision(&reason));
-    let subscription = subscription.name().to_owned();
-    Ok(Some(HeldBack { subscription, wanted: wanted.to_owned(), gets: gets.to_owned(), reason }))
 }
 
 /// Why OLM will not act on the answer yet.
