@@ -107,6 +107,8 @@ pub enum Cause {
     ApiConflict,
     DuplicateSubscription,
     OrphanedCsv,
+    /// The old and the new CSV both exist, as they do until the new one has Succeeded.
+    UnfinishedUpgrade,
 }
 
 impl Resolution {

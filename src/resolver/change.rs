@@ -52,6 +52,9 @@ pub(super) fn propose(
     all: &[Conflict],
     deadline: Instant,
 ) -> Vec<Change> {
+    if conflict.cause == Cause::UnfinishedUpgrade {
+        return Vec::new();
+    }
     let heals = |change: &Change| {
         let is_known = |left: &Conflict| {
             left.summary != conflict.summary

@@ -16,6 +16,8 @@ pub struct Installed {
     pub package: String,
     pub version: Version,
     pub properties: Vec<Property>,
+    /// Its `spec.replaces`. The resolver does not read it; it tells an unfinished upgrade.
+    pub replaces: String,
 }
 
 impl Installed {
@@ -33,7 +35,8 @@ impl Installed {
             None => inferred_properties(csv, &version, subscriptions),
         };
         let package = Offer::new("", None, &properties).packages.pop().unwrap_or_default().0;
-        Ok(Self { name: csv.name().to_owned(), package, version, properties })
+        let (name, replaces) = (csv.name().to_owned(), csv.spec.replaces.clone());
+        Ok(Self { name, package, version, properties, replaces })
     }
 
     /// What a bundle becomes once it is installed.
@@ -43,6 +46,7 @@ impl Installed {
             package: package.to_owned(),
             version: Version::parse_tolerant(&bundle.version).unwrap_or_default(),
             properties: bundle.properties.clone(),
+ replaces: String::new(),
         }
     }
 

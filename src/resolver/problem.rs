@@ -137,6 +137,26 @@ impl<'a> Problem<'a> {
         self.subscriptions.iter().find(|s| s.installed_csv() == Some(&csv.name))
     }
 
+    /// The CSV that is taking over from an unowned one, or itself if a Subscription awaits it.
+    pub(super) fn arriving_for<'s>(&'s self, unowned: &'s str) -> Option<&'s str> {
+        let is_awaited = self.subscriptions.iter().any(|s| s.current_csv() == Some(unowned));
+        let successor = self.installed.iter().find(|csv| csv.replaces == unowned && csv.name != unowned);
+        successor.map(|csv| &*csv.name).or(is_awaited.then_some(unowned))
+    }
+
+    /// Becomes the problem that it will be once the CSVs that are rolling out have Succeeded.
+    pub(super) fn finish_upgrades(&mut self) {
+        for subscription in &mut self.subscriptions {
+            let status = &mut subscription.status;
+            if self.installed.iter().any(|csv| csv.name == status.current_csv) {
+                status.installed_csv.clone_from(&status.current_csv);
+            }
+        }
+        let is_leaving =
+            |csv: &Installed| self.owner_of(csv).is_none() && self.arriving_for(&csv.name).is_some();
+        self.installed = self.installed.iter().filter(|csv| !is_leaving(csv)).cloned().collect();
+    }
+
     fn bundle_of(&self, install: &Install) -> Option<&'a Bundle> {
         self.shelf(&install.catalog)?.package(&install.package)?.bundles.get(&install.csv)
     }

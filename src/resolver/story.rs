@@ -90,6 +90,14 @@ fn reach(universe: &Universe, rules: &[&Rule]) -> Vec<NodeId> {
 
 fn headline(universe: &Universe, facts: &[Fact], subscriptions: &[String]) -> (Cause, String) {
     let first = |test: fn(&Fact) -> bool| facts.iter().find(|fact| test(fact));
+    let arriving = facts.iter().find_map(|fact| match fact {
+        Fact::Stays(csv) => universe.problem.arriving_for(&csv.name),
+        _ => None,
+    });
+    if let Some(csv) = arriving.filter(|_| first(|f| matches!(f, Fact::Needs { lack: Some(_), .. })).is_none()) {
+        let summary = format!("{csv} is still rolling out, and nothing resolves until it has Succeeded");
+        return (Cause::UnfinishedUpgrade, summary);
+    }
     if let Some(orphan) = orphan(universe, facts) {
         let summary = format!(
             "{orphan} is installed but no Subscription owns it, so its package cannot be installed \

@@ -63,7 +63,8 @@ pub fn outlooks(reader: &Reader, namespace: &str, openshift: Option<&OpenShift>)
     let csvs = reader.seen::<Csv>(namespace);
 
     let subscribed = subscriptions.clone().map(|subscription| {
-        let csv = csvs.clone().find(|csv| subscription.installed_csv() == Some(csv.name()));
+        let named = |name: Option<&str>| csvs.clone().find(|csv| name == Some(csv.name()));
+        let csv = named(subscription.current_csv()).or_else(|| named(subscription.installed_csv()));
         let mut outlook = Outlook::of(reader, subscription, csv);
         let package = problem.as_ref().ok().and_then(|problem| problem.package_of(subscription));
         let routes = match (package, &outlook.installed) {
@@ -77,6 +78,9 @@ pub fn outlooks(reader: &Reader, namespace: &str, openshift: Option<&OpenShift>)
         match &future {
             Ok(future) => outlook.foresee(subscription, future, &routes),
             Err(unseen) => outlook.blockers.push(format!("Not known: {unseen}")),
+        }
+        if outlook.standing == Standing::UpToDate && csvs.clone().any(|old| csv.is_some_and(|new| new.spec.replaces == old.name())) {
+            outlook.standing = Standing::Upgrading;
         }
         outlook
     });
@@ -105,6 +109,7 @@ impl Future {
     fn of(reader: &Reader, problem: &Problem) -> Self {
         let deadline = Instant::now() + problem.time_limit;
         let mut problem = problem.clone();
+        problem.finish_upgrades();
         let mut hops: BTreeMap<String, Vec<Release>> = BTreeMap::new();
         loop {
             let last = problem.solve_by(deadline);
@@ -184,7 +189,7 @@ impl Outlook {
 }
 
 impl Release {
-    fn installed(csv: &Csv) -> Self {
+    pub fn installed(csv: &Csv) -> Self {
         Self { csv: csv.name().to_owned(), version: csv.spec.version.clone() }
     }
 
