@@ -1,12 +1,52 @@
 //! `upgrades`.
 
-use anyhow::{Result, bail};
+use anyhow::Result;
 
+use super::input::CatalogOverrides;
+use super::output::{TableFlags, TableFormat};
 use super::{Outcome, Session};
+use crate::diagnosis::{Options, forecast};
+use crate::render::resolution::{Columns, upgrade_names, upgrades};
+use crate::resolver::Observed;
+use crate::resolver::upgrades::OpenShift;
 
+/// List each operator's way to its newest version, and what blocks it
 #[derive(Debug, clap::Args)]
-pub struct Args {}
+#[command(after_help = "Examples:
+  kubectl olm upgrades
+  kubectl olm upgrades -n team-a -o wide
+  kubectl olm upgrades --openshift 4.19
+  kubectl olm upgrades --catalog olm/partners=./mirror
 
-pub fn run(_args: &Args, _session: &Session) -> Result<Outcome> {
-    bail!("not built yet")
+Exit codes: 1 if an operator is Blocked or blocks --openshift.")]
+pub struct Args {
+    /// List only the operators that block the cluster's upgrade to this release
+    #[arg(long, value_name = "4.N")]
+    openshift: Option<OpenShift>,
+    #[command(flatten)]
+    catalogs: CatalogOverrides,
+    #[command(flatten)]
+    table: TableFlags,
+}
+
+pub fn run(args: &Args, session: &Session) -> Result<Outcome> {
+    let mut study = session.open()?;
+    args.catalogs.apply(&mut study.snapshot)?;
+    let options = Options { namespace: study.namespace.clone(), ..Options::default() };
+    let observed = study
+        .view(|reader| Observed::new(reader, forecast::upgrades(reader, &options, args.openshift)));
+    let columns = Columns {
+        namespace: options.namespace.is_none(),
+        wide: args.table.output == TableFormat::Wide,
+        headers: !args.table.no_headers,
+    };
+    session.out.show(args.table.format(), &observed, |page| match args.table.output {
+        TableFormat::Name => upgrade_names(page, &observed.answer),
+        _ => upgrades(page, &observed, columns),
+    })?;
+    Ok(match &observed.answer {
+        answer if answer.has_blocked() => Outcome::FoundFault,
+        answer if answer.is_complete => Outcome::Sound,
+        _ => Outcome::Undecided,
+    })
 }

@@ -6,6 +6,7 @@ mod context;
 mod engine;
 mod finding;
 mod fix;
+pub mod forecast;
 pub mod messages;
 mod network;
 mod options;

@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 use std::fmt;
 
-use super::{AnyObject, ObjectRef};
+use super::{AnyObject, Kind, ObjectRef};
 
 #[derive(Debug, Clone)]
 pub struct Manifest {
@@ -30,6 +30,14 @@ pub struct Mistake {
 }
 
 impl Manifest {
+    /// The namespace that it is in, or that it is.
+    pub fn home(&self) -> &str {
+        match self.reference.kind {
+            Kind::Namespace => &self.reference.name,
+            _ => &self.reference.namespace,
+        }
+    }
+
     /// Where a field of the `spec` is written, or else the object.
     pub fn place_of(&self, field: &str) -> Place {
         let line = self.field_lines.get(field).copied().unwrap_or(self.place.line);

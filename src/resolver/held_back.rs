@@ -21,7 +21,8 @@ pub(super) fn held_back(
     let Some(wanted) = better.first().map(|node| universe.name(*node)) else { return Ok(None) };
 
     let is_own = |rule: &Rule| matches!(rule, Rule::OneOf { wish: own, .. } if *own == wish);
-    let others = universe.rules.iter().enumerate().filter(|(_, rule)| counts(rule) && !is_own(rule));
+    let others =
+        universe.rules.iter().enumerate().filter(|(_, rule)| counts(rule) && !is_own(rule));
     let insistence = formula.add(Rule::OneOf { wish, options: better });
     let rules: Vec<usize> = [insistence].into_iter().chain(others.map(|(id, _)| id)).collect();
     let Some(clash) = clash::minimal(formula, &rules)? else { return Ok(None) };

@@ -46,7 +46,7 @@ impl Installed {
             package: package.to_owned(),
             version: Version::parse_tolerant(&bundle.version).unwrap_or_default(),
             properties: bundle.properties.clone(),
- replaces: String::new(),
+            replaces: String::new(),
         }
     }
 

@@ -5,9 +5,9 @@ use std::time::Instant;
 
 use super::choice::{Chooser, Picks};
 use super::formula::Formula;
+use super::held_back::{held_back, held_back_anyway};
 use super::universe::{NodeId, OutOfTime, Universe, Wish};
 use super::{Cause, Conflict, Install, Problem, Resolution, Verdict};
-use super::held_back::{held_back, held_back_anyway};
 use super::{change, clash, story};
 use crate::model::Object;
 use crate::model::text::list;

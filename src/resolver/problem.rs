@@ -140,7 +140,8 @@ impl<'a> Problem<'a> {
     /// The CSV that is taking over from an unowned one, or itself if a Subscription awaits it.
     pub(super) fn arriving_for<'s>(&'s self, unowned: &'s str) -> Option<&'s str> {
         let is_awaited = self.subscriptions.iter().any(|s| s.current_csv() == Some(unowned));
-        let successor = self.installed.iter().find(|csv| csv.replaces == unowned && csv.name != unowned);
+        let successor =
+            self.installed.iter().find(|csv| csv.replaces == unowned && csv.name != unowned);
         successor.map(|csv| &*csv.name).or(is_awaited.then_some(unowned))
     }
 
@@ -152,8 +153,9 @@ impl<'a> Problem<'a> {
                 status.installed_csv.clone_from(&status.current_csv);
             }
         }
-        let is_leaving =
-            |csv: &Installed| self.owner_of(csv).is_none() && self.arriving_for(&csv.name).is_some();
+        let is_leaving = |csv: &Installed| {
+            self.owner_of(csv).is_none() && self.arriving_for(&csv.name).is_some()
+        };
         self.installed = self.installed.iter().filter(|csv| !is_leaving(csv)).cloned().collect();
     }
 

@@ -94,8 +94,11 @@ fn headline(universe: &Universe, facts: &[Fact], subscriptions: &[String]) -> (C
         Fact::Stays(csv) => universe.problem.arriving_for(&csv.name),
         _ => None,
     });
-    if let Some(csv) = arriving.filter(|_| first(|f| matches!(f, Fact::Needs { lack: Some(_), .. })).is_none()) {
-        let summary = format!("{csv} is still rolling out, and nothing resolves until it has Succeeded");
+    if let Some(csv) =
+        arriving.filter(|_| first(|f| matches!(f, Fact::Needs { lack: Some(_), .. })).is_none())
+    {
+        let summary =
+            format!("{csv} is still rolling out, and nothing resolves until it has Succeeded");
         return (Cause::UnfinishedUpgrade, summary);
     }
     if let Some(orphan) = orphan(universe, facts) {

@@ -17,6 +17,10 @@ pub struct CatalogOverrides {
 }
 
 impl CatalogOverrides {
+    pub fn keys(&self) -> Vec<Key> {
+        self.overrides.iter().map(|(key, _)| key.clone()).collect()
+    }
+
     pub fn apply(&self, snapshot: &mut Snapshot) -> Result<()> {
         for (key, folder) in &self.overrides {
             let catalogs = &snapshot.objects.catalogs;

@@ -1,8 +1,10 @@
 //! Views of what the resolver predicts.
 
 mod round;
+mod upgrades;
 
 pub use round::rounds;
+pub use upgrades::{Columns, upgrade_names, upgrades};
 
 use super::{Page, Tone};
 use crate::model::Origin;

@@ -79,7 +79,9 @@ pub fn outlooks(reader: &Reader, namespace: &str, openshift: Option<&OpenShift>)
             Ok(future) => outlook.foresee(subscription, future, &routes),
             Err(unseen) => outlook.blockers.push(format!("Not known: {unseen}")),
         }
-        if outlook.standing == Standing::UpToDate && csvs.clone().any(|old| csv.is_some_and(|new| new.spec.replaces == old.name())) {
+        if outlook.standing == Standing::UpToDate
+            && csvs.clone().any(|old| csv.is_some_and(|new| new.spec.replaces == old.name()))
+        {
             outlook.standing = Standing::Upgrading;
         }
         outlook

@@ -1,6 +1,7 @@
 //! Reads the manifests that a user is about to apply, and lays them over a snapshot.
 
 mod lines;
+mod no_cluster;
 mod overlay;
 mod schema;
 
@@ -10,7 +11,8 @@ use std::path::{Path, PathBuf};
 use anyhow::{Context, Result, anyhow, bail};
 use serde_json::Value;
 
-pub use overlay::{NoCluster, lay_over};
+pub use no_cluster::NoCluster;
+pub use overlay::lay_over;
 
 use super::text;
 use crate::model::text::nearest;

@@ -1,19 +1,19 @@
 //! What a snapshot would hold just after manifests were applied.
 
 use std::collections::BTreeSet;
-use std::time::Duration;
 
-use anyhow::Result;
 use jiff::Timestamp;
 
 use crate::model::{
-    AnyObject, CatalogSource, Coverage, Key, Kind, Manifest, Meta, Needs, Object, OperatorGroup,
-    Snapshot, Subscription, Targets,
+    AnyObject, CatalogSource, Key, Kind, Manifest, Meta, Object, OperatorGroup, Skipped, Snapshot,
+    Subscription, Targets,
 };
-use crate::source::{Scope, Source};
 
 /// An object that exists keeps its identity and its status, and takes the manifest's `spec`.
 pub fn lay_over(snapshot: &mut Snapshot, manifests: &[Manifest]) {
+    for manifest in manifests {
+        note_if_new(snapshot, manifest);
+    }
     for manifest in manifests {
         let Some(mut object) = manifest.object.clone() else { continue };
         let objects = &snapshot.objects;
@@ -55,6 +55,28 @@ pub fn lay_over(snapshot: &mut Snapshot, manifests: &[Manifest]) {
     for namespace in touched {
         forget_failures(snapshot, namespace);
         select_targets(snapshot, namespace);
+    }
+}
+
+/// A namespace that does not exist yet is empty, whether or not its lists could be read. One that
+/// the manifests declare and a dump knows nothing of is taken to be such a one.
+fn note_if_new(snapshot: &mut Snapshot, manifest: &Manifest) {
+    let (objects, name) = (&snapshot.objects, manifest.home());
+    let found = objects.namespaces.get("", name);
+    let is_unheard_of = found.is_unknown()
+        && manifest.reference.kind == Kind::Namespace
+        && !snapshot.is_live()
+        && !objects.subscriptions.coverage.is_complete(name)
+        && objects.subscriptions.seen_in(name).next().is_none()
+        && objects.csvs.seen_in(name).next().is_none();
+    if found.is_absent() || is_unheard_of {
+        for kind in Kind::OLM {
+            snapshot.objects.coverage_mut(kind).mark_listed(name);
+        }
+    }
+    if is_unheard_of {
+        let why = "it is not in the dump, and was taken to be new";
+        snapshot.skipped.push(Skipped::new(format!("what namespace {name} holds now"), why));
     }
 }
 
@@ -107,34 +129,5 @@ fn select_targets(snapshot: &mut Snapshot, namespace: &str) {
             Targets::Some(_) => selected.map(|namespace| namespace.name().to_owned()).collect(),
         };
         objects.groups.insert(group);
-    }
-}
-
-/// Stands in for a cluster when there are only manifests and catalog folders: OLM as it is
-/// installed, with these catalogs and no operator.
-pub struct NoCluster {
-    pub catalogs: Vec<Key>,
-    pub now: Timestamp,
-}
-
-impl Source for NoCluster {
-    fn read(&mut self, _: &Scope) -> Result<(Snapshot, Option<String>)> {
-        let mut snapshot = Snapshot { now: self.now, ..Snapshot::default() };
-        for kind in Kind::OLM {
-            snapshot.objects.coverage_mut(kind).mark_listed(Coverage::EVERYWHERE);
-        }
-        for key in &self.catalogs {
-            let mut catalog = CatalogSource::default();
-            catalog.metadata.name.clone_from(&key.name);
-            catalog.metadata.namespace.clone_from(&key.namespace);
-            snapshot.objects.catalogs.insert(catalog);
-        }
-        Ok((snapshot, None))
-    }
-
-    fn fetch(&mut self, _: &mut Snapshot, _: &Needs) {}
-
-    fn await_change(&mut self, _: &Snapshot, _: Duration) -> bool {
-        false
     }
 }

@@ -1,10 +1,13 @@
 //! Two packages that provide one API.
 
-use crate::diagnosis::{Check, Code, Context, Finding, Fix, Severity, Subject};
+use super::told::{culprit, tell};
+use crate::diagnosis::messages::Failure;
+use crate::diagnosis::{Code, Context, Finding, Fix, Severity, Subject};
 use crate::model::text::list;
 use crate::model::{Object, Subscription};
+use crate::resolver::{Cause, Conflict, Fact};
 
-static CONFLICT: Code = Code {
+pub static CONFLICT: Code = Code {
     name: "api-conflict",
     severity: Severity::Error,
     on: "Subscription",
@@ -17,13 +20,24 @@ static CONFLICT: Code = Code {
         uninstall the other operator first and keep its CRDs.",
 };
 
-pub const CHECK: Check = Check {
-    codes: &[&CONFLICT],
-    run: |cx| cx.namespaces().filter_map(|ns| check(cx, ns)).collect(),
-};
+const UNINSTALL: &str = "Uninstall one of the operators, and keep its CRDs.";
 
-fn check(cx: &Context, namespace: &str) -> Option<Finding> {
-    let failure = cx.failure(namespace).filter(|f| !super::is_stale(cx, namespace, f))?;
+pub fn from_conflict(cx: &Context, namespace: &str, conflict: &Conflict) -> Option<Finding> {
+    let newcomer =
+        culprit(cx, namespace, conflict).filter(|_| conflict.cause == Cause::ApiConflict)?;
+    let summary =
+        format!("Subscription {} cannot be resolved: {}", newcomer.key(), conflict.summary);
+    let has_unowned_party = conflict.facts.iter().any(|fact| matches!(fact, Fact::Stays(_)));
+    let said = cx.failure(namespace).filter(|failure| !failure.rivals().is_empty());
+    let finding =
+        tell(cx, namespace, Finding::new(&CONFLICT, newcomer.reference(), summary), conflict)
+            .evidence(said.map(|failure| failure.evidence()))
+            .fixes(conflict.changes.is_empty().then(|| Fix::advice(UNINSTALL)))
+            .unless(has_unowned_party.then(|| Subject::Conflict(namespace.into())));
+    Some(finding.stops_resolution(cx, namespace))
+}
+
+pub fn from_message(cx: &Context, namespace: &str, failure: &Failure) -> Option<Finding> {
     let rivals = failure.rivals().into_iter().find(|rivals| rivals.api.is_some())?;
     let named = failure.subscriptions();
     let parties: Vec<&Subscription> =
@@ -36,7 +50,7 @@ fn check(cx: &Context, namespace: &str) -> Option<Finding> {
     let api = rivals.api?;
     let summary = format!("Subscription {} brings a second provider of {api}", newcomer.key());
     let fix = match cx.is_installed(newcomer) {
-        true => Fix::advice("Uninstall one of the operators, and keep its CRDs."),
+        true => Fix::advice(UNINSTALL),
         false => Fix::safe(
             "Delete this Subscription; it has installed nothing.",
             [cx.shell.save_and_delete(&newcomer.reference(), &[])],

@@ -1,55 +1,130 @@
 //! A requirement that nothing satisfies.
 
-use crate::diagnosis::{Check, Code, Context, Finding, Fix, Severity, Subject};
-use crate::model::Object;
+use super::told::{culprit, tell};
+use crate::catalog::requirement::Requirement;
+use crate::diagnosis::messages::Failure;
+use crate::diagnosis::{Code, Context, Finding, Fix, Severity, Subject};
+use crate::model::{Object, Subscription};
+use crate::pattern;
+use crate::resolver::{Cause, Conflict, Fact};
 
-static MISSING: Code = Code {
+pub static MISSING: Code = Code {
     name: "dependency-missing",
     severity: Severity::Error,
     on: "Subscription",
     may_clear_by_itself: false,
     title: "An operator needs something that no visible catalog offers",
-    meaning: "A bundle requires a package, an API or a constraint, and no catalog that the \
-        namespace sees has a bundle that meets it. A filtered mirror is the usual reason. \
-        Operators in other namespaces and CRDs that are already on the cluster do not count.",
-    remedy: "Add the dependency to the mirror, or add a catalog that has it.",
+    meaning: "A bundle, or one that it depends on, requires a package, an API or a constraint, and \
+        no catalog that the namespace sees has a usable bundle that meets it. A filtered mirror \
+        is the usual reason; another is a neighbour that needs another version of the same \
+        package. Operators in other namespaces and CRDs that are already on the cluster do not \
+        count.",
+    remedy: "Add the dependency to the mirror, or add a catalog that has it. `kubectl olm resolve` \
+        shows the whole chain.",
 };
 
-pub const CHECK: Check = Check {
-    codes: &[&MISSING],
-    run: |cx| cx.namespaces().filter_map(|ns| check(cx, ns)).collect(),
-};
+/// What one operator lacks is one cause, and so is one thing that several lack.
+pub fn from_conflicts(cx: &Context, namespace: &str, conflicts: &[&Conflict]) -> Vec<Finding> {
+    let mut causes: Vec<Vec<(&Subscription, &Conflict)>> = Vec::new();
+    for conflict in conflicts.iter().filter(|conflict| is_about_a_dependency(conflict)) {
+        let Some(subscription) = culprit(cx, namespace, conflict) else { continue };
+        let is_same = |(other, known): &(&Subscription, &Conflict)| {
+            other.name() == subscription.name()
+                || lacked(known).is_some_and(|what| lacked(conflict) == Some(what))
+        };
+        match causes.iter_mut().find(|cause| cause.iter().any(is_same)) {
+            Some(cause) => cause.push((subscription, conflict)),
+            None => causes.push(vec![(subscription, conflict)]),
+        }
+    }
+    let finding = |cause: Vec<(&Subscription, &Conflict)>| {
+        let ((subscription, first), others) = cause.split_first()?;
+        let summary = match first.root() {
+            Some((needy, requirement)) if needy.package == subscription.spec.package => {
+                format!(
+                    "Subscription {} needs {requirement}, which no visible catalog offers",
+                    subscription.key()
+                )
+            }
+            _ => {
+                format!("Subscription {} cannot be resolved: {}", subscription.key(), first.summary)
+            }
+        };
+        let finding =
+            tell(cx, namespace, Finding::new(&MISSING, subscription.reference(), summary), first);
+        let finding = others.iter().fold(finding, |finding, (other, conflict)| {
+            finding.cite("Also", *other, &conflict.summary)
+        });
+        Some(completed(
+            cx,
+            namespace,
+            finding.evidence(
+                cx.failure(namespace)
+                    .filter(|f| !f.requirements().is_empty())
+                    .map(|f| f.evidence()),
+            ),
+        ))
+    };
+    causes.into_iter().filter_map(finding).collect()
+}
 
-fn check(cx: &Context, namespace: &str) -> Option<Finding> {
-    let failure = cx.failure(namespace).filter(|f| !super::is_stale(cx, namespace, f))?;
-    let requirements = failure.requirements();
-    if requirements.is_empty() || !failure.rivals().iter().all(|rivals| rivals.api.is_none()) {
+fn is_about_a_dependency(conflict: &Conflict) -> bool {
+    matches!(
+        conflict.cause,
+        Cause::DependencyMissing | Cause::VersionConflict | Cause::BundleBarred
+    ) && conflict.facts.iter().any(|fact| matches!(fact, Fact::Needs { .. }))
+}
+
+fn lacked(conflict: &Conflict) -> Option<String> {
+    conflict.root().map(|(_, requirement)| match requirement {
+        Requirement::Package { name, .. } => name.clone(),
+        other => other.to_string(),
+    })
+}
+
+pub fn from_message(cx: &Context, namespace: &str, failure: &Failure) -> Option<Finding> {
+    let mut requirements = failure.requirements();
+    if failure.rivals().iter().any(|rivals| rivals.api.is_some()) {
         return None;
     }
-    let is_needy = |csv: &str| requirements.iter().any(|(needy, _)| *needy == csv);
+    // A package that has requirements of its own in the message exists, so it is not the root.
+    let needy: Vec<&str> = requirements.iter().map(|(csv, _)| *csv).collect();
+    requirements.sort_by_key(|(_, what)| {
+        let package = what.and_then(|what| pattern!(r"with package: (\S+)").groups(what));
+        package.is_some_and(|[package]| {
+            needy.iter().any(|csv| csv.starts_with(&format!("{package}.")))
+        })
+    });
+    let (root, what) = requirements.first()?;
     let subscription = cx.subscriptions_in(namespace).max_by_key(|s| {
-        let has_needy_option = failure.options(s.name()).iter().any(|id| is_needy(id.csv));
+        let has_needy_option = failure.options(s.name()).iter().any(|id| needy.contains(&id.csv));
         (has_needy_option, failure.subscriptions().contains(&s.name()), !cx.is_settled(s))
     })?;
-    let summary = format!(
-        "Subscription {} needs an operator that no visible catalog offers",
-        subscription.key()
-    );
+    let unnamed = "that this release of OLM does not name";
+    let summary = match failure.rivals().is_empty() {
+        true => format!(
+            "Subscription {} cannot be resolved: no visible catalog offers {root} an operator {}",
+            subscription.key(),
+            what.unwrap_or(unnamed)
+        ),
+        false => format!(
+            "Subscription {} needs a version of an operator that the namespace cannot have",
+            subscription.key()
+        ),
+    };
     let finding = requirements.iter().fold(
         Finding::new(&MISSING, subscription.reference(), summary),
         |finding, (csv, what)| {
-            finding.note(
-                "Needs",
-                format!(
-                    "{csv} requires an operator {}",
-                    what.unwrap_or("that this release of OLM does not name")
-                ),
-            )
+            finding.note("Needs", format!("{csv} requires an operator {}", what.unwrap_or(unnamed)))
         },
     );
-    let finding = finding
-        .evidence([failure.evidence()])
-        .fix(Fix::advice("Add the dependency to the catalog, or add a catalog that has it to this or the global namespace."))
-        .unless([Subject::Conflict(namespace.into())]);
-    Some(finding.stops_resolution(cx, namespace))
+    // Rivals in the message are what a duplicate Subscription or an orphaned CSV leaves, too.
+    let rivalry = (!failure.rivals().is_empty()).then(|| Subject::Conflict(namespace.into()));
+    Some(completed(cx, namespace, finding.evidence([failure.evidence()]).unless(rivalry)))
+}
+
+fn completed(cx: &Context, namespace: &str, finding: Finding) -> Finding {
+    let advice = "Add the dependency to the catalog, or add a catalog that has it to this or the global namespace.";
+    let fallback = finding.fixes.is_empty().then(|| Fix::advice(advice));
+    finding.fixes(fallback).stops_resolution(cx, namespace)
 }

@@ -3,6 +3,7 @@
 use crate::diagnosis::Context;
 use crate::diagnosis::messages::Failure;
 use crate::model::Object;
+use crate::resolver::{self, Fetch, Verdict};
 
 /// Whether the cluster shows that a failure which no check explains no longer holds.
 pub fn is_stale(cx: &Context, namespace: &str, failure: &Failure) -> bool {
@@ -25,5 +26,17 @@ pub fn is_stale(cx: &Context, namespace: &str, failure: &Failure) -> bool {
         .iter()
         .any(|name| objects.csvs.get(namespace, name).is_absent());
     let is_passing = failure.message.contains("lister caches incoherent");
-    catalogs_are_back || request_is_met || group_is_back || party_is_gone || is_passing
+    catalogs_are_back
+        || request_is_met
+        || group_is_back
+        || party_is_gone
+        || is_passing
+        || is_refuted(cx, namespace, failure)
+}
+
+/// The solver found no solution, and with today's content there is one.
+fn is_refuted(cx: &Context, namespace: &str, failure: &Failure) -> bool {
+    let fetch = if super::is_about_bundles(failure) { Fetch::WhenNeeded } else { Fetch::Nothing };
+    failure.message.contains("constraints not satisfiable")
+        && resolver::resolve(cx, namespace, fetch).verdict == Verdict::Resolved
 }

@@ -1,0 +1,51 @@
+//! An upgrade that OLM sees and cannot satisfy.
+
+use super::no_path::is_behind;
+use super::told::tell;
+use crate::diagnosis::{Code, Context, Finding, Fix, Severity, Subject};
+use crate::model::Object;
+use crate::resolver::{HeldBack, Resolution};
+
+pub static HELD_BACK: Code = Code {
+    name: "upgrade-held-back",
+    severity: Severity::Warning,
+    on: "Subscription",
+    may_clear_by_itself: false,
+    title: "An operator's next version cannot be installed",
+    meaning: "The channel has an upgrade, but it needs something that no visible catalog offers, \
+        or a neighbour needs the present version or provides one of its APIs. OLM then keeps \
+        the installed CSV, says AtLatestKnown and sets no condition.",
+    remedy: "Add what the new version needs to the catalog, or move the neighbour first. `kubectl \
+        olm upgrades` shows the way of each.",
+};
+
+pub fn check(cx: &Context, resolution: &Resolution, held: &HeldBack) -> Option<Finding> {
+    let HeldBack { wanted, gets, reason, .. } = held;
+    let namespace = &resolution.namespace;
+    let subscription = cx.objects.subscriptions.get(namespace, &held.subscription).found()?;
+    // A neighbour that is on the move may clear the way.
+    let may_pass = reason.subscriptions.len() > 1
+        && resolution.install.iter().any(|install| !install.subscriptions.is_empty());
+    if subscription.installed_csv() != Some(gets) || !is_behind(cx, subscription) || may_pass {
+        return None;
+    }
+    let summary = format!(
+        "Subscription {} stays at {gets}, because {wanted} cannot be installed",
+        subscription.key()
+    );
+    let look = reason.changes.is_empty().then(|| {
+        let upgrades = cx.shell.run(&["olm", "upgrades", "-n", namespace]);
+        Fix::safe(
+            "Move or remove what stands in its way. To see where each operator can go:",
+            [upgrades],
+        )
+    });
+    let finding =
+        tell(cx, namespace, Finding::new(&HELD_BACK, subscription.reference(), summary), reason);
+    Some(
+        finding
+            .fixes(look)
+            .affects([subscription])
+            .explains([Subject::Request(subscription.reference())]),
+    )
+}

@@ -1,0 +1,78 @@
+//! The resolver's conflicts and changes, as the evidence and the fixes of a finding.
+
+use serde_json::json;
+
+use crate::catalog::requirement::Requirement;
+use crate::diagnosis::{Context, Finding, Fix, Subject};
+use crate::model::{Object, Subscription};
+use crate::resolver::{Change, Conflict, Fact};
+
+/// The Subscription that a conflict is reported on: that of the operator whose requirement is
+/// unmet, else the likeliest to be at fault, else one that an unowned CSV holds up.
+pub fn culprit<'a>(
+    cx: &Context<'a>,
+    namespace: &str,
+    conflict: &Conflict,
+) -> Option<&'a Subscription> {
+    let needy = conflict.root().map(|(bundle, _)| &bundle.package);
+    cx.subscriptions_in(namespace).min_by_key(|s| {
+        let rank = conflict.subscriptions.iter().position(|name| name == s.name());
+        (needy != Some(&s.spec.package), rank.unwrap_or(usize::MAX), cx.is_settled(s))
+    })
+}
+
+/// Adds the chain and the changes. The finding is only a symptom if another has explained a
+/// Subscription that takes part, or one to the package that is wanted.
+pub fn tell(cx: &Context, namespace: &str, finding: Finding, conflict: &Conflict) -> Finding {
+    let is_wanted = |subscription: &Subscription| {
+        conflict.facts.iter().any(|fact| {
+            matches!(fact, Fact::Needs { requirement: Requirement::Package { name, .. }, lack: Some(_), .. } if *name == subscription.spec.package)
+        })
+    };
+    let takes_part = |s: &&Subscription| {
+        conflict.subscriptions.iter().any(|name| name == s.name()) || is_wanted(s)
+    };
+    let parties = cx.subscriptions_in(namespace).filter(takes_part);
+    let mut changes: Vec<&Change> = conflict.changes.iter().collect();
+    // Adding to a catalog gives the user what they asked for; an edit gives them something else.
+    changes.sort_by_key(|change| !matches!(change, Change::Provide { .. }));
+    (conflict.chain().into_iter().fold(finding, |finding, fact| finding.note("Because", fact)))
+        .fixes(changes.into_iter().map(|change| fix(cx, namespace, change)))
+        .unless(parties.map(|party| Subject::Request(party.reference())))
+}
+
+fn fix(cx: &Context, namespace: &str, change: &Change) -> Fix {
+    let description = format!("{change}.");
+    let subscription =
+        cx.subscriptions_in(namespace).find(|s| change.subscription() == Some(s.name()));
+    let spec = match change {
+        Change::DropStartingCsv { .. } => json!({ "startingCSV": null }),
+        Change::SetChannel { channel, .. } => json!({ "channel": channel }),
+        Change::SetPackage { package, .. } => json!({ "name": package }),
+        Change::SetCatalog { catalog, .. } => {
+            json!({ "source": catalog.name, "sourceNamespace": catalog.namespace })
+        }
+        Change::Provide { .. } | Change::Restore { .. } => {
+            return Fix::advice(description)
+                .adding("With a filtered mirror, add it to the filter and mirror again.");
+        }
+        Change::Unsubscribe { csv: None, .. } => {
+            return Fix::safe(
+                description,
+                subscription.map(|s| cx.shell.save_and_delete(&s.reference(), &[])),
+            );
+        }
+        Change::Unsubscribe { .. } | Change::DeleteCsv { .. } => {
+            return Fix::disruptive(description, [])
+                .adding("The operator stops for good; keep its CRDs.");
+        }
+    };
+    let fix =
+        Fix::safe(description, subscription.map(|s| cx.shell.patch_spec(&s.reference(), spec)));
+    match subscription.is_some_and(|s| cx.is_installed(s)) {
+        true => fix
+            .adding("OLM then upgrades the running operator to what it finds there.")
+            .disruptive_if(true),
+        false => fix,
+    }
+}

@@ -1,0 +1,285 @@
+//! What applying manifests would do. The checks are those of any diagnosis, run on a snapshot that
+//! has the manifests laid over it.
+
+use std::collections::BTreeSet;
+
+use serde::Serialize;
+
+use super::groups;
+use crate::diagnosis::{
+    Code, Context, Evidence, Finding, Fix, Options, Report, Severity, Verdict, checks, diagnose,
+};
+use crate::model::{
+    AnyObject, CatalogSource, Coverage, Csv, InstallPlan, Kind, Manifest, Namespace, Object,
+    ObjectRef, OperatorGroup, Place, Reader, Subscription,
+};
+use crate::resolver::{self, Cause, Conflict, Fetch, Resolution};
+
+pub static INVALID: Code = Code {
+    name: "manifest-invalid",
+    severity: Severity::Error,
+    on: "any object of `validate -f`",
+    may_clear_by_itself: false,
+    title: "A manifest would be refused, or lose a field",
+    meaning: "A field is misspelt, missing or of the wrong type, or the namespace does not exist. \
+        kubectl refuses an unknown field, but other tools have the API server drop it, and a \
+        Subscription without its channel or approval mode then does something else. YAML reads \
+        an unquoted 4.10 as a number.",
+    remedy: "Correct the line that the finding names.",
+};
+
+#[derive(Debug, Clone, Serialize)]
+pub struct Preview {
+    #[serde(flatten)]
+    pub report: Report,
+    /// The first round in each namespace that the manifests put something into.
+    pub resolutions: Vec<Resolution>,
+}
+
+/// Asks for every object that a manifest could replace or disturb, so that none is fetched later
+/// and takes a manifest's place. Returns the findings that are there already.
+pub fn ask_for_surroundings(
+    reader: &Reader,
+    options: &Options,
+    manifests: &[Manifest],
+) -> Vec<Finding> {
+    for namespace in namespaces(manifests).into_iter().chain([&*reader.layout.global_namespace]) {
+        reader.want_list::<CatalogSource>(namespace);
+        reader.want_list::<Subscription>(namespace);
+        reader.want_list::<OperatorGroup>(namespace);
+        reader.want_list::<InstallPlan>(namespace);
+        reader.want_list::<Csv>(namespace);
+        reader.get::<Namespace>("", namespace);
+    }
+    let selects = |m: &Manifest| matches!(&m.object, Some(AnyObject::OperatorGroup(group)) if !group.spec.selector.is_empty());
+    if manifests.iter().any(selects) {
+        reader.want_list::<Namespace>(Coverage::EVERYWHERE);
+    }
+    diagnose(reader, options).findings
+}
+
+/// `before` are the findings without the manifests. They count only if they touch a manifest.
+pub fn preview(
+    reader: &Reader,
+    options: &Options,
+    manifests: &[Manifest],
+    before: &[Finding],
+) -> Preview {
+    let cx = Context::new(reader, options);
+    let resolve = |namespace| resolver::resolve(reader, namespace, Fetch::WhenNeeded);
+    let subscribed =
+        namespaces(manifests).into_iter().filter(|ns| cx.subscriptions_in(ns).next().is_some());
+    let resolutions: Vec<Resolution> = subscribed.map(resolve).collect();
+    let mut report = diagnose(reader, options);
+
+    let is_ours =
+        |object: &ObjectRef| manifests.iter().any(|manifest| manifest.reference == *object);
+    let is_new = |finding: &Finding| {
+        !before.iter().any(|old| old.code == finding.code && old.object == finding.object)
+    };
+    let mut findings = std::mem::take(&mut report.findings);
+    findings.retain(|finding| {
+        finding.severity != Severity::Info
+            && (is_new(finding) || is_ours(&finding.object) || finding.affects.iter().any(is_ours))
+            && !is_premature(&cx, finding, is_new(finding))
+            && !follows_from_a_mistake(finding, manifests)
+    });
+    for finding in groups::check(&cx, &resolutions) {
+        if !findings
+            .iter()
+            .any(|known| known.code == finding.code && known.object == finding.object)
+        {
+            findings.push(finding);
+        }
+    }
+    let unaccounted: Vec<Finding> =
+        resolutions.iter().filter_map(|r| unaccounted(&cx, r, &findings, manifests)).collect();
+    let findings =
+        findings.into_iter().chain(unaccounted).map(|finding| located(finding, manifests));
+    let mut findings: Vec<Finding> = mistakes(&cx, manifests).into_iter().chain(findings).collect();
+    findings.sort_by_key(|finding| finding.severity);
+
+    (report.ignored, report.findings) = findings
+        .into_iter()
+        .partition(|finding| options.ignore.iter().any(|rule| rule.covers(finding)));
+    report.operators.retain(|operator| is_ours(&operator.subscription));
+    report.skipped = reader.skipped();
+    let is_unknown = resolutions.iter().any(|r| r.verdict == resolver::Verdict::Unknown);
+    let waits =
+        resolutions.iter().any(|r| !r.install.is_empty() && cx.needs_approval(&r.namespace));
+    report.verdict = match () {
+        () if report.has(Severity::Error) => Verdict::Broken,
+        () if is_unknown => Verdict::Unknown,
+        () if waits => Verdict::Waiting,
+        () => Verdict::Healthy,
+    };
+    Preview { report, resolutions }
+}
+
+fn namespaces(manifests: &[Manifest]) -> BTreeSet<&str> {
+    manifests.iter().map(|manifest| manifest.home()).filter(|name| !name.is_empty()).collect()
+}
+
+/// It says only that OLM has not acted yet. Of a catalog that is not served, only the spec counts.
+fn is_premature(cx: &Context, finding: &Finding, is_new: bool) -> bool {
+    const OF_THE_SPEC: [&str; 4] = [
+        "catalog-spec-invalid",
+        "catalog-address-invalid",
+        "catalog-poll-interval-invalid",
+        "catalog-content-invalid",
+    ];
+    let catalog = cx
+        .objects
+        .catalogs
+        .at(&finding.object.key())
+        .found()
+        .filter(|_| finding.object.kind == Kind::CatalogSource);
+    match catalog {
+        Some(catalog) if catalog.status == Default::default() => {
+            !OF_THE_SPEC.contains(&finding.code.name)
+        }
+        _ => {
+            is_new && [checks::UNEXPLAINED.name, "olm-controller-down"].contains(&finding.code.name)
+        }
+    }
+}
+
+/// A manifest with a mistake is not laid over the snapshot, so the checks miss its object.
+fn follows_from_a_mistake(finding: &Finding, manifests: &[Manifest]) -> bool {
+    refused(manifests).any(|object| match object.kind {
+        Kind::OperatorGroup => {
+            finding.code.name == "operatorgroup-missing" && finding.object.name == object.namespace
+        }
+        Kind::CatalogSource => finding.code.name == "subscription-catalog-missing",
+        _ => false,
+    })
+}
+
+fn refused(manifests: &[Manifest]) -> impl Iterator<Item = &ObjectRef> {
+    manifests
+        .iter()
+        .filter(|manifest| manifest.object.is_none())
+        .map(|manifest| &manifest.reference)
+}
+
+/// A failure that the resolver foresees and no check has a code for.
+fn unaccounted(
+    cx: &Context,
+    resolution: &Resolution,
+    findings: &[Finding],
+    manifests: &[Manifest],
+) -> Option<Finding> {
+    let namespace = &resolution.namespace;
+    let is_told = findings
+        .iter()
+        .any(|f| f.is_error() && f.affects.iter().any(|affected| affected.namespace == *namespace));
+    let is_lasting = |conflict: &&Conflict| conflict.cause != Cause::UnfinishedUpgrade;
+    let conflict = resolution
+        .conflicts
+        .iter()
+        .find(is_lasting)
+        .filter(|_| !is_told && refused(manifests).next().is_none())?;
+    let subscription = cx
+        .subscriptions_in(namespace)
+        .min_by_key(|s| conflict.subscriptions.first().is_none_or(|name| name != s.name()))?;
+    let summary = format!("OLM could not resolve namespace {namespace}: {}", conflict.summary);
+    let finding = Finding::new(&checks::UNEXPLAINED, subscription.reference(), summary);
+    let reasons = Some(conflict.chain())
+        .filter(|chain| !chain.is_empty())
+        .unwrap_or_else(|| vec![conflict.summary.clone()]);
+    let fixes = conflict.changes.iter().map(|change| Fix::advice(format!("{change}.")));
+    let fallback = conflict
+        .changes
+        .is_empty()
+        .then(|| Fix::advice("Mend that before you apply the manifests."));
+    let finding =
+        reasons.into_iter().fold(finding, |finding, reason| finding.note("Because", reason));
+    Some(finding.fixes(fixes.chain(fallback)).affects(cx.subscriptions_in(namespace)))
+}
+
+fn mistakes(cx: &Context, manifests: &[Manifest]) -> Vec<Finding> {
+    let invalid = |manifest: &Manifest, place: &Place, what: &str, remedy: &str| {
+        let object = &manifest.reference;
+        Finding::new(&INVALID, object.clone(), format!("{object}: {what}"))
+            .note("File", place)
+            .fix(Fix::advice(remedy))
+    };
+    let mut findings = Vec::new();
+    let mut told = BTreeSet::new();
+    for manifest in manifests {
+        findings.extend(
+            manifest.mistakes.iter().map(|m| invalid(manifest, &m.place, &m.what, &m.remedy)),
+        );
+        let namespace = &manifest.reference.namespace;
+        let is_declared =
+            manifests.iter().any(|other| other.reference == ObjectRef::of_namespace(namespace));
+        if !namespace.is_empty()
+            && !is_declared
+            && cx.objects.namespaces.get("", namespace).is_absent()
+            && told.insert(namespace)
+        {
+            let what = format!("there is no namespace {namespace}");
+            findings.push(invalid(
+                manifest,
+                &manifest.place,
+                &what,
+                "Add a Namespace to the manifests, or correct the name.",
+            ));
+        }
+    }
+    findings
+}
+
+/// Names the lines that a finding is about, and leaves it to them to carry its fixes.
+fn located(mut finding: Finding, manifests: &[Manifest]) -> Finding {
+    let written =
+        |object: &ObjectRef| manifests.iter().rfind(|manifest| manifest.reference == *object);
+    let cited = finding.evidence.iter().map(|evidence| &evidence.object);
+    let mut suspects: Vec<&ObjectRef> =
+        [&finding.object].into_iter().chain(cited).chain(&finding.affects).collect();
+    // A finding on a Namespace is about what is in it.
+    suspects.sort_by_key(|object| object.kind == Kind::Namespace);
+    let is_of_groups = finding.code.name == "operatorgroup-multiple";
+    let found = suspects.into_iter().filter_map(written);
+    let chosen: Vec<&Manifest> = match is_of_groups {
+        true => found.filter(|manifest| manifest.reference.kind == Kind::OperatorGroup).collect(),
+        false => found.take(1).collect(),
+    };
+    let places = chosen
+        .iter()
+        .map(|m| Evidence::new("File", m.reference.clone(), m.place_of(field(finding.code))));
+    finding.evidence.splice(0..0, places.collect::<Vec<_>>());
+    for fix in &mut finding.fixes {
+        let edits_a_manifest = fix
+            .commands
+            .iter()
+            .filter_map(|command| command.changes.as_ref())
+            .any(|object| written(object).is_some());
+        if edits_a_manifest || finding.code.name == "operatorgroup-missing" {
+            (fix.commands, fix.needs_input) = Default::default();
+            fix.description += " Make that change in the manifests.";
+        }
+    }
+    finding
+}
+
+/// The field of the `spec` that a code is about, if it is about one.
+fn field(code: &Code) -> &'static str {
+    match code.name {
+        "subscription-catalog-missing" => "source",
+        "subscription-catalog-not-visible" => "sourceNamespace",
+        "subscription-package-missing"
+        | "subscription-duplicate"
+        | "api-conflict"
+        | "dependency-missing" => "name",
+        "subscription-channel-missing" | "upgrade-no-path" | "upgrade-held-back" => "channel",
+        "subscription-starting-csv-missing" => "startingCSV",
+        "subscription-approval-invalid" => "installPlanApproval",
+        "operatorgroup-install-mode" | "operatorgroup-overlap" => "targetNamespaces",
+        "operatorgroup-no-targets" => "selector",
+        "catalog-spec-invalid" => "sourceType",
+        "catalog-address-invalid" => "address",
+        "catalog-poll-interval-invalid" => "updateStrategy.registryPoll.interval",
+        _ => "-",
+    }
+}

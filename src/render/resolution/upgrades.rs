@@ -1,0 +1,178 @@
+//! The table of upgrades, and below it what a table cannot hold.
+
+use super::{footer, item, items};
+use crate::diagnosis::forecast::Upgrades;
+use crate::model::Kind;
+use crate::model::text::{count, list};
+use crate::render::{Page, Table, Tone};
+use crate::resolver::Observed;
+use crate::resolver::upgrades::{Blocker, Outlook, Release, Standing};
+
+#[derive(Debug, Clone, Copy)]
+pub struct Columns {
+    pub namespace: bool,
+    pub wide: bool,
+    /// Without them only the rows are printed, for a script to read.
+    pub headers: bool,
+}
+
+pub fn upgrade_names(page: &mut Page, upgrades: &Upgrades) {
+    for outlook in &upgrades.operators {
+        let kind = if outlook.subscription.is_some() { Kind::Subscription } else { Kind::Csv };
+        let name =
+            format!("{}.{}/{}", kind.name().to_lowercase(), kind.endpoint().group, name(outlook));
+        page.raw(&Tone::Plain.paint(&name));
+    }
+}
+
+pub fn upgrades(page: &mut Page, observed: &Observed<Upgrades>, columns: Columns) {
+    let Upgrades { operators, openshift, .. } = &observed.answer;
+    if !operators.is_empty() {
+        table(operators, openshift.is_some(), columns).write(page, columns.headers);
+    }
+    if !columns.headers {
+        return;
+    }
+    for outlook in operators {
+        details(page, outlook);
+    }
+    let with = |standings: &[Standing]| {
+        operators.iter().filter(|o| standings.contains(&o.standing)).count()
+    };
+    let stuck = with(&[Standing::Blocked, Standing::HeldBack, Standing::NoPath]);
+    let all = count(operators.len(), "operator");
+    let (tone, result) = match openshift {
+        Some(release) if operators.is_empty() => {
+            (Tone::Good, format!("No operator blocks OpenShift {release}"))
+        }
+        Some(release) => (Tone::Bad, format!("OpenShift {release} is blocked by {all}")),
+        None => {
+            let (current, unknown) = (with(&[Standing::UpToDate]), with(&[Standing::Unknown]));
+            let unknown = if unknown > 0 { format!(", {unknown} unknown") } else { String::new() };
+            (
+                if stuck > 0 { Tone::Warning } else { Tone::Plain },
+                format!("{all}: {current} up to date, {stuck} stuck{unknown}"),
+            )
+        }
+    };
+    match observed.answer.is_complete {
+        true => footer(page, observed, tone, &result),
+        false => footer(
+            page,
+            observed,
+            Tone::Warning,
+            &format!("Incomplete. Of what could be read: {result}"),
+        ),
+    }
+}
+
+fn table(operators: &[Outlook], is_of_openshift: bool, columns: Columns) -> Table {
+    type Column = (&'static str, fn(&Outlook) -> String);
+    let namespace: Column = ("NAMESPACE", |o| o.namespace.clone());
+    let identity: [Column; 2] =
+        [("NAME", |o| name(o).to_owned()), ("INSTALLED", |o| version(o.installed.as_ref()))];
+    let way: [Column; 3] = [
+        ("HEAD", |o| version(o.head.as_ref())),
+        ("HOPS", |o| o.head.as_ref().map(|_| o.hops.len().to_string()).unwrap_or_default()),
+        ("STATE", |o| format!("{:?}", o.standing)),
+    ];
+    let way_out: [Column; 2] = [
+        ("UNBLOCKED-BY", |o| {
+            version(o.blocks_openshift.as_ref().and_then(|b| b.first_compatible.as_ref()))
+        }),
+        ("IN-CHANNEL", |o| {
+            o.blocks_openshift.as_ref().and_then(|b| b.channel.clone()).unwrap_or_default()
+        }),
+    ];
+    let wide: [Column; 3] = [
+        ("PACKAGE", |o| o.package.clone()),
+        ("CHANNEL", |o| o.channel.clone()),
+        ("CATALOG", |o| o.catalog.as_ref().map(ToString::to_string).unwrap_or_default()),
+    ];
+    let mut shown: Vec<Column> =
+        columns.namespace.then_some(namespace).into_iter().chain(identity).collect();
+    shown.extend(if is_of_openshift { &way_out[..] } else { &way[..] });
+    shown.extend(wide.into_iter().filter(|_| columns.wide));
+    let mut table = Table::new(&shown.iter().map(|(header, _)| *header).collect::<Vec<_>>());
+    operators.iter().for_each(|outlook| table.row(shown.iter().map(|(_, cell)| cell(outlook))));
+    table
+}
+
+fn details(page: &mut Page, outlook: &Outlook) {
+    let Outlook { hops, blockers, newer_channels, awaits_approval, blocks_openshift, .. } = outlook;
+    // Why something is unknown is told once, under what was not checked.
+    let blockers = if outlook.head.is_none() && outlook.standing == Standing::Unknown {
+        &[][..]
+    } else {
+        blockers
+    };
+    if hops.is_empty()
+        && blockers.is_empty()
+        && newer_channels.is_empty()
+        && awaits_approval.is_none()
+        && blocks_openshift.is_none()
+    {
+        return;
+    }
+    let tone = match outlook.standing {
+        _ if blocks_openshift.is_some() => Tone::Bad,
+        Standing::Blocked => Tone::Bad,
+        Standing::HeldBack | Standing::NoPath => Tone::Warning,
+        Standing::NeedsApproval | Standing::Upgrading | Standing::NotInstalled => Tone::Waiting,
+        Standing::UpToDate | Standing::Unsubscribed | Standing::Unknown => Tone::Plain,
+    };
+    page.blank();
+    page.marked(0, tone, Tone::Strong, &format!("{}/{}", outlook.namespace, name(outlook)));
+    if let Some(blocker) = blocks_openshift {
+        item(page, "Blocks", &way_out(outlook, blocker));
+    }
+    items(page, "Path", (!hops.is_empty()).then(|| path(outlook.installed.iter().chain(hops))));
+    items(
+        page,
+        "Waits",
+        awaits_approval.iter().map(|plan| format!("InstallPlan {plan} needs approval")),
+    );
+    items(page, "Stopped", blockers);
+    let newer = newer_channels
+        .iter()
+        .map(|r| format!("{} ({} in {})", r.channel, r.head.version, count(r.hops.len(), "hop")));
+    items(
+        page,
+        "Channels",
+        (!newer_channels.is_empty()).then(|| format!("newer, and within reach: {}", list(newer))),
+    );
+}
+
+fn way_out(outlook: &Outlook, blocker: &Blocker) -> String {
+    let Blocker { why, first_compatible, channel, reached_at } = blocker;
+    let way = match (first_compatible, channel, reached_at) {
+        (Some(first), Some(channel), Some(hop)) if hop != first => {
+            format!(
+                "{} in channel {channel} would not block; OLM goes past it to {}",
+                first.csv, hop.csv
+            )
+        }
+        (Some(first), Some(channel), _) => {
+            format!("{} in channel {channel} would not block", first.csv)
+        }
+        _ if outlook.head.is_none() => "no later version is in sight".to_owned(),
+        _ => "every version within reach blocks too".to_owned(),
+    };
+    format!("{why}; {way}")
+}
+
+fn path<'a>(releases: impl Iterator<Item = &'a Release>) -> String {
+    releases.map(|release| version(Some(release))).collect::<Vec<_>>().join(" → ")
+}
+
+fn version(release: Option<&Release>) -> String {
+    release
+        .map(|r| if r.version.is_empty() { &r.csv } else { &r.version })
+        .cloned()
+        .unwrap_or_default()
+}
+
+fn name(outlook: &Outlook) -> &str {
+    let csv = outlook.installed.as_ref().map(|installed| &installed.csv);
+    outlook.subscription.as_ref().or(csv).map_or("", |name| name)
+}
