@@ -17,6 +17,7 @@ mod session;
 mod snapshot;
 mod upgrades;
 mod validate;
+mod validate_files;
 mod version;
 mod wait;
 

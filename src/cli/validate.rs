@@ -2,24 +2,32 @@
 
 use anyhow::Result;
 
-use super::{Outcome, Session, reporting};
+use super::{Outcome, Session, reporting, validate_files};
 use crate::diagnosis::views::chain;
 use crate::render::report;
 
-/// Show an operator's chain, from Subscription to pods, link by link
+/// Show an operator's chain link by link, or predict what manifests would do
 #[derive(Debug, clap::Args)]
 #[command(after_help = "Examples:
   kubectl olm validate my-operator -n team-a
-  kubectl olm validate -n team-a")]
+  kubectl olm validate -n team-a
+  kubectl olm validate -f subscription.yaml
+  kustomize build . | kubectl olm validate -f -
+  kubectl olm validate -f deploy/ --no-cluster --catalog olm/partners=./mirror")]
 pub struct Args {
     /// An operator, by its Subscription, its package or its CSV [default: all]
-    #[arg(value_name = "SUBSCRIPTION")]
+    #[arg(value_name = "SUBSCRIPTION", conflicts_with = "files")]
     subscription: Option<String>,
+    #[command(flatten)]
+    manifests: validate_files::Flags,
     #[command(flatten)]
     report: reporting::Flags,
 }
 
 pub fn run(args: &Args, session: &Session) -> Result<Outcome> {
+    if !args.manifests.files.is_empty() {
+        return validate_files::run(&args.manifests, &args.report, session);
+    }
     let mut study = args.report.open(session)?;
     let options = args.report.options(session, &study, args.subscription.as_deref())?;
     let view = study.view(|reader| chain::validate(reader, &options, false));

@@ -36,6 +36,12 @@ pub struct Preview {
     pub resolutions: Vec<Resolution>,
 }
 
+/// The one namespace that the manifests act on. `None` if they act on more, as a global catalog does.
+pub fn scope<'m>(manifests: &'m [Manifest], global_namespace: &str) -> Option<&'m str> {
+    let namespaces = namespaces(manifests);
+    namespaces.first().copied().filter(|only| namespaces.len() == 1 && *only != global_namespace)
+}
+
 /// Asks for every object that a manifest could replace or disturb, so that none is fetched later
 /// and takes a manifest's place. Returns the findings that are there already.
 pub fn ask_for_surroundings(

@@ -4,5 +4,5 @@ mod groups;
 mod manifests;
 mod upgrades;
 
-pub use manifests::{INVALID, Preview, ask_for_surroundings, preview};
+pub use manifests::{INVALID, Preview, ask_for_surroundings, preview, scope};
 pub use upgrades::{Upgrades, upgrades};

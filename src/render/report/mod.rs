@@ -3,12 +3,12 @@
 pub mod catalogs;
 pub mod chain;
 pub mod codes;
-mod finding;
+pub(super) mod finding;
 mod junit;
 mod markdown;
 pub mod plan;
 pub mod probe;
-mod summary;
+pub(super) mod summary;
 
 pub use junit::junit;
 pub use markdown::markdown;

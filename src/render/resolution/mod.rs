@@ -1,17 +1,19 @@
 //! Views of what the resolver predicts.
 
+mod preview;
 mod round;
 mod upgrades;
 
+pub use preview::preview;
 pub use round::rounds;
 pub use upgrades::{Columns, upgrade_names, upgrades};
 
+use super::report::summary;
 use super::{Page, Tone};
-use crate::model::Origin;
 use crate::resolver::Observed;
 
 /// The width of the column of labels.
-const LABEL: usize = 9;
+const LABEL: usize = 10;
 
 fn item(page: &mut Page, label: &str, text: &str) {
     page.labelled(4, (Tone::Faint, label, LABEL), Tone::Plain, text);
@@ -27,12 +29,7 @@ fn items<T: AsRef<str>>(page: &mut Page, mut label: &str, texts: impl IntoIterat
 /// What was not read, then the result and what it was read from.
 fn footer<T>(page: &mut Page, observed: &Observed<T>, tone: Tone, result: &str) {
     page.blank();
-    for skipped in &observed.skipped {
-        page.paragraph(0, Tone::Faint, &format!("Not checked: {}: {}", skipped.what, skipped.why));
-    }
-    let source = match &observed.source {
-        Origin::Cluster { context, server } => format!("context {context}, {server}"),
-        Origin::Dump { path } => format!("dump {path}, taken {}", observed.observed_at),
-    };
-    page.paragraph(0, tone, &format!("{result} ({source})"));
+    summary::skipped(page, &observed.skipped);
+    page.paragraph(0, tone, &format!("{result}."));
+    page.paragraph(0, Tone::Faint, &summary::origin(&observed.source, observed.observed_at));
 }

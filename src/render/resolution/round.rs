@@ -28,7 +28,7 @@ pub fn rounds<T>(
     footer(page, observed, tone, &result);
 }
 
-pub(super) fn round(page: &mut Page, resolution: &Resolution) {
+pub(super) fn installs(page: &mut Page, resolution: &Resolution) {
     let namespace = &resolution.namespace;
     let (tone, heading) = match resolution.verdict {
         Verdict::Resolved if resolution.install.is_empty() => {
@@ -48,6 +48,10 @@ pub(super) fn round(page: &mut Page, resolution: &Resolution) {
     items(page, "Tie", &resolution.ties);
     items(page, "Note", &resolution.notes);
     items(page, "Unknown", &resolution.unknown);
+}
+
+fn round(page: &mut Page, resolution: &Resolution) {
+    installs(page, resolution);
     for conflict in &resolution.conflicts {
         page.blank();
         page.marked(2, Tone::Bad, Tone::Plain, &conflict.summary);

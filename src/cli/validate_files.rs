@@ -1,0 +1,67 @@
+//! `validate -f`.
+
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use anyhow::{Result, bail};
+
+use super::input::RegistryAccess;
+use super::session::Study;
+use super::{Outcome, Session, reporting};
+use crate::diagnosis::forecast;
+use crate::model::{Reader, Snapshot};
+use crate::render::resolution::preview;
+use crate::source::manifests::{self, NoCluster};
+
+#[derive(Debug, clap::Args)]
+#[group(skip)]
+pub struct Flags {
+    /// Predict what these manifests would do: a file, a folder, or - for standard input (repeatable)
+    #[arg(short = 'f', long = "filename", value_name = "PATH", num_args = 1..)]
+    pub files: Vec<PathBuf>,
+    /// With -f: use only the manifests and the --catalog folders
+    #[arg(long, requires = "files")]
+    no_cluster: bool,
+}
+
+pub fn run(flags: &Flags, report: &reporting::Flags, session: &Session) -> Result<Outcome> {
+    let input = &session.input;
+    let has_stdin = |paths: &[PathBuf]| paths.iter().any(|path| path == Path::new("-"));
+    if has_stdin(&flags.files) && has_stdin(&input.from) {
+        bail!("-f and --from cannot both read standard input");
+    }
+    if flags.no_cluster && !input.from.is_empty() {
+        bail!("--no-cluster and --from exclude each other");
+    }
+    let access = RegistryAccess { enabled: !report.no_probe, address: None };
+    let context = (input.from.is_empty() && !flags.no_cluster)
+        .then(|| input.settings(Arc::new(|_| {}), access.clone()).connection.resolve());
+    let of_context = context.iter().flatten().map(|(config, _)| &config.default_namespace).next();
+    let namespace = input.namespace.as_ref().or(of_context).map_or("default", String::as_str);
+    let manifests = manifests::read(&flags.files, namespace)?;
+
+    let catalogs = report.catalogs.keys();
+    let mut study = match context {
+        Some(Err(why)) if !catalogs.is_empty() => {
+            session.out.note(&format!("Going by the files alone: {why:#}"));
+            without_cluster(session, NoCluster { catalogs })?
+        }
+        _ if flags.no_cluster => without_cluster(session, NoCluster { catalogs })?,
+        _ => session.open_with(access)?,
+    };
+    let mut options = report.options(session, &study, None)?;
+    let global = Reader::new(&study.snapshot).layout.global_namespace;
+    options.namespace = forecast::scope(&manifests, &global).map(str::to_owned);
+    let before = study.view(|reader| forecast::ask_for_surroundings(reader, &options, &manifests));
+    manifests::lay_over(&mut study.snapshot, &manifests);
+    report.catalogs.apply(&mut study.snapshot)?;
+    let view = study.view(|reader| forecast::preview(reader, &options, &manifests, &before));
+    report.finish(session, &view, &view.report, |page| preview(page, &view))
+}
+
+fn without_cluster(session: &Session, source: NoCluster) -> Result<Study> {
+    let mut study =
+        Study { source: Box::new(source), snapshot: Snapshot::default(), namespace: None };
+    session.refresh(&mut study)?;
+    Ok(study)
+}

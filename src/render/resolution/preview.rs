@@ -1,0 +1,47 @@
+//! What manifests would do.
+
+use super::round::installs;
+use crate::diagnosis::forecast::Preview;
+use crate::diagnosis::{Severity, Verdict};
+use crate::model::text::count;
+use crate::render::report::{finding, summary};
+use crate::render::{Page, Tone};
+use crate::resolver;
+
+pub fn preview(page: &mut Page, Preview { report, resolutions }: &Preview) {
+    for found in &report.findings {
+        finding::draw(page, 0, found);
+        page.blank();
+    }
+    // The findings have told why a namespace fails, and what OLM resolves there is beside the point.
+    let is_stopped = |namespace: &str| {
+        let errors = report.findings.iter().filter(|found| found.is_error());
+        let mut objects = errors.flat_map(|found| found.affects.iter().chain([&found.object]));
+        objects.any(|object| object.namespace == namespace)
+    };
+    let shown = resolutions.iter().filter(|resolution| !is_stopped(&resolution.namespace));
+    for resolution in shown {
+        installs(page, resolution);
+        if resolution.verdict == resolver::Verdict::Failed {
+            super::items(page, "Because", resolution.conflicts.iter().map(|c| &c.summary));
+        }
+    }
+    page.blank();
+    summary::skipped(page, &report.skipped);
+
+    let number_of = |severity| report.findings.iter().filter(|f| f.severity == severity).count();
+    let csvs = count(resolutions.iter().map(|resolution| resolution.install.len()).sum(), "CSV");
+    let (tone, word, mut text) = match report.verdict {
+        Verdict::Broken => (Tone::Bad, "Would fail:", count(number_of(Severity::Error), "error")),
+        Verdict::Unknown => (Tone::Warning, "Unknown:", "too little is in sight".to_owned()),
+        Verdict::Waiting | Verdict::Progressing => {
+            (Tone::Waiting, "Would wait:", format!("{csvs} to install once approved"))
+        }
+        Verdict::Healthy => (Tone::Good, "Would work:", format!("{csvs} to install")),
+    };
+    if number_of(Severity::Warning) > 0 {
+        text = format!("{text}, {}", count(number_of(Severity::Warning), "warning"));
+    }
+    page.labelled(0, (tone, word, 0), Tone::Plain, &format!("{text}."));
+    page.paragraph(0, Tone::Faint, &summary::origin(&report.source, report.observed_at));
+}
