@@ -58,6 +58,7 @@ impl Flags {
                 let scope = namespace.map(|name| format!(", as namespace {name} sees it"));
                 let origin = match &study.snapshot.origin {
                     Origin::Cluster { context, server } => format!("{server} (context {context})"),
+                    Origin::Files => "files".into(),
                     Origin::Dump { path } => format!("{path} (taken {:.0})", study.snapshot.now),
                 };
                 (seen, Some(origin + &scope.unwrap_or_default()))

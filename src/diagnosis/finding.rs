@@ -72,6 +72,8 @@ pub enum Subject {
     Conflict(String),
     /// What a Subscription asks for: its catalog, package, channel and startingCSV.
     Request(ObjectRef),
+    /// A Subscription's way to the head of its channel.
+    Upgrade(ObjectRef),
     /// What a CSV's plan has yet to create.
     Requirements(ObjectRef),
     /// The pods of a CSV, in the way that a code names.

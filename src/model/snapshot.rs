@@ -31,8 +31,15 @@ pub struct Snapshot {
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, JsonSchema)]
 #[serde(tag = "type", rename_all = "camelCase")]
 pub enum Origin {
-    Cluster { context: String, server: String },
-    Dump { path: String },
+    Cluster {
+        context: String,
+        server: String,
+    },
+    Dump {
+        path: String,
+    },
+    /// Manifests and catalog folders alone.
+    Files,
 }
 
 impl Default for Origin {

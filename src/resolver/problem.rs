@@ -114,7 +114,12 @@ impl<'a> Problem<'a> {
         }
     }
 
+    /// The catalogs that Subscriptions name come first, since they may well be enough.
     pub(super) fn ask_for_content(&self, reader: &Reader) {
+        let mut named = self.subscriptions.iter().filter_map(|s| self.shelf(&s.catalog()));
+        if named.any(|shelf| shelf.content.is_none()) {
+            return;
+        }
         for shelf in &self.shelves {
             reader.content(&shelf.key);
         }

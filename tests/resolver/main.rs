@@ -4,7 +4,9 @@
 mod catalog;
 mod choices;
 mod conflicts;
+mod doctor;
 mod manifests;
+mod previews;
 mod properties;
 mod upgrades;
 mod world;

@@ -107,7 +107,7 @@ impl World {
         object["metadata"]["namespace"] = namespace.into();
         object["metadata"]["name"] = name.into();
         object["metadata"]["creationTimestamp"] =
-            format!("2026-01-01T00:{:02}:00Z", self.objects.len() % 60).into();
+            format!("2026-01-01T23:59:{:02}Z", self.objects.len() % 60).into();
         self.objects.push(object);
         self
     }

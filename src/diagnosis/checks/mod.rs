@@ -37,7 +37,7 @@ pub(super) fn of_catalogs() -> impl Iterator<Item = &'static Check> {
 }
 
 pub fn codes() -> impl Iterator<Item = &'static Code> {
-    all().flat_map(|check| check.codes).copied()
+    all().flat_map(|check| check.codes).copied().chain([&super::forecast::INVALID])
 }
 
 /// The error suggests the nearest code.

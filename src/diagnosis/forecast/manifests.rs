@@ -5,10 +5,9 @@ use std::collections::BTreeSet;
 
 use serde::Serialize;
 
-use super::groups;
-use crate::diagnosis::{
-    Code, Context, Evidence, Finding, Fix, Options, Report, Severity, Verdict, checks, diagnose,
-};
+use super::arrivals;
+use super::located::located;
+use crate::diagnosis::{Code, Context, Finding, Fix, Options, Report, Severity, Verdict, checks};
 use crate::model::{
     AnyObject, CatalogSource, Coverage, Csv, InstallPlan, Kind, Manifest, Namespace, Object,
     ObjectRef, OperatorGroup, Place, Reader, Subscription,
@@ -61,7 +60,7 @@ pub fn ask_for_surroundings(
     if manifests.iter().any(selects) {
         reader.want_list::<Namespace>(Coverage::EVERYWHERE);
     }
-    diagnose(reader, options).findings
+    super::diagnose_aside(reader, options).findings
 }
 
 /// `before` are the findings without the manifests. They count only if they touch a manifest.
@@ -76,7 +75,7 @@ pub fn preview(
     let subscribed =
         namespaces(manifests).into_iter().filter(|ns| cx.subscriptions_in(ns).next().is_some());
     let resolutions: Vec<Resolution> = subscribed.map(resolve).collect();
-    let mut report = diagnose(reader, options);
+    let mut report = super::diagnose_aside(reader, options);
 
     let is_ours =
         |object: &ObjectRef| manifests.iter().any(|manifest| manifest.reference == *object);
@@ -90,7 +89,7 @@ pub fn preview(
             && !is_premature(&cx, finding, is_new(finding))
             && !follows_from_a_mistake(finding, manifests)
     });
-    for finding in groups::check(&cx, &resolutions) {
+    for finding in arrivals::check(&cx, &resolutions) {
         if !findings
             .iter()
             .any(|known| known.code == finding.code && known.object == finding.object)
@@ -234,58 +233,4 @@ fn mistakes(cx: &Context, manifests: &[Manifest]) -> Vec<Finding> {
         }
     }
     findings
-}
-
-/// Names the lines that a finding is about, and leaves it to them to carry its fixes.
-fn located(mut finding: Finding, manifests: &[Manifest]) -> Finding {
-    let written =
-        |object: &ObjectRef| manifests.iter().rfind(|manifest| manifest.reference == *object);
-    let cited = finding.evidence.iter().map(|evidence| &evidence.object);
-    let mut suspects: Vec<&ObjectRef> =
-        [&finding.object].into_iter().chain(cited).chain(&finding.affects).collect();
-    // A finding on a Namespace is about what is in it.
-    suspects.sort_by_key(|object| object.kind == Kind::Namespace);
-    let is_of_groups = finding.code.name == "operatorgroup-multiple";
-    let found = suspects.into_iter().filter_map(written);
-    let chosen: Vec<&Manifest> = match is_of_groups {
-        true => found.filter(|manifest| manifest.reference.kind == Kind::OperatorGroup).collect(),
-        false => found.take(1).collect(),
-    };
-    let places = chosen
-        .iter()
-        .map(|m| Evidence::new("File", m.reference.clone(), m.place_of(field(finding.code))));
-    finding.evidence.splice(0..0, places.collect::<Vec<_>>());
-    for fix in &mut finding.fixes {
-        let edits_a_manifest = fix
-            .commands
-            .iter()
-            .filter_map(|command| command.changes.as_ref())
-            .any(|object| written(object).is_some());
-        if edits_a_manifest || finding.code.name == "operatorgroup-missing" {
-            (fix.commands, fix.needs_input) = Default::default();
-            fix.description += " Make that change in the manifests.";
-        }
-    }
-    finding
-}
-
-/// The field of the `spec` that a code is about, if it is about one.
-fn field(code: &Code) -> &'static str {
-    match code.name {
-        "subscription-catalog-missing" => "source",
-        "subscription-catalog-not-visible" => "sourceNamespace",
-        "subscription-package-missing"
-        | "subscription-duplicate"
-        | "api-conflict"
-        | "dependency-missing" => "name",
-        "subscription-channel-missing" | "upgrade-no-path" | "upgrade-held-back" => "channel",
-        "subscription-starting-csv-missing" => "startingCSV",
-        "subscription-approval-invalid" => "installPlanApproval",
-        "operatorgroup-install-mode" | "operatorgroup-overlap" => "targetNamespaces",
-        "operatorgroup-no-targets" => "selector",
-        "catalog-spec-invalid" => "sourceType",
-        "catalog-address-invalid" => "address",
-        "catalog-poll-interval-invalid" => "updateStrategy.registryPoll.interval",
-        _ => "-",
-    }
 }

@@ -2,7 +2,7 @@
 
 use serde::Serialize;
 
-use crate::diagnosis::{Context, Finding, Options, Verdict, diagnose};
+use crate::diagnosis::{Context, Finding, Options, Verdict};
 use crate::model::{Kind, ObjectRef, Reader};
 use crate::resolver::upgrades::{OpenShift, Outlook, Standing, outlooks};
 
@@ -26,7 +26,7 @@ impl Upgrades {
 }
 
 pub fn upgrades(reader: &Reader, options: &Options, openshift: Option<OpenShift>) -> Upgrades {
-    let report = diagnose(reader, options);
+    let report = super::diagnose_aside(reader, options);
     let mut operators: Vec<Outlook> = (Context::new(reader, options).namespaces())
         .flat_map(|namespace| outlooks(reader, namespace, openshift.as_ref()))
         .filter(|outlook| openshift.is_none() || outlook.blocks_openshift.is_some())

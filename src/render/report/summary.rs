@@ -97,6 +97,7 @@ pub fn origin(source: &Origin, time: Timestamp) -> String {
     match source {
         Origin::Cluster { context, server } if context.is_empty() => format!("Cluster {server}."),
         Origin::Cluster { context, server } => format!("Cluster {server}, context {context}."),
+        Origin::Files => "No cluster: the manifests and catalog folders alone.".into(),
         Origin::Dump { path } => format!("Dump {path}, taken {}.", time.strftime("%F %T UTC")),
     }
 }

@@ -69,8 +69,10 @@ pub fn upgrades(page: &mut Page, observed: &Observed<Upgrades>, columns: Columns
 fn table(operators: &[Outlook], is_of_openshift: bool, columns: Columns) -> Table {
     type Column = (&'static str, fn(&Outlook) -> String);
     let namespace: Column = ("NAMESPACE", |o| o.namespace.clone());
-    let identity: [Column; 2] =
-        [("NAME", |o| name(o).to_owned()), ("INSTALLED", |o| version(o.installed.as_ref()))];
+    let identity: [Column; 2] = [
+        ("PACKAGE", |o| if o.package.is_empty() { name(o) } else { &o.package }.to_owned()),
+        ("INSTALLED", |o| version(o.installed.as_ref())),
+    ];
     let way: [Column; 3] = [
         ("HEAD", |o| version(o.head.as_ref())),
         ("HOPS", |o| o.head.as_ref().map(|_| o.hops.len().to_string()).unwrap_or_default()),
@@ -85,7 +87,7 @@ fn table(operators: &[Outlook], is_of_openshift: bool, columns: Columns) -> Tabl
         }),
     ];
     let wide: [Column; 3] = [
-        ("PACKAGE", |o| o.package.clone()),
+        ("SUBSCRIPTION", |o| o.subscription.clone().unwrap_or_default()),
         ("CHANNEL", |o| o.channel.clone()),
         ("CATALOG", |o| o.catalog.as_ref().map(ToString::to_string).unwrap_or_default()),
     ];

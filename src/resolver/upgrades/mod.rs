@@ -64,8 +64,9 @@ pub fn outlooks(reader: &Reader, namespace: &str, openshift: Option<&OpenShift>)
 
     let subscribed = subscriptions.clone().map(|subscription| {
         let named = |name: Option<&str>| csvs.clone().find(|csv| name == Some(csv.name()));
-        let csv = named(subscription.current_csv()).or_else(|| named(subscription.installed_csv()));
-        let mut outlook = Outlook::of(reader, subscription, csv);
+        let newest =
+            named(subscription.current_csv()).or_else(|| named(subscription.installed_csv()));
+        let mut outlook = Outlook::of(reader, subscription, newest);
         let package = problem.as_ref().ok().and_then(|problem| problem.package_of(subscription));
         let routes = match (package, &outlook.installed) {
             (Some(package), Some(installed)) => Route::all(package, subscription, installed),
@@ -73,17 +74,21 @@ pub fn outlooks(reader: &Reader, namespace: &str, openshift: Option<&OpenShift>)
         };
         outlook.head = package.and_then(|package| Route::head(package, subscription, &routes));
         outlook.newer_channels = Route::newer(&routes, subscription, outlook.head.as_ref());
-        outlook.blocks_openshift =
-            openshift.zip(csv).and_then(|(o, c)| o.blocker(c, package, &routes));
         match &future {
             Ok(future) => outlook.foresee(subscription, future, &routes),
             Err(unseen) => outlook.blockers.push(format!("Not known: {unseen}")),
         }
-        if outlook.standing == Standing::UpToDate
-            && csvs.clone().any(|old| csv.is_some_and(|new| new.spec.replaces == old.name()))
-        {
-            outlook.standing = Standing::Upgrading;
+        let leaving = newest
+            .and_then(|csv| named(Some(&csv.spec.replaces)))
+            .filter(|old| Some(*old) != newest);
+        if let Some(old) = leaving {
+            outlook.still_runs(old);
         }
+        let blocker = |csv: &Csv| {
+            let routes = package.map(|p| Route::all(p, subscription, &Release::installed(csv)));
+            openshift?.blocker(csv, package, &routes.unwrap_or_default())
+        };
+        outlook.blocks_openshift = newest.into_iter().chain(leaving).find_map(blocker);
         outlook
     });
     let is_owned = |csv: &Csv| subscriptions.clone().any(|s| s.names_csv(csv.name()));
@@ -155,6 +160,14 @@ impl Outlook {
         }
     }
 
+    /// The CSV that was taken for installed is only the hop that is under way.
+    fn still_runs(&mut self, old: &Csv) {
+        self.hops.splice(0..0, self.installed.replace(Release::installed(old)));
+        if self.standing == Standing::UpToDate {
+            self.standing = Standing::Upgrading;
+        }
+    }
+
     fn foresee(&mut self, subscription: &Subscription, future: &Future, routes: &[Route]) {
         let Future { hops, last } = future;
         self.hops = hops.get(subscription.name()).cloned().unwrap_or_default();
@@ -167,7 +180,7 @@ impl Outlook {
                 Standing::Blocked
             }
             (_, Some(HeldBack { wanted, reason, .. })) => {
-                self.blockers.push(format!("{wanted} is held back: {}", reason.summary));
+                self.blockers.push(format!("Short of {wanted}: {}", reason.summary));
                 Standing::HeldBack
             }
             (Verdict::Unknown, None) if is_short || self.head.is_none() => {

@@ -6,7 +6,7 @@ use anyhow::Result;
 use jiff::Timestamp;
 
 use crate::model::{
-    CatalogSource, Coverage, Key, Kind, Layout, Meta, Needs, OperatorGroup, Snapshot,
+    CatalogSource, Coverage, Key, Kind, Layout, Meta, Needs, OperatorGroup, Origin, Snapshot,
 };
 use crate::source::{Scope, Source};
 
@@ -18,7 +18,7 @@ pub struct NoCluster {
 impl Source for NoCluster {
     fn read(&mut self, _: &Scope) -> Result<(Snapshot, Option<String>)> {
         let now = Timestamp::from_second(Timestamp::now().as_second())?;
-        let mut snapshot = Snapshot { now, ..Snapshot::default() };
+        let mut snapshot = Snapshot { now, origin: Origin::Files, ..Snapshot::default() };
         let metadata = |namespace: &str, name: &str| Meta {
             namespace: namespace.to_owned(),
             name: name.to_owned(),

@@ -50,7 +50,7 @@ impl Manifest {
     pub fn new(snapshot: &Snapshot, recording: &Recording, namespace: Option<&str>) -> Self {
         let (context, server) = match snapshot.origin.clone() {
             Origin::Cluster { context, server } => (context, server),
-            Origin::Dump { .. } => Default::default(),
+            Origin::Dump { .. } | Origin::Files => Default::default(),
         };
         let unread_logs = snapshot.logs.iter().filter_map(|(key, log)| {
             let LogKey { pod: Key { namespace, name: pod }, container, previous } = key.clone();

@@ -5,7 +5,7 @@ use crate::diagnosis::messages::Failure;
 use crate::diagnosis::{Code, Context, Finding, Fix, Severity, Subject};
 use crate::model::text::list;
 use crate::model::{Object, Subscription};
-use crate::resolver::{Cause, Conflict, Fact};
+use crate::resolver::{Cause, Conflict};
 
 pub static CONFLICT: Code = Code {
     name: "api-conflict",
@@ -27,13 +27,12 @@ pub fn from_conflict(cx: &Context, namespace: &str, conflict: &Conflict) -> Opti
         culprit(cx, namespace, conflict).filter(|_| conflict.cause == Cause::ApiConflict)?;
     let summary =
         format!("Subscription {} cannot be resolved: {}", newcomer.key(), conflict.summary);
-    let has_unowned_party = conflict.facts.iter().any(|fact| matches!(fact, Fact::Stays(_)));
+
     let said = cx.failure(namespace).filter(|failure| !failure.rivals().is_empty());
     let finding =
         tell(cx, namespace, Finding::new(&CONFLICT, newcomer.reference(), summary), conflict)
             .evidence(said.map(|failure| failure.evidence()))
-            .fixes(conflict.changes.is_empty().then(|| Fix::advice(UNINSTALL)))
-            .unless(has_unowned_party.then(|| Subject::Conflict(namespace.into())));
+            .fixes(conflict.changes.is_empty().then(|| Fix::advice(UNINSTALL)));
     Some(finding.stops_resolution(cx, namespace))
 }
 

@@ -3,7 +3,7 @@
 use super::no_path::is_behind;
 use super::told::tell;
 use crate::diagnosis::{Code, Context, Finding, Fix, Severity, Subject};
-use crate::model::Object;
+use crate::model::{Kind, Object, ObjectRef};
 use crate::resolver::{HeldBack, Resolution};
 
 pub static HELD_BACK: Code = Code {
@@ -24,8 +24,8 @@ pub fn check(cx: &Context, resolution: &Resolution, held: &HeldBack) -> Option<F
     let namespace = &resolution.namespace;
     let subscription = cx.objects.subscriptions.get(namespace, &held.subscription).found()?;
     // A neighbour that is on the move may clear the way.
-    let may_pass = reason.subscriptions.len() > 1
-        && resolution.install.iter().any(|install| !install.subscriptions.is_empty());
+    let mut moving = resolution.install.iter().flat_map(|install| &install.subscriptions);
+    let may_pass = moving.any(|name| reason.subscriptions.contains(name));
     if subscription.installed_csv() != Some(gets) || !is_behind(cx, subscription) || may_pass {
         return None;
     }
@@ -40,12 +40,16 @@ pub fn check(cx: &Context, resolution: &Resolution, held: &HeldBack) -> Option<F
             [upgrades],
         )
     });
+    // If the neighbour in its way is stuck too, that is the one cause.
+    let way_of =
+        |name: &String| Subject::Upgrade(ObjectRef::new(Kind::Subscription, namespace, name));
     let finding =
         tell(cx, namespace, Finding::new(&HELD_BACK, subscription.reference(), summary), reason);
     Some(
         finding
             .fixes(look)
             .affects([subscription])
-            .explains([Subject::Request(subscription.reference())]),
+            .unless(reason.subscriptions.iter().map(way_of))
+            .explains([way_of(&held.subscription)]),
     )
 }

@@ -76,8 +76,8 @@ pub fn check(cx: &Context, subscription: &Subscription) -> Option<Finding> {
         .fix(mirror)
         .fix(cx.reinstall(subscription, &head.csv).adding("First ask the publisher whether that jump is safe."))
         .affects([subscription]);
-    let subject = Subject::Request(subscription.reference());
-    Some(finding.unless([subject.clone()]).explains([subject]))
+    let object = subscription.reference();
+    Some(finding.unless([Subject::Request(object.clone())]).explains([Subject::Upgrade(object)]))
 }
 
 /// Runnable only if there is one such channel, or the default is among them.

@@ -22,7 +22,7 @@ pub fn culprit<'a>(
 }
 
 /// Adds the chain and the changes. The finding is only a symptom if another has explained a
-/// Subscription that takes part, or one to the package that is wanted.
+/// Subscription or an unowned CSV that takes part, or a Subscription to the package that is wanted.
 pub fn tell(cx: &Context, namespace: &str, finding: Finding, conflict: &Conflict) -> Finding {
     let is_wanted = |subscription: &Subscription| {
         conflict.facts.iter().any(|fact| {
@@ -33,12 +33,14 @@ pub fn tell(cx: &Context, namespace: &str, finding: Finding, conflict: &Conflict
         conflict.subscriptions.iter().any(|name| name == s.name()) || is_wanted(s)
     };
     let parties = cx.subscriptions_in(namespace).filter(takes_part);
+    let has_unowned_party = conflict.facts.iter().any(|fact| matches!(fact, Fact::Stays(_)));
     let mut changes: Vec<&Change> = conflict.changes.iter().collect();
     // Adding to a catalog gives the user what they asked for; an edit gives them something else.
     changes.sort_by_key(|change| !matches!(change, Change::Provide { .. }));
     (conflict.chain().into_iter().fold(finding, |finding, fact| finding.note("Because", fact)))
         .fixes(changes.into_iter().map(|change| fix(cx, namespace, change)))
         .unless(parties.map(|party| Subject::Request(party.reference())))
+        .unless(has_unowned_party.then(|| Subject::Conflict(namespace.into())))
 }
 
 fn fix(cx: &Context, namespace: &str, change: &Change) -> Fix {

@@ -1,4 +1,4 @@
-//! What OLM checks against an OperatorGroup only after the plan has completed.
+//! What OLM says of a CSV only after its plan has completed.
 
 use std::collections::BTreeSet;
 
@@ -37,9 +37,16 @@ pub fn check(cx: &Context, resolutions: &[Resolution]) -> Vec<Finding> {
         let held_up =
             neighbours.filter(|s| owners.is_empty() || owners.iter().any(|name| name == s.name()));
         findings.extend(finding.map(|finding| finding.affects(held_up)));
+        findings.extend(deprecation(cx, arrival));
     }
-    let namespaces = resolutions.iter().filter_map(|resolution| cx.group(&resolution.namespace));
-    findings.extend(namespaces.filter_map(|group| running_misfit(cx, group)));
+    for group in resolutions.iter().filter_map(|resolution| cx.group(&resolution.namespace)) {
+        findings.extend(running_misfit(cx, group));
+        let account = &group.spec.service_account_name;
+        if !account.is_empty() {
+            let what = format!("ServiceAccount {}/{account}", group.namespace());
+            cx.skip(what, "whether it may install the operators shows only when OLM tries");
+        }
+    }
     findings
 }
 
@@ -116,6 +123,33 @@ fn overlap(cx: &Context, arrival: &Arrival, earlier: &[Arrival]) -> Option<Findi
             )
             .fix(Fix::advice("Keep one install, or give the two groups targets that do not meet."));
     Some(finding)
+}
+
+fn deprecation(cx: &Context, Arrival { group, install, bundle }: &Arrival) -> Option<Finding> {
+    let subscription =
+        cx.objects.subscriptions.get(group.namespace(), install.subscriptions.first()?).found()?;
+    let package = cx.content_at_hand(&install.catalog)?.packages.get(&install.package)?;
+    let notices = [
+        ("package", &package.name, &package.deprecation),
+        ("channel", &install.channel, &package.channels.get(&install.channel)?.deprecation),
+        ("version", &bundle.name, &bundle.deprecation),
+    ];
+    let (what, name, notice) = notices
+        .into_iter()
+        .find_map(|(what, name, notice)| Some((what, name, notice.as_ref()?)))?;
+    let summary =
+        format!("Subscription {} would be on the deprecated {what} {name}", subscription.key());
+    let finding = Finding::new(
+        checks::code("subscription-deprecated").ok()?,
+        subscription.reference(),
+        summary,
+    );
+    Some(
+        finding
+            .note("Notice", notice)
+            .fix(Fix::advice("Follow the publisher's notice."))
+            .affects([subscription]),
+    )
 }
 
 impl Arrival<'_> {
