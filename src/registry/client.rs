@@ -1,7 +1,8 @@
 //! The registry's calls. Each has a deadline, and each stream a limit.
 
 use std::cell::RefCell;
-use std::collections::BTreeSet;
+use std::collections::{BTreeSet, HashSet};
+use std::hash::BuildHasher;
 use std::rc::Rc;
 use std::time::{Duration, Instant};
 
@@ -23,6 +24,8 @@ use crate::model::BundleKey;
 const MESSAGE_BYTES: usize = 64 << 20;
 const MOST_PACKAGES: usize = 100_000;
 const MOST_ENTRIES: usize = 500_000;
+/// Old SQLite registries send some entries more than once.
+const MOST_REPEATS: usize = 10_000;
 const LISTING_BYTES: usize = 512 << 20;
 /// A registry answers a single call from memory, so this long a silence is a hang.
 const PATIENCE: Duration = Duration::from_secs(10);
@@ -146,7 +149,7 @@ impl Client {
         let wait = self.deadline.share();
         let opening = timeout(wait, self.api().list_bundles(api::ListBundlesRequest {})).await;
         let mut stream = opening.map_err(|_| Cut::Silence(wait))??.into_inner();
-        let (mut bundles, mut bytes) = (Vec::new(), 0);
+        let (mut bundles, mut bytes, mut seen, mut repeats) = (Vec::new(), 0, HashSet::new(), 0);
         let mut due = Instant::now() + self.deadline.share();
         loop {
             let message = tokio::time::timeout_at(due.into(), stream.message()).await;
@@ -154,6 +157,11 @@ impl Client {
                 return Ok(bundles);
             };
             let bundle = listing::reduce(bundle);
+            let entry = (&bundle.package_name, &bundle.channel_name, &bundle.csv_name);
+            repeats += usize::from(!seen.insert(seen.hasher().hash_one(entry)));
+            if repeats > MOST_REPEATS.max(seen.len()) {
+                return Err(Status::out_of_range("its list of bundles repeats without end").into());
+            }
             bytes += bundle.encoded_len();
             bundles.push(bundle);
             if bundles.len() > MOST_ENTRIES || bytes > LISTING_BYTES {

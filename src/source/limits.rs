@@ -8,8 +8,10 @@ pub const FILE_BYTES: u64 = 1024 * MIB;
 pub const EXPANDED_BYTES: u64 = 100 * 1024 * MIB;
 /// All that is held in memory for later while archives are streamed.
 pub const HELD_BYTES: u64 = 2048 * MIB;
-/// YAML nesting. JSON has the same limit, from serde_json.
-pub const DEPTH: usize = 128;
+/// YAML nesting, which the parser follows on the stack. serde_json allows JSON twice as much.
+pub const DEPTH: usize = 64;
+/// The parser events that the aliases of one YAML document may stand for.
+pub const ALIAS_EVENTS: usize = 50_000;
 /// The catalog cache on disk.
 pub const CACHE_BYTES: u64 = 256 * MIB;
 /// The end of a log that is kept.

@@ -95,6 +95,7 @@ pub fn yaml_options() -> serde_saphyr::Options {
             max_total_scalar_bytes: limits::FILE_BYTES as usize,
             max_depth: limits::DEPTH,
         },
+        alias_limits: serde_saphyr::alias_limits! { max_total_replayed_events: limits::ALIAS_EVENTS },
         non_finite_float_policy: serde_saphyr::NonFiniteFloatPolicy::AsString,
         // A snippet would put the file's content, credentials included, into the message.
         with_snippet: false,
@@ -152,7 +153,15 @@ impl YamlPiece<'_> {
             let message = error.render_with_formatter(&serde_saphyr::UserMessageFormatter);
             let cause = message.rsplit_once(" at line ").map_or(&*message, |(cause, _)| cause);
             let line = self.lines_before as u64 + error.location().map_or(1, |at| at.line());
-            format!("it is not valid YAML: {cause} at line {line}")
+            match cause.to_lowercase() {
+                words if words.contains("depth") => {
+                    format!("it is nested deeper than {} levels at line {line}", limits::DEPTH)
+                }
+                words if words.contains("replay") || words.contains("recordedanchor") => {
+                    format!("its aliases expand past the limit at line {line}")
+                }
+                _ => format!("it is not valid YAML: {cause} at line {line}"),
+            }
         })
     }
 }

@@ -136,6 +136,12 @@ impl Harvest {
         if !document.is_object() {
             return Err("it holds no Kubernetes object".into());
         }
+        let lacks = |field| !document["metadata"][field].is_string();
+        if shelf.is_some_and(|shelf| {
+            lacks("name") || (lacks("namespace") && !shelf.namespace.is_empty())
+        }) {
+            return Err("its object is cut short".into());
+        }
         self.keep(Item::new(document, shelf.map(|shelf| shelf.kind)), shelf);
         Ok(())
     }

@@ -9,7 +9,7 @@ use jiff::Timestamp;
 use rayon::prelude::*;
 
 use super::facts::Facts;
-use super::harvest::Harvest;
+use super::harvest::{Harvest, ListId};
 use super::held::Held;
 use super::place::{self, Collector, Place, Shelf};
 use super::walk::{self, Body, Visitor};
@@ -40,6 +40,8 @@ enum Deferred {
 pub struct Backlog {
     objects: BTreeMap<String, Vec<Deferred>>,
     pub logs: BTreeMap<LogKey, Held>,
+    /// A snapshot's extra lists. An empty one has no file.
+    pub on_request: BTreeMap<ListId, Option<File>>,
 }
 
 pub struct Loader<'a> {
@@ -86,7 +88,12 @@ impl<'a> Loader<'a> {
             }
             for deferred in due {
                 match deferred {
-                    Deferred::File(file) => self.queue(file),
+                    Deferred::File(file) => {
+                        match file.list().and_then(|list| self.backlog.on_request.get_mut(&list)) {
+                            Some(withheld) => *withheld = Some(file),
+                            None => self.queue(file),
+                        }
+                    }
                     Deferred::Folder(folder, path) => {
                         if let Err(error) = walk::folder(&folder, &path, self) {
                             self.unreadable(&path, &error);
@@ -94,6 +101,13 @@ impl<'a> Loader<'a> {
                     }
                 }
             }
+        }
+    }
+
+    pub fn release(&mut self, list: &ListId) {
+        if let Some(file) = self.backlog.on_request.remove(list) {
+            self.snapshot.objects.coverage_mut(list.0).mark_listed(&list.1);
+            file.into_iter().for_each(|file| self.queue(file));
         }
     }
 
@@ -122,10 +136,7 @@ impl<'a> Loader<'a> {
     }
 
     fn objects(&mut self, path: &str, shelf: Shelf, body: Body) -> io::Result<()> {
-        let can_wait = match shelf.kind {
-            Kind::Crd => true,
-            kind => kind.endpoint().namespaced && !Kind::OLM.contains(&kind),
-        };
+        let can_wait = shelf.kind == Kind::Crd || place::is_workload(shelf.kind);
         let content = match body {
             Body::Disk(path) => Held::Disk(path),
             Body::Stream(input, _) if can_wait => self.hold(Held::pack(input)?)?,
@@ -267,6 +278,13 @@ impl Visitor for Loader<'_> {
 }
 
 impl File {
+    /// The list that the file is, going by its name.
+    fn list(&self) -> Option<ListId> {
+        let Shelf { kind, namespace, .. } = self.shelf.as_ref()?;
+        let name = format!("{}/{}.yaml", place::folder_of(*kind), kind.endpoint().plural);
+        self.path.replace('\\', "/").ends_with(&name).then(|| (*kind, namespace.clone()))
+    }
+
     fn harvest(self) -> Harvest {
         let Self { path, shelf, content } = self;
         let read = || match &shelf {

@@ -29,7 +29,7 @@ use facts::Facts;
 use harvest::Harvest;
 use loader::{Backlog, Loader};
 
-pub(super) use place::{MANIFEST, folder_of};
+pub(super) use place::{MANIFEST, folder_of, is_workload};
 
 #[derive(Default)]
 struct Dump {
@@ -108,6 +108,7 @@ impl Dump {
         for manifest in &facts.manifests {
             let manifest = Manifest::parse(manifest)?;
             facts.captured = facts.captured.max(Some(manifest.captured_at));
+            self.snapshot.origin = manifest.origin(name);
             self.restore(manifest, is_whole);
         }
         Ok(facts)
@@ -117,6 +118,7 @@ impl Dump {
         self.namespace.clone_from(&manifest.namespace);
         // The manifest vouches for lists whose files may be among those lost.
         if is_whole {
+            self.backlog.on_request.extend(manifest.extra_lists().map(|list| (list, None)));
             self.saved_answers.extend(manifest.restore(&mut self.snapshot));
         }
         for (key, saved) in &mut self.saved_answers {
@@ -150,7 +152,9 @@ impl Dump {
         for facts in inputs.iter().filter(|facts| facts.manifests.is_empty()) {
             self.complete_olm_kinds(facts);
         }
-        self.snapshot.origin = Origin::Dump { path };
+        if !is_snapshot || inputs.len() > 1 {
+            self.snapshot.origin = Origin::Dump { path };
+        }
         Ok(Box::new(self))
     }
 
@@ -195,22 +199,23 @@ impl Source for Dump {
     }
 
     fn fetch(&mut self, snapshot: &mut Snapshot, needs: &Needs) {
-        let mut places = BTreeSet::new();
-        let mut everywhere = false;
-        for need in needs {
-            let (kind, namespace) = match need {
-                Need::List(kind, namespace) => (*kind, namespace),
-                Need::Object(object) => (object.kind, &object.namespace),
-                Need::Log(log) => (Kind::Pod, &log.pod.namespace),
-                _ => continue,
-            };
-            if kind == Kind::Crd || (kind.endpoint().namespaced && !Kind::OLM.contains(&kind)) {
-                everywhere |= kind != Kind::Crd && namespace.is_empty();
-                places.insert(namespace.as_str());
-            }
-        }
-        Loader::new(snapshot, &mut self.backlog, "", silent())
-            .catch_up(|namespace| everywhere || places.contains(namespace));
+        let lists = needs.iter().filter_map(|need| match need {
+            Need::List(kind, namespace) => Some((*kind, namespace.clone())),
+            Need::Object(object) => Some((object.kind, object.namespace.clone())),
+            _ => None,
+        });
+        let lists: BTreeSet<_> =
+            lists.filter(|(k, _)| *k == Kind::Crd || is_workload(*k)).collect();
+        let everywhere = lists.iter().any(|(kind, place)| *kind != Kind::Crd && place.is_empty());
+        let for_logs = needs.iter().filter_map(|need| match need {
+            Need::Log(log) => Some(log.pod.namespace.as_str()),
+            _ => None,
+        });
+        let places: BTreeSet<&str> =
+            lists.iter().map(|(_, p)| p.as_str()).chain(for_logs).collect();
+        let mut loader = Loader::new(snapshot, &mut self.backlog, "", silent());
+        lists.iter().for_each(|list| loader.release(list));
+        loader.catch_up(|namespace| everywhere || places.contains(namespace));
         needs.iter().for_each(|need| self.answer(snapshot, need));
     }
 

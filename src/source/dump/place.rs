@@ -112,8 +112,8 @@ fn exact(parts: &[&str]) -> Option<Place> {
     Some(match *parts {
         ["timestamp"] => Place::Timestamp,
         [MANIFEST] => Place::Manifest,
-        ["namespaces", namespace, file] if stem(file)? == namespace => inspect(Kind::Namespace, ""),
-        ["namespaces", namespace, "pods", pod, file] if stem(file)? == pod => {
+        ["namespaces", namespace, file] if bare(file) == namespace => inspect(Kind::Namespace, ""),
+        ["namespaces", namespace, "pods", pod, file] if bare(file) == pod => {
             inspect(Kind::Pod, namespace)
         }
         ["namespaces", namespace, "pods", pod, container, _, "logs", file] => {
@@ -125,13 +125,13 @@ fn exact(parts: &[&str]) -> Option<Place> {
                 ["current", "previous"].iter().position(|r| *r == run)? == 1,
             )
         }
-        ["namespaces", namespace, group, file] => inspect(kind(group, stem(file)?)?, namespace),
-        ["namespaces", namespace, group, plural, file] => {
-            stem(file).and(Some(inspect(kind(group, plural)?, namespace)))?
+        ["namespaces", namespace, group, file] => inspect(kind(group, bare(file))?, namespace),
+        ["namespaces", namespace, group, plural, file] if !is_aside(file) => {
+            inspect(kind(group, plural)?, namespace)
         }
-        ["cluster-scoped-resources", group, file] => inspect(kind(group, stem(file)?)?, ""),
-        ["cluster-scoped-resources", group, plural, file] => {
-            stem(file).and(Some(inspect(kind(group, plural)?, "")))?
+        ["cluster-scoped-resources", group, file] => inspect(kind(group, bare(file))?, ""),
+        ["cluster-scoped-resources", group, plural, file] if !is_aside(file) => {
+            inspect(kind(group, plural)?, "")
         }
         ["cluster-resources", _, file] | ["cluster-resources", _, _, file]
             if file.ends_with("-errors.json") =>
@@ -184,8 +184,7 @@ fn enclosing(parts: &[&str]) -> Option<Place> {
             if is_read_group(group) || is_other_group(group) =>
         {
             // A file that was renamed is not another kind's.
-            let plural =
-                if below.is_empty() { stem(resource).unwrap_or(resource) } else { resource };
+            let plural = if below.is_empty() { bare(resource) } else { resource };
             let is_other_kind = kind(group, plural).is_none() && is_plural(plural);
             Some(if is_other_kind { Place::Ignored } else { Place::Loose })
         }
@@ -212,6 +211,11 @@ pub fn folder_of(kind: Kind) -> &'static str {
     Some(kind.endpoint().group).filter(|group| !group.is_empty()).unwrap_or("core")
 }
 
+/// The kinds that are collected as one list for each namespace, and read only where they matter.
+pub fn is_workload(kind: Kind) -> bool {
+    kind.endpoint().namespaced && !Kind::OLM.contains(&kind)
+}
+
 fn is_read_group(name: &str) -> bool {
     Kind::ALL.iter().any(|kind| folder_of(*kind) == name)
 }
@@ -225,4 +229,15 @@ fn stem(file: &str) -> Option<&str> {
     let (stem, extension) = file.rsplit_once('.')?;
     let known = ["yaml", "yml", "json", "txt"];
     known.iter().any(|known| extension.eq_ignore_ascii_case(known)).then_some(stem)
+}
+
+/// The name without such endings, however many renaming has left it with.
+fn bare(file: &str) -> &str {
+    std::iter::successors(Some(file), |name| stem(name)).last().unwrap_or(file)
+}
+
+/// What people and their tools leave among the objects.
+fn is_aside(file: &str) -> bool {
+    file.starts_with('.')
+        || [".md", ".log", ".db", ".ini", ".swp"].iter().any(|end| file.ends_with(end))
 }

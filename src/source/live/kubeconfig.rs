@@ -140,8 +140,11 @@ impl Connection {
             (user.username, user.password) = (None, None);
             user.token = Some(token.to_owned().into());
         }
-        if filled(&user.token_file).is_some_and(|path| std::fs::File::open(path).is_ok()) {
-            user.token = None;
+        if let Some(token) =
+            filled(&user.token_file).and_then(|path| std::fs::read_to_string(path).ok())
+        {
+            // kube reads the file again as the token is rotated, but would send its final newline.
+            user.token = (token.trim() != token).then(|| token.trim().to_owned().into());
         }
         if let Some(path) = filled(&self.client_certificate) {
             (user.client_certificate, user.client_certificate_data) = (Some(path.into()), None);

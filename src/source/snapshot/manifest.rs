@@ -8,7 +8,7 @@ use serde::{Deserialize, Serialize};
 
 use super::answers::Answers;
 use super::{Mark, Recording};
-use crate::model::{Key, LogKey, Origin, Registry, Skipped, Snapshot};
+use crate::model::{Key, Kind, LogKey, Origin, Registry, Skipped, Snapshot};
 use crate::source::text;
 
 /// Raised only for a change that an older release would misread.
@@ -26,9 +26,17 @@ pub struct Manifest {
     pub namespace: Option<String>,
     global_namespace: Option<String>,
     requests: Vec<Mark>,
+    extra_lists: Vec<ExtraList>,
     skipped: Vec<Gap>,
     unread_logs: Vec<UnreadLog>,
     catalogs: Vec<Answers>,
+}
+
+#[derive(Debug, Serialize, Deserialize)]
+struct ExtraList {
+    #[serde(deserialize_with = "super::recording::kind")]
+    kind: Kind,
+    namespace: String,
 }
 
 #[derive(Debug, Serialize, Deserialize)]
@@ -74,6 +82,9 @@ impl Manifest {
             namespace: namespace.map(Into::into),
             global_namespace: snapshot.global_namespace.clone(),
             requests: recording.marks.clone(),
+            extra_lists: (recording.extra_lists.iter().cloned())
+                .map(|(kind, namespace)| ExtraList { kind, namespace })
+                .collect(),
             skipped: skipped.collect(),
             unread_logs: unread_logs.collect(),
             catalogs: catalogs.collect(),
@@ -91,6 +102,16 @@ impl Manifest {
             ),
             _ => serde_json::from_value(json).context(DAMAGED),
         }
+    }
+
+    /// Checks tell a cluster from a dump, and must take this for the cluster that it was.
+    pub fn origin(&self, path: &str) -> Origin {
+        let context = format!("{}, as captured in {path} at {}", self.context, self.captured_at);
+        Origin::Cluster { context, server: self.server.clone() }
+    }
+
+    pub fn extra_lists(&self) -> impl Iterator<Item = (Kind, String)> {
+        self.extra_lists.iter().map(|list| (list.kind, list.namespace.clone()))
     }
 
     /// Puts back what the live run knew, and returns the registries' answers.

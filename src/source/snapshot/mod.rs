@@ -5,8 +5,10 @@ mod catalog_file;
 mod manifest;
 mod recording;
 mod redact;
+mod surroundings;
 mod write;
 
 pub use manifest::Manifest;
 pub use recording::{Mark, Recording};
+pub use surroundings::ask_for_surroundings;
 pub use write::{Destination, Written};

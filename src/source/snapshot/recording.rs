@@ -8,12 +8,18 @@ use serde_json::Value;
 use super::redact;
 use crate::model::text::mask;
 use crate::model::{AnyObject, Key, Kind, LogKey, ObjectRef, Snapshot, Unreadable};
+use crate::source::dump::is_workload;
 
 #[derive(Debug, Default)]
 pub struct Recording {
     pub(super) objects: BTreeMap<ObjectRef, Value>,
     pub(super) logs: BTreeMap<LogKey, String>,
     pub(super) marks: Vec<Mark>,
+    /// The objects that the diagnosis saw, once it has ended.
+    pub(super) diagnosed: Option<BTreeSet<ObjectRef>>,
+    /// Lists of workloads that were read after it. More to see could change its report, so they
+    /// are replayed only on request.
+    pub(super) extra_lists: BTreeSet<(Kind, String)>,
 }
 
 /// What a request proved about a list. An empty namespace is the whole cluster.
@@ -52,7 +58,7 @@ impl Mark {
     }
 }
 
-fn kind<'de, D: Deserializer<'de>>(input: D) -> Result<Kind, D::Error> {
+pub(super) fn kind<'de, D: Deserializer<'de>>(input: D) -> Result<Kind, D::Error> {
     let name = String::deserialize(input)?;
     let known = Kind::ALL.iter().copied().find(|kind| kind.name() == name);
     known.ok_or_else(|| serde::de::Error::custom(format!("unknown kind {name}")))
@@ -66,8 +72,10 @@ impl Recording {
             }
             Err(unreadable) => unreadable.object.clone(),
         };
-        redact::object(&mut json);
-        self.objects.insert(reference, json);
+        if self.diagnosed.as_ref().is_none_or(|seen| !seen.contains(&reference)) {
+            redact::object(&mut json);
+            self.objects.insert(reference, json);
+        }
     }
 
     pub fn add_log(&mut self, key: &LogKey, tail: &[u8]) {
@@ -75,10 +83,19 @@ impl Recording {
     }
 
     pub fn add_mark(&mut self, mark: Mark) {
-        self.marks.push(mark);
+        match mark {
+            Mark::Listed { kind, namespace } if self.diagnosed.is_some() && is_workload(kind) => {
+                self.extra_lists.insert((kind, namespace));
+            }
+            mark => self.marks.push(mark),
+        }
     }
 
-    /// The lists that were read whole.
+    pub fn end_diagnosis(&mut self) {
+        self.diagnosed = Some(self.objects.keys().cloned().collect());
+    }
+
+    /// The lists that were read whole, but for the extra ones.
     pub(super) fn complete_lists(&self) -> BTreeSet<(Kind, &str)> {
         let lists = self.marks.iter().filter_map(|mark| match mark {
             Mark::Listed { kind, namespace } => Some((*kind, namespace.as_str())),

@@ -13,7 +13,7 @@ use serde_json::{Value, json};
 
 use super::{Manifest, Recording, catalog_file};
 use crate::model::{Key, Kind, ObjectRef, Snapshot};
-use crate::source::dump::{MANIFEST, folder_of};
+use crate::source::dump::{MANIFEST, folder_of, is_workload};
 
 /// A place for a snapshot, checked before the cluster is read.
 pub struct Destination {
@@ -133,24 +133,26 @@ impl Destination {
 fn object_files(recording: &Recording) -> BTreeMap<String, Value> {
     let complete = recording.complete_lists();
     let mut files = BTreeMap::new();
-    for (ObjectRef { kind, namespace, name }, object) in &recording.objects {
+    for (reference, object) in &recording.objects {
+        let ObjectRef { kind, namespace, name } = reference;
         let root = match namespace.as_str() {
             "" => "cluster-scoped-resources".into(),
             namespace => format!("namespaces/{namespace}"),
         };
         let shelf = format!("{root}/{}/{}", folder_of(*kind), kind.endpoint().plural);
         let is_whole = [namespace, ""].iter().any(|place| complete.contains(&(*kind, *place)));
-        let path = match kind {
-            Kind::Namespace => format!("namespaces/{name}/{name}.yaml"),
-            _ if is_whole && !namespace.is_empty() && !Kind::OLM.contains(kind) => {
-                let empty = || json!({"apiVersion": object["apiVersion"], "kind": format!("{kind}List"), "items": []});
-                let list = files.entry(format!("{shelf}.yaml")).or_insert_with(empty);
-                list["items"]
-                    .as_array_mut()
-                    .into_iter()
-                    .for_each(|items| items.push(object.clone()));
+        let is_extra = recording.extra_lists.contains(&(*kind, namespace.clone()));
+        if is_workload(*kind) && (is_whole || is_extra) {
+            let (version, name) = (&object["apiVersion"], format!("{kind}List"));
+            let empty = || json!({"apiVersion": version, "kind": name, "items": []});
+            let list = files.entry(format!("{shelf}.yaml")).or_insert_with(empty);
+            list["items"].as_array_mut().into_iter().for_each(|items| items.push(object.clone()));
+            if is_whole || !recording.diagnosed.iter().any(|seen| seen.contains(reference)) {
                 continue;
             }
+        }
+        let path = match kind {
+            Kind::Namespace => format!("namespaces/{name}/{name}.yaml"),
             Kind::Pod => format!("{root}/pods/{name}/{name}.yaml"),
             _ => format!("{shelf}/{name}.yaml"),
         };
