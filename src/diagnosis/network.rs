@@ -188,6 +188,16 @@ pub fn suspects(cx: &Context, catalog: &CatalogSource) -> Vec<Obstacle> {
     .collect()
 }
 
+/// The policies on the registry's pod, for when none of them is plainly at fault.
+pub fn policies_on(cx: &Context, pod: &Pod) -> Option<Evidence> {
+    let selects = |policy: &&NetworkPolicy| policy.spec.pod_selector.matches(&pod.metadata.labels);
+    let policies: Vec<_> = cx.seen::<NetworkPolicy>(pod.namespace()).filter(selects).collect();
+    let foreign = policies.iter().find(|policy| !policy.metadata.is_from_olm())?;
+    let names = list(policies.iter().map(|policy| policy.name()));
+    let text = format!("NetworkPolicy {names} applies to the pod, though as written OLM is let in");
+    Some(Evidence::new("Policy", foreign.reference(), text))
+}
+
 /// A pod as a NetworkPolicy sees it.
 #[derive(Clone, Copy)]
 struct Party<'a> {

@@ -163,12 +163,29 @@ impl Csv {
         self.status.history.rsplit(|step| step.phase == "Succeeded").next().unwrap_or_default()
     }
 
+    /// The reason and message of the failure that it is in, or keeps coming back to. OLM loops
+    /// through Pending, so one look can catch any phase.
+    pub fn failure(&self) -> Option<(&str, &str)> {
+        if self.status.phase == "Failed" {
+            return Some((&self.status.reason, &self.status.message));
+        }
+        let since_installing =
+            self.attempt().iter().rev().take_while(|step| step.phase != "Installing");
+        let mut failures = since_installing.filter(|step| step.phase == "Failed");
+        let last = failures.next().filter(|_| !self.is_being_replaced())?;
+        failures
+            .any(|earlier| earlier.reason == last.reason)
+            .then_some((&last.reason, &last.message))
+    }
+
     /// When the present attempt to run began. OLM's retries do not restart this clock.
     pub fn attempt_started(&self) -> Option<Timestamp> {
         let attempt = self.attempt();
-        let installing = attempt.iter().find(|step| step.phase == "Installing");
-        // A full history has lost its beginning, so its oldest entry is the best there is.
-        let start = installing.filter(|_| attempt.len() < Self::HISTORY_LIMIT).or(attempt.first());
+        if attempt.len() >= Self::HISTORY_LIMIT {
+            // The history has lost its beginning to a loop, which is no progress.
+            return self.created();
+        }
+        let start = attempt.iter().find(|step| step.phase == "Installing").or(attempt.first());
         (start.and_then(|step| step.last_transition_time))
             .or(self.status.last_transition_time)
             .or(self.created())

@@ -23,6 +23,8 @@ pub struct Snapshot {
     pub skipped: Vec<Skipped>,
     /// How long the server took over the slowest request for each kind.
     pub read_times: BTreeMap<Kind, Duration>,
+    /// It was written by `snapshot`, so its lists and gaps are those of a live read.
+    pub is_replay: bool,
     /// The global catalog namespace as the user gave it, which overrides detection.
     pub global_namespace: Option<String>,
 }
@@ -82,7 +84,8 @@ impl Snapshot {
         time.map_or(SignedDuration::MAX, |time| self.now.duration_since(time))
     }
 
+    /// Whether it holds what an API server answered, as opposed to what someone chose to collect.
     pub fn is_live(&self) -> bool {
-        matches!(self.origin, Origin::Cluster { .. })
+        self.is_replay || matches!(self.origin, Origin::Cluster { .. })
     }
 }

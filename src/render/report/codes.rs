@@ -33,7 +33,7 @@ pub fn manual() -> String {
         "# Codes\n\n\
          Each finding has one of these codes, and `kubectl olm explain CODE` prints the same text offline.\n\
          `doctor --wait --fail-fast` stops at an error that does not clear by itself.\n\n\
-         <!-- Generated from the checks. To update: UPDATE=1 cargo test --test diagnosis generated -->\n\n\
+         <!-- Generated from the checks. To update: KUBECTL_OLM_UPDATE=1 cargo test --test diagnosis generated -->\n\n\
          | Code | Severity | What it means |\n|---|---|---|\n",
     );
     for code in checks::codes() {

@@ -43,7 +43,8 @@ impl OpenShift {
         Ok(Some(Self { major: release.major(), minor: release.minor() }))
     }
 
-    fn objection(self, properties: &[Property]) -> Option<String> {
+    /// Why a bundle with these properties keeps a cluster from this release, if it does.
+    pub fn objection(self, properties: &[Property]) -> Option<String> {
         match Self::limit(properties) {
             Ok(limit) => limit
                 .filter(|limit| limit.normalised() < self.normalised())

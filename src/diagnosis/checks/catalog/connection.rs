@@ -6,7 +6,7 @@ use jiff::{SignedDuration, Timestamp};
 
 use crate::diagnosis::checks::rest::unexplained;
 use crate::diagnosis::messages::is_connection_error;
-use crate::diagnosis::network::{ServiceState, service_state, suspects};
+use crate::diagnosis::network::{ServiceState, policies_on, service_state, suspects};
 use crate::diagnosis::pod::Trouble;
 use crate::diagnosis::{Check, Code, Context, Evidence, Finding, Fix, Severity, Subject, Verdict};
 use crate::model::{Backing, CatalogSource, Key, Kind, Object, ObjectRef, Pod};
@@ -160,7 +160,11 @@ fn unreachable(
         }
         ServiceState::Sound(_) | ServiceState::Unknown => suspects(cx, catalog),
     };
-    let advice = match cx.snapshot.route(catalog) {
+    let route = cx.snapshot.route(catalog);
+    if let (true, Ok(route)) = (obstacles.is_empty(), &route) {
+        finding = finding.evidence(policies_on(cx, route.pod));
+    }
+    let advice = match route {
         Ok(route) => Fix::safe(
             format!(
                 "Repair the network from catalog-operator to {}:{}: cluster DNS, the Service proxy, the pod network or a firewall. OLM reconnects by itself. To see the nodes involved:",

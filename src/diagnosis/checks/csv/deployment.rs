@@ -21,20 +21,7 @@ static REJECTED: Code = Code {
 pub const CHECK: Check = Check { codes: &[&REJECTED], run: |cx| super::each(cx, check) };
 
 fn check<'a>(cx: &Context<'a>, csv: &'a Csv) -> Option<Finding> {
-    if csv.has_succeeded() || csv.is_being_replaced() {
-        return None;
-    }
-    // Reaching Installing means that the Deployment was accepted.
-    let earlier = csv
-        .attempt()
-        .iter()
-        .rev()
-        .map(|step| (step.phase.as_str(), step.reason.as_str(), &*step.message));
-    let mut steps = [(csv.status.phase.as_str(), csv.status.reason.as_str(), &*csv.status.message)]
-        .into_iter()
-        .chain(earlier);
-    let (_, reason, message) =
-        steps.find(|(phase, ..)| matches!(*phase, "Failed" | "Installing"))?;
+    let (reason, message) = csv.failure()?;
     if !reason.starts_with("InstallComponentFailed") || message.contains("has been modified") {
         return None;
     }

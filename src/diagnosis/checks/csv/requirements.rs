@@ -2,8 +2,8 @@
 
 use jiff::SignedDuration;
 
-use crate::diagnosis::{Check, Code, Context, Finding, Fix, Severity, Subject};
-use crate::model::{Csv, Kind, Object, ObjectRef, RequirementStatus, Step};
+use crate::diagnosis::{Check, Code, Context, Evidence, Finding, Fix, Severity, Subject};
+use crate::model::{Csv, InstallPlan, Kind, Object, ObjectRef, RequirementStatus, Step};
 
 static UNMET: Code = Code {
     name: "csv-requirements-unmet",
@@ -23,25 +23,15 @@ static UNMET: Code = Code {
 pub const CHECK: Check = Check { codes: &[&UNMET], run: |cx| super::each(cx, check) };
 
 fn check<'a>(cx: &Context<'a>, csv: &'a Csv) -> Option<Finding> {
-    let unmet: Vec<&RequirementStatus> =
-        csv.status.requirements.iter().filter(|requirement| !requirement.is_met()).collect();
     if csv.status.reason != "RequirementsNotMet" {
         return None;
     }
     let subscriptions = cx.subscriptions_of_csv(csv);
-    let plan = subscriptions
-        .iter()
-        .filter_map(|s| cx.plan_of(s).found())
-        .find(|plan| plan.csv_names().contains(&csv.name()));
-    // No plan can bring these about.
-    let is_lasting =
-        unmet.iter().any(|r| r.kind == "ClusterServiceVersion" || r.message.contains("Native API"));
-    let is_being_built = plan.is_some_and(|plan| plan.status.phase == "Installing");
-    let settled = csv.created().max(plan.and_then(|plan| plan.last_transition()));
-    let has_run = csv.status.history.iter().any(|step| step.phase == "Succeeded");
-    if !is_lasting
-        && (is_being_built || (!has_run && cx.age(settled) < SignedDuration::from_secs(20)))
-    {
+    let mut plans = subscriptions.iter().filter_map(|s| cx.plan_of(s).found());
+    let plan = plans.find(|plan| plan.csv_names().contains(&csv.name()));
+    let unmet = unmet(csv, plan);
+    let is_lasting = unmet.iter().any(|requirement| is_beyond_any_plan(requirement));
+    if !is_lasting && may_be_passing(cx, csv, plan) {
         return None;
     }
 
@@ -53,58 +43,78 @@ fn check<'a>(cx: &Context<'a>, csv: &'a Csv) -> Option<Finding> {
         Some(first) => format!("{} {}", first.kind, first.name),
         None => "something that it does not name".into(),
     };
-    let finding =
-        Finding::new(&UNMET, csv.reference(), format!("CSV {} waits for {what}", csv.key()));
-    let finding = unmet.iter().fold(finding, |finding, r| {
-        finding.note(
-            "Needs",
-            format!(
-                "{} {}: {}",
-                r.kind,
-                r.name,
-                if r.message.is_empty() { &r.status } else { &*r.message }
-            ),
-        )
+    let needs = unmet.iter().map(|r| {
+        let why = if r.message.is_empty() { &r.status } else { &*r.message };
+        Evidence::new("Needs", csv.reference(), format!("{} {}: {why}", r.kind, r.name))
     });
-    let finding = finding.note("OLM says", if unmet.is_empty() { &csv.status.message } else { "" });
+    let reinstall =
+        subscriptions.first().filter(|_| !is_lasting).map(|s| cx.reinstall(s, csv.name()));
+    let mut finding =
+        Finding::new(&UNMET, csv.reference(), format!("CSV {} waits for {what}", csv.key()))
+            .evidence(needs)
+            .note("OLM says", if unmet.is_empty() { &csv.status.message } else { "" })
+            .fixes(plan.and_then(|plan| rerun(cx, csv, plan, &unmet)))
+            .fixes(unmet.iter().filter_map(|requirement| remedy(cx, csv, requirement)))
+            .fixes(reinstall)
+            .unless((!is_lasting).then(|| Subject::Requirements(csv.reference())));
+    if finding.fixes.is_empty() {
+        finding = finding
+            .fix(Fix::safe("Read the CSV's requirementStatus.", [cx.shell.show(&csv.reference())]));
+    }
+    Some(super::stuck(cx, csv, finding))
+}
 
-    let restores = |step: &Step, r: &RequirementStatus| {
-        let resource = &step.resource;
-        let is_rbac = r.kind == "ServiceAccount" && resource.kind.contains("Role");
-        step.resolving == csv.name()
-            && (is_rbac || (resource.kind == r.kind && resource.name == r.name))
-    };
-    let is_absent = |r: &RequirementStatus| {
-        r.status == "NotPresent" && !r.message.contains("not served")
-            || r.message.contains("Policy rule")
-    };
-    let rerun = plan.filter(|plan| {
-        plan.is_complete()
-            && !unmet.is_empty()
-            && unmet
-                .iter()
-                .all(|r| is_absent(r) && plan.status.steps.iter().any(|step| restores(step, r)))
+/// OLM writes `requirementStatus` only when the phase changes, so the list can date from the
+/// middle of the plan. What the plan has created since counts only if nothing else is left.
+fn unmet<'a>(csv: &'a Csv, plan: Option<&InstallPlan>) -> Vec<&'a RequirementStatus> {
+    let all: Vec<_> =
+        csv.status.requirements.iter().filter(|requirement| !requirement.is_met()).collect();
+    let later = plan.filter(|plan| {
+        plan.is_complete() && plan.last_transition() >= csv.status.last_transition_time
     });
-    let rerun = rerun.map(|plan| {
+    let steps = later.map_or(&[][..], |plan| &plan.status.steps);
+    let others: Vec<_> =
+        all.iter().copied().filter(|r| !steps.iter().any(|step| provides(step, csv, r))).collect();
+    if others.is_empty() { all } else { others }
+}
+
+fn is_beyond_any_plan(requirement: &RequirementStatus) -> bool {
+    requirement.kind == "ClusterServiceVersion" || requirement.message.contains("Native API")
+}
+
+/// Its plan is still at work, or it is really waiting for the version before it to succeed.
+fn may_be_passing(cx: &Context, csv: &Csv, plan: Option<&InstallPlan>) -> bool {
+    let has_run = csv.status.history.iter().any(|step| step.phase == "Succeeded");
+    let built = csv.created().max(plan.and_then(InstallPlan::last_transition));
+    plan.is_some_and(|plan| plan.status.phase == "Installing")
+        || (!has_run && cx.age(built) < SignedDuration::from_secs(20))
+        || cx.predecessor(csv).is_some_and(|old| !old.has_succeeded() && !old.is_being_replaced())
+}
+
+fn provides(step: &Step, csv: &Csv, requirement: &RequirementStatus) -> bool {
+    let resource = &step.resource;
+    let is_rbac = requirement.kind == "ServiceAccount" && resource.kind.contains("Role");
+    step.resolving == csv.name()
+        && (is_rbac || (resource.kind == requirement.kind && resource.name == requirement.name))
+}
+
+/// If the completed plan once created all that is missing, it can do so again.
+fn rerun(cx: &Context, csv: &Csv, plan: &InstallPlan, unmet: &[&RequirementStatus]) -> Option<Fix> {
+    let can_return = |r: &&RequirementStatus| {
+        let is_gone = (r.status == "NotPresent" && !r.message.contains("not served"))
+            || r.message.contains("Policy rule");
+        is_gone && plan.status.steps.iter().any(|step| provides(step, csv, r))
+    };
+    (plan.is_complete() && !unmet.is_empty() && unmet.iter().all(can_return)).then(|| {
         let description = format!(
             "Run those steps of plan {} again; they create what is missing and touch nothing else.",
             plan.name()
         );
-        Fix::safe(description, [cx.rerun(plan, |step| unmet.iter().any(|r| restores(step, r)))])
-    });
-    let direct = unmet.iter().filter_map(|requirement| remedy(cx, csv, requirement));
-    let reinstall = subscriptions
-        .first()
-        .filter(|_| !is_lasting)
-        .map(|subscription| cx.reinstall(subscription, csv.name()));
-    let look = Fix::safe("Read the CSV's requirementStatus.", [cx.shell.show(&csv.reference())]);
-    let mut fixes: Vec<Fix> = rerun.into_iter().chain(direct).chain(reinstall).collect();
-    if fixes.is_empty() {
-        fixes.push(look);
-    }
-    let finding =
-        finding.fixes(fixes).unless((!is_lasting).then(|| Subject::Requirements(csv.reference())));
-    Some(super::stuck(cx, csv, finding))
+        Fix::safe(
+            description,
+            [cx.rerun(plan, |step| unmet.iter().any(|r| provides(step, csv, r)))],
+        )
+    })
 }
 
 fn remedy(cx: &Context, csv: &Csv, requirement: &RequirementStatus) -> Option<Fix> {

@@ -2,7 +2,7 @@
 
 use serde_json::json;
 
-use crate::diagnosis::{Check, Code, Context, Evidence, Finding, Fix, Severity};
+use crate::diagnosis::{Check, Code, Context, Evidence, Finding, Fix, Severity, Subject};
 use crate::model::{Object, OperatorGroup};
 
 static MISSING: Code = Code {
@@ -43,5 +43,9 @@ fn check(cx: &Context, group: &OperatorGroup) -> Option<Finding> {
         .evidence([said])
         .fix(Fix::safe("Create the account. It also needs the rights to install the operator; doctor names the one that it lacks.", [create]))
         .fix(Fix::safe("Let OLM install with its own rights, which lifts the limit on what operators here may be granted.", [remove]));
-    Some(super::unusable(cx, namespace, finding))
+    Some(super::unusable(
+        cx,
+        namespace,
+        finding.unless(condition.is_none().then_some(Subject::OlmOperator)),
+    ))
 }

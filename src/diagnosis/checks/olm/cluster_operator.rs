@@ -5,7 +5,7 @@ use super::upgrading::excused;
 use crate::diagnosis::pod::Trouble;
 use crate::diagnosis::{Check, Code, Context, Evidence, Finding, Fix, Severity, Subject};
 use crate::model::text::count;
-use crate::model::{ClusterOperator, Deployment, Layout, Object, Pod};
+use crate::model::{ClusterOperator, Deployment, Kind, Layout, Object, ObjectRef, Pod};
 
 static DEGRADED: Code = Code {
     name: "clusteroperator-degraded",
@@ -63,6 +63,8 @@ fn degraded(cx: &Context, operator: &ClusterOperator) -> Option<Finding> {
     if let Some(deployment) = cx.get::<Deployment>(namespace, controller).found() {
         finding = with_pods(cx, finding, deployment).explains([Subject::of(deployment)]);
     }
+    // The one for the package server only mirrors that CSV.
+    finding = finding.explains([Subject::Object(ObjectRef::new(Kind::Csv, namespace, controller))]);
     let log = Fix::safe(
         format!("Read the log of {controller}."),
         [cx.shell.deployment_log(namespace, controller)],

@@ -23,13 +23,17 @@ fn check<'a>(cx: &Context<'a>, csv: &'a Csv) -> Option<Finding> {
         .filter(|_| csv.is_being_replaced())
         .and_then(|next| next.status.last_transition_time);
     let since = csv.metadata.deletion_timestamp.or(handed_over).or(csv.attempt_started());
+    let (reason, message) = csv.failure().unwrap_or((&status.reason, &status.message));
     // OLM leaves these failures at once to try again.
-    let is_retried = matches!(
-        status.reason.as_str(),
-        "ComponentUnhealthy" | "APIServiceResourceIssue" | "RequirementsNotMet"
-    ) || status.message.contains("has been modified");
-    let phase = if status.phase.is_empty() { "without a status" } else { &status.phase };
-    let finding = if cx.is_young(since) && (status.phase != "Failed" || is_retried) {
+    let is_retried =
+        matches!(reason, "ComponentUnhealthy" | "APIServiceResourceIssue" | "RequirementsNotMet")
+            || message.contains("has been modified");
+    let phase = match status.phase.as_str() {
+        "" => "without a status",
+        _ if csv.failure().is_some() => "Failed",
+        phase => phase,
+    };
+    let finding = if cx.is_young(since) && (phase != "Failed" || is_retried) {
         let doing = if csv.is_being_deleted() || csv.is_being_replaced() {
             "is being removed"
         } else {
@@ -38,7 +42,7 @@ fn check<'a>(cx: &Context<'a>, csv: &'a Csv) -> Option<Finding> {
         in_progress(csv.reference(), format!("Operator {} {doing}", csv.key()))
     } else {
         let is_defect = matches!(
-            status.reason.as_str(),
+            reason,
             "InvalidInstallStrategy" | "InvalidWebhookDescription" | "InvalidInstallModes"
         );
         let defect = is_defect.then(|| Fix::advice("This is a defect of the bundle. Report it to the publisher, and use another version."));
@@ -51,12 +55,10 @@ fn check<'a>(cx: &Context<'a>, csv: &'a Csv) -> Option<Finding> {
             .fixes(defect)
             .fix(cx.read_olm_log("olm-operator"))
     };
-    let said =
-        if status.message.is_empty() { String::new() } else { format!(": {}", status.message) };
-    let reason =
-        if status.reason.is_empty() { String::new() } else { format!(" ({})", status.reason) };
-    let old = cx.predecessor(csv).filter(|_| status.phase == "Pending");
-    let waits_for_plan = status.phase == "Pending" || status.phase.is_empty();
+    let said = if message.is_empty() { String::new() } else { format!(": {message}") };
+    let reason = if reason.is_empty() { String::new() } else { format!(" ({reason})") };
+    let old = cx.predecessor(csv).filter(|_| phase == "Pending");
+    let waits_for_plan = phase == "Pending" || status.phase.is_empty();
     let finding = finding
         .note("State", format!("{phase}{reason}{}{said}", cx.lasting(since)))
         .affects(cx.subscriptions_of_csv(csv))

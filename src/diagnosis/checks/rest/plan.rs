@@ -49,5 +49,7 @@ fn check(cx: &Context, plan: &InstallPlan) -> Finding {
         )
         .note("OLM says", plan.error().unwrap_or_default())
         .unless([Subject::of(plan), Subject::CatalogOperator, Subject::group(plan.namespace())]);
-    holding_up(cx, plan, finding)
+    // A group gets its targets from olm-operator, and without them counts as missing.
+    let lacks_group = plan.error().is_some_and(|error| error.contains("operator group"));
+    holding_up(cx, plan, finding.unless(lacks_group.then_some(Subject::OlmOperator)))
 }

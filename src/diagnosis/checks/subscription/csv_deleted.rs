@@ -47,28 +47,22 @@ fn check(cx: &Context, subscription: &Subscription) -> Option<Finding> {
                 "{name} was installed and no longer exists; OLM does not install it a second time"
             ),
         )
-        .fix(fix(cx, subscription, name))
         .affects([subscription]);
+    let package = Some(&subscription.spec.package);
+    let mut csvs = cx.objects.csvs.seen_in(subscription.namespace());
+    let finding = match csvs.find(|csv| csv.package().as_ref() == package) {
+        // The deleted CSV was an unfinished upgrade, and what is left now counts as an orphan.
+        Some(older) => finding
+            .cite("Left", older, format!("{} is {}", older.name(), older.status.phase))
+            .fix(super::set_back(cx, subscription, older.name()))
+            .explains([Subject::of(older)])
+            .stops_resolution(cx, subscription.namespace()),
+        None => finding.fix(resubscribe(cx, subscription, name)),
+    };
     Some(finding.first_on_object().unless([Subject::Request(subscription.reference())]))
 }
 
-fn fix(cx: &Context, subscription: &Subscription, name: &str) -> Fix {
-    let package = Some(&subscription.spec.package);
-    let mut csvs = cx.objects.csvs.seen_in(subscription.namespace());
-    if let Some(older) = csvs.find(|csv| csv.package().as_ref() == package) {
-        // A new Subscription would conflict with the version that is left.
-        let status = serde_json::json!({ "status": {
-            "installedCSV": older.name(), "currentCSV": older.name(), "state": "AtLatestKnown", "installPlanRef": null, "installplan": null,
-        } });
-        let description = format!(
-            "Set the Subscription back to {}, which is still there; OLM then upgrades it again.",
-            older.name()
-        );
-        return Fix::disruptive(
-            description,
-            [cx.shell.patch_status(&subscription.reference(), &status)],
-        );
-    }
+fn resubscribe(cx: &Context, subscription: &Subscription, name: &str) -> Fix {
     match (cx.offered(subscription, Some(name)), cx.offered(subscription, None)) {
         (Lookup::Absent, head) => {
             let head = head.found().map_or("the channel's head", |head| &head.name);

@@ -23,9 +23,9 @@ pub static CHECKS: &[Check] = &[
     package::CHECK,
     channel::CHECK,
     starting_csv::CHECK,
-    orphaned::CHECK,
     plan_missing::CHECK,
     csv_deleted::CHECK,
+    orphaned::CHECK,
     approval::CHECK,
     deprecated::CHECK,
 ];
@@ -79,12 +79,7 @@ fn carries_on(
     let installed = subscription.installed_csv()?;
     let version = cx.installed_csv(subscription).map_or("", |csv| &csv.spec.version);
     let Some(package) = cx.content(catalog)?.packages.get(package) else { return Some(false) };
-    let mut entries = package
-        .channels
-        .values()
-        .filter(|c| channel.is_empty() || c.name == channel)
-        .flat_map(|c| &c.entries);
-    Some(entries.any(|entry| entry.name == installed || entry.upgrades_from(installed, version)))
+    Some(package.channels_for(channel).iter().any(|channel| channel.continues(installed, version)))
 }
 
 /// Points the Subscription at something else. For a running operator that may bring an upgrade.
@@ -112,6 +107,17 @@ fn other_sources(cx: &Context, subscription: &Subscription) -> Vec<Key> {
     };
     let visible = cx.visible_catalogs(subscription.namespace()).into_iter().map(Object::key);
     visible.filter(|key| *key != subscription.catalog()).filter(serves).collect()
+}
+
+/// Makes OLM forget an upgrade that is gone, so that it plans it again.
+fn set_back(cx: &Context, subscription: &Subscription, csv: &str) -> Fix {
+    let status = serde_json::json!({ "status": {
+        "installedCSV": csv, "currentCSV": csv, "state": "AtLatestKnown",
+        "installPlanRef": null, "installplan": null,
+    } });
+    let description =
+        format!("Set the Subscription back to {csv}; OLM then plans its upgrade again.");
+    Fix::disruptive(description, [cx.shell.patch_status(&subscription.reference(), &status)])
 }
 
 fn use_source(cx: &Context, subscription: &Subscription, catalog: &Key) -> Fix {

@@ -79,7 +79,12 @@ fn check<'a>(cx: &Context<'a>, csv: &'a Csv) -> Option<Finding> {
             csv.name()
         ))),
     };
-    Some(finding.stops_resolution(cx, namespace).explains([Subject::Conflict(namespace.into())]))
+    Some(
+        finding
+            .unless([Subject::of(csv)])
+            .stops_resolution(cx, namespace)
+            .explains([Subject::Conflict(namespace.into())]),
+    )
 }
 
 fn adopt(cx: &Context, heir: &Subscription, csv: &Csv) -> Fix {

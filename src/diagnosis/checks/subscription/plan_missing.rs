@@ -54,16 +54,7 @@ fn own(cx: &Context, subscription: &Subscription) -> Option<Finding> {
     }
     // A running operator would be orphaned by a new Subscription, so only the pointer is cleared.
     let fix = match subscription.installed_csv().filter(|_| cx.is_installed(subscription)) {
-        Some(installed) => {
-            let status = serde_json::json!({ "status": { "installPlanRef": null, "installplan": null, "currentCSV": installed, "state": "AtLatestKnown" } });
-            let description = format!(
-                "Clear the Subscription's reference to the plan; OLM then plans the upgrade to {wanted} again."
-            );
-            Fix::disruptive(
-                description,
-                [cx.shell.patch_status(&subscription.reference(), &status)],
-            )
-        }
+        Some(installed) => super::set_back(cx, subscription, installed),
         None => {
             let pin = (!cx.offered(subscription, Some(wanted)).is_absent()).then_some(wanted);
             Fix::safe(
@@ -84,6 +75,7 @@ fn own(cx: &Context, subscription: &Subscription) -> Option<Finding> {
             cx.lasting(since)
         ),
     )
+    .note("OLM says", said.map(ToString::to_string).unwrap_or_default())
     .fix(fix)
     .affects([subscription])
     .unless([Subject::CatalogOperator, Subject::resolution(subscription.namespace())]);

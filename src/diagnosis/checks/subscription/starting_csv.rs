@@ -96,7 +96,7 @@ fn version_in(name: &str) -> Option<&str> {
 }
 
 fn newest_first<'a>(package: &'a Package, channel: &str) -> Vec<&'a str> {
-    let channels = package.channels.values().filter(|c| channel.is_empty() || c.name == channel);
+    let channels = package.channels_for(channel).into_iter();
     let mut names: Vec<&str> =
         channels.flat_map(|c| &c.entries).map(|entry| entry.name.as_str()).collect();
     names.sort_by_cached_key(|name| {

@@ -1,0 +1,13 @@
+//! The diagnosis: every code, its fixes, its properties, and the commands that show it.
+#![allow(clippy::unwrap_used, clippy::panic)]
+
+mod commands;
+mod fixes;
+mod fixtures;
+mod generated;
+mod grid;
+mod properties;
+mod recorded;
+mod resolution;
+mod scope;
+mod world;
