@@ -4,7 +4,7 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use serde_json::json;
 
-use crate::catalog::requirement::Offer;
+use crate::catalog::requirement::{Offer, Requirement};
 use crate::catalog::version::Version;
 use crate::catalog::{Bundle, Property};
 use crate::model::{ApiDescription, Csv, Object, Subscription};
@@ -48,6 +48,15 @@ impl Installed {
             properties: bundle.properties.clone(),
             replaces: String::new(),
         }
+    }
+
+    /// Whether one of the CSVs requires something that none of them provides.
+    pub fn any_lacks_a_dependency(all: &[Self]) -> bool {
+        let offers: Vec<Offer> = all.iter().map(Self::offer).collect();
+        let is_met =
+            |need: Requirement| offers.iter().any(|offer| need.is_met_by(offer) == Ok(true));
+        let properties = all.iter().flat_map(|csv| &csv.properties);
+        properties.filter_map(Requirement::from_property).any(|need| !need.is_ok_and(is_met))
     }
 
     pub(super) fn offer(&self) -> Offer<'_> {

@@ -110,6 +110,8 @@ fn constraints_are_tests_on_one_bundle() {
     assert_eq!(verdict(json!({ "all": both })), "unmet");
     assert_eq!(verdict(json!({"not": {"constraints": [package("other")]}})), "met");
     assert_eq!(verdict(json!({"Package": {"packagename": "lib", "versionRange": "1.x"}})), "met");
+    let deep = (0..60).fold(package("lib"), |inner, _| json!({"all": {"constraints": [inner]}}));
+    assert_eq!(verdict(deep), "unknown");
     assert_eq!(verdict(json!({"none": {}})), "invalid");
     assert_eq!(verdict(json!({"failureMessage": "empty"})), "invalid");
 }
@@ -126,6 +128,8 @@ fn cel_rules() {
         ("properties.exists_one(p, p.type.startsWith('olm.'))", "met"),
         ("properties.filter(p, p.type.matches('^olm')).size() == 1", "met"),
         ("properties.all(p, p.value.absent == 1)", "unmet"),
+        ("properties.map(p, p.type).exists(t, t == 'replicas')", "met"),
+        ("['a'].map(x, x + x).map(x, x + x).exists(x, true)", "unknown"),
         ("properties.size()", "invalid"),
         ("bundle.name == 'lib'", "invalid"),
         ("properties.exists(p, lower(p.type) == 'x')", "invalid"),

@@ -156,3 +156,11 @@ fn an_error_is_never_folded_into_a_neighbours_warning() {
         ["dependency-missing app", "upgrade-no-path lib"]
     );
 }
+
+#[test]
+fn a_running_operator_whose_dependency_has_left_the_catalog() {
+    let (app, lib) = (release("app.v1.0.0").needs("lib", ">=1.0.0"), release("lib.v1.0.0"));
+    let world = World::offering(std::slice::from_ref(&app)).running(&app);
+    assert_eq!(findings(&world), ["dependency-missing app"]);
+    assert_eq!(findings(&world.csv(&lib)), NONE);
+}

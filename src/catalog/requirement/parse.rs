@@ -27,7 +27,11 @@ impl Requirement {
     /// `None` for a property that requires nothing.
     pub fn from_property(property: &Property) -> Option<Result<Self, RequirementError>> {
         let read = reader(property)?;
-        let requirement = json(&property.value).and_then(|value| read(&value));
+        let requirement = match json(&property.value) {
+            // Go's parser goes far deeper than ours.
+            Err(why) if why.contains("recursion limit") => Ok(Self::Cel(Rule::too_deep())),
+            value => value.and_then(|value| read(&value)),
+        };
         Some(requirement.map_err(|cause| RequirementError { kind: property.kind.clone(), cause }))
     }
 }

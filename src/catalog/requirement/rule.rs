@@ -29,7 +29,7 @@ static ENVIRONMENT: LazyLock<Arc<Env>> = LazyLock::new(|| Arc::new(Env::stdlib()
 
 /// A rule that OLM may well evaluate, but this program cannot.
 #[derive(Debug, Clone, PartialEq, Eq, thiserror::Error)]
-#[error("a CEL rule cannot be evaluated here: {0}")]
+#[error("a constraint cannot be evaluated here: {0}")]
 pub struct Undecidable(String);
 
 #[derive(Debug, Clone, PartialEq)]
@@ -52,6 +52,12 @@ impl Rule {
             Err(Flaw::Invalid(why)) => return Err(format!("the CEL rule {text:?} {why}")),
         };
         Ok(Self { text, failure_message, tree })
+    }
+
+    /// Stands for a whole constraint that is nested too deeply to be read.
+    pub(super) fn too_deep() -> Self {
+        let tree = Err(Undecidable("it is nested too deeply".to_owned()));
+        Self { text: "…".to_owned(), failure_message: String::new(), tree }
     }
 
     /// As in OLM, an error at run time, such as a missing key, means no.
@@ -136,7 +142,8 @@ fn check_names(tree: &IdedExpr, bound: &[[&str; 2]], depth: usize) -> Result<(),
             call.target.as_deref().into_iter().chain(&call.args).try_for_each(check)
         }
         Expr::Comprehension(each) => {
-            check(&each.iter_range)?;
+            // Loops that feed each other multiply their work just as nested ones do.
+            check_names(&each.iter_range, &[bound, &[["", ""]]].concat(), depth + 1)?;
             let inner = [bound, &[[&each.iter_var, &each.accu_var]]].concat();
             check_names(&each.loop_step, &inner, depth + 1)
         }

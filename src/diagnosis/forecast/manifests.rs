@@ -87,6 +87,7 @@ pub fn preview(
         finding.severity != Severity::Info
             && (is_new(finding) || is_ours(&finding.object) || finding.affects.iter().any(is_ours))
             && !is_premature(&cx, finding, is_new(finding))
+            && !rests_on_old_content(&cx, finding)
             && !follows_from_a_mistake(finding, manifests)
     });
     for finding in arrivals::check(&cx, &resolutions) {
@@ -147,6 +148,21 @@ fn is_premature(cx: &Context, finding: &Finding, is_new: bool) -> bool {
             is_new && [checks::UNEXPLAINED.name, "olm-controller-down"].contains(&finding.code.name)
         }
     }
+}
+
+/// A catalog whose image changes still answers single questions from the old one.
+fn rests_on_old_content(cx: &Context, finding: &Finding) -> bool {
+    const OF_CONTENT: [&str; 3] = [
+        "subscription-package-missing",
+        "subscription-channel-missing",
+        "subscription-starting-csv-missing",
+    ];
+    let subscription = cx.objects.subscriptions.at(&finding.object.key()).found();
+    let catalog = subscription.and_then(|subscription| cx.catalog_of(subscription));
+    OF_CONTENT.contains(&finding.code.name)
+        && catalog.is_some_and(|c| {
+            c.status == Default::default() && cx.content_at_hand(&c.key()).is_none()
+        })
 }
 
 /// A manifest with a mistake is not laid over the snapshot, so the checks miss its object.

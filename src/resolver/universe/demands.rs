@@ -119,8 +119,8 @@ impl<'a> Universe<'a> {
         let mut holders: Vec<(&Package, &Channel)> = Vec::new();
         let mut passing = HashSet::new();
         for package in catalog.packages_for(requirement) {
-            self.check_time()?;
             for bundle in package.bundles.values() {
+                self.check_time()?;
                 match requirement.is_met_by(&self.offer(shelf, package, bundle)) {
                     Ok(true) => drop(passing.insert((&package.name, &bundle.name))),
                     Ok(false) => {}

@@ -15,7 +15,7 @@ use crate::catalog::requirement::Requirement;
 use crate::diagnosis::messages::Failure;
 use crate::diagnosis::{Check, Context, Finding, Fix, checks};
 use crate::model::{Kind, Object, ObjectRef, Subscription};
-use crate::resolver::{self, Cause, Conflict, Fetch, Resolution};
+use crate::resolver::{self, Cause, Conflict, Fetch, Installed, Resolution};
 
 pub static CHECKS: &[Check] = &[
     Check {
@@ -65,7 +65,11 @@ fn resolve(cx: &Context, namespace: &str, failure: Option<&Failure>) -> Option<R
     let subscriptions = cx.subscriptions_in(namespace);
     let mut unresolved = subscriptions.clone().filter(|s| s.current_csv().is_none()).peekable();
     let is_behind = subscriptions.clone().filter(|s| no_path::is_behind(cx, s)).count() > 0;
-    if failure.is_none() && !is_behind && unresolved.peek().is_none() {
+    if failure.is_none()
+        && !is_behind
+        && unresolved.peek().is_none()
+        && !lacks_a_dependency(cx, namespace)
+    {
         return None;
     }
     let is_stuck = |s: &Subscription| failure.is_some() || !cx.is_young(s.created());
@@ -78,6 +82,12 @@ fn resolve(cx: &Context, namespace: &str, failure: Option<&Failure>) -> Option<R
         || unresolved.filter(|s| is_stuck(s) && has_requirements(s)).count() > 0;
     let fetch = if is_worth_streaming { Fetch::WhenNeeded } else { Fetch::Nothing };
     Some(resolver::resolve(cx, namespace, fetch))
+}
+
+fn lacks_a_dependency(cx: &Context, namespace: &str) -> bool {
+    let csvs = cx.objects.csvs.seen_in(namespace);
+    let installed: Vec<Installed> = csvs.filter_map(|csv| Installed::read(csv, &[]).ok()).collect();
+    Installed::any_lacks_a_dependency(&installed)
 }
 
 fn is_about_bundles(failure: &Failure) -> bool {
