@@ -103,6 +103,10 @@ items:
       installModes: [{type: OwnNamespace, supported: true}]
       install: {spec: {deployments: [{name: queue-operator}]}}
     status: {phase: Succeeded, reason: InstallSucceeded}
+  - apiVersion: apiextensions.k8s.io/v1
+    kind: CustomResourceDefinition
+    metadata: {name: queues.example.com}
+    spec: {versions: [{name: v1, served: true, storage: true}]}
   - apiVersion: apps/v1
     kind: Deployment
     metadata: {name: queue-operator, namespace: team-a, labels: {olm.owner: queue-operator.v1.4.0}}

@@ -84,6 +84,14 @@ impl Fix {
         self
     }
 
+    /// One fix of two, for when the first does not heal without the second.
+    pub fn followed_by(mut self, next: Self) -> Self {
+        self.commands.extend(next.commands);
+        self.adding(&next.description)
+            .disruptive_if(next.risk == Risk::Disruptive)
+            .needs_input_if(next.needs_input)
+    }
+
     pub fn is_runnable(&self) -> bool {
         !self.commands.is_empty() && !self.needs_input
     }

@@ -126,18 +126,16 @@ impl<'a> Context<'a> {
         self.subscriptions_in(namespace).any(Subscription::is_manual)
     }
 
-    /// The ways to get past a Failed plan, least destructive first. `when` opens each description.
-    pub fn retry_plan(&self, plan: &InstallPlan, when: &str) -> Vec<Fix> {
+    /// Gets a Failed plan going again, leaving what runs running. `when` opens the description.
+    pub fn retry_plan(&self, plan: &InstallPlan, when: &str) -> Fix {
         let subscriptions = self.subscriptions_of_plan(plan);
-        let upgrades = self.upgraded_by(plan);
-        let effect = if upgrades.is_empty() {
-            String::new()
+        let fix = if subscriptions.iter().any(|subscription| !self.csv_of(subscription).is_absent())
+        {
+            // With its CSV in place OLM makes no new plan, so this one has to run again.
+            let description =
+                format!("{when} set the plan running again; it goes on at the step that failed.");
+            Fix::safe(description, [self.rerun(plan, |_| false)])
         } else {
-            format!("That upgrades {}.", list(&upgrades))
-        };
-        let has_made_csv =
-            subscriptions.iter().any(|subscription| !self.csv_of(subscription).is_absent());
-        if !has_made_csv {
             let approval = if self.needs_approval(plan.namespace()) {
                 ", which will wait for approval"
             } else {
@@ -149,23 +147,17 @@ impl<'a> Context<'a> {
             let release = generated
                 .map(|s| self.shell.annotate(&s.reference(), Subscription::GENERATED_BY, None));
             let commands = release.chain([self.shell.delete(&plan.reference())]);
-            let fix = Fix::safe(
+            Fix::safe(
                 format!("{when} delete the Failed plan; OLM makes a new one{approval}."),
                 commands,
-            );
-            return vec![fix.adding(&effect).disruptive_if(!upgrades.is_empty())];
+            )
+        };
+        match &self.upgraded_by(plan)[..] {
+            [] => fix,
+            upgrades => {
+                fix.adding(&format!("That upgrades {}.", list(upgrades))).disruptive_if(true)
+            }
         }
-        // With its CSV in place OLM makes no new plan, so this one has to run again.
-        let rerun = Fix::safe(
-            format!("{when} set the plan running again; it goes on at the step that failed."),
-            [self.rerun(plan, |_| false)],
-        );
-        let reinstalls =
-            subscriptions.iter().filter_map(|s| Some(self.reinstall(s, s.current_csv()?)));
-        [rerun.adding(&effect).disruptive_if(!upgrades.is_empty())]
-            .into_iter()
-            .chain(reinstalls)
-            .collect()
     }
 
     /// Sets a finished plan back to Installing, and the steps that `redo` picks back to not done.

@@ -100,7 +100,8 @@ impl Page {
             "",
             gap = width - display_width(&label)
         );
-        for line in textwrap::wrap(&printable(text), options) {
+        for line in textwrap::wrap(&glue_commands(&printable(text)), options) {
+            let line = line.replace(GLUE, " ");
             self.raw(&format!("{lead}{}", tone.paint(&line)));
             lead = " ".repeat(indent + width);
         }
@@ -132,4 +133,17 @@ impl Page {
     pub fn finish(self) -> String {
         self.text
     }
+}
+
+/// Stands for a space at which no line may break.
+const GLUE: &str = "\u{a0}";
+
+/// Keeps what stands in backticks on one line, since it is there to be copied.
+fn glue_commands(text: &str) -> String {
+    let last = text.matches('`').count();
+    let glued = |(index, part): (usize, &str)| match index % 2 == 1 && index < last {
+        true => part.replace(' ', GLUE),
+        false => part.to_owned(),
+    };
+    text.split('`').enumerate().map(glued).collect::<Vec<_>>().join("`")
 }

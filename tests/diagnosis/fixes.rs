@@ -83,6 +83,17 @@ fn a_csv_is_deleted_only_when_it_can_come_back() {
 }
 
 #[test]
+fn no_running_version_is_taken_down_while_its_upgrade_would_fail_again() {
+    let world = crate::recorded::load("plan-crd-schema-rejects-objects");
+    let fixes = world.report().findings.remove(0).fixes;
+    assert!(
+        fixes.len() == 2
+            && fixes.iter().flat_map(commands).all(|command| !command.contains("delete")),
+        "{fixes:#?}"
+    );
+}
+
+#[test]
 fn an_approval_that_moves_a_pinned_neighbour_is_not_first() {
     let world = World::healthy()
         .planning_upgrade(json!({ "phase": "RequiresApproval" }))

@@ -63,7 +63,7 @@ pub fn validate(reader: &Reader, options: &Options, with_history: bool) -> Valid
     let chain = |subscription: &Subscription| Chain {
         subscription: subscription.reference(),
         links: links(&cx, subscription, &report),
-        history: with_history.then(|| history(&cx, subscription)),
+        history: with_history.then(|| history(&cx, subscription, &report)),
     };
     let chains = subscriptions.map(chain).collect();
     Validation { report: Report { skipped: reader.skipped(), ..report }, chains }
@@ -120,6 +120,15 @@ fn links(cx: &Context, subscription: &Subscription, report: &Report) -> Vec<Link
                 Status::NotReached
             }
             status => status,
+        };
+        let is_elsewhere = |(_, finding): &&(usize, &Finding)| {
+            finding.object.kind == Kind::CatalogSource
+                && finding.object.key() != subscription.catalog()
+        };
+        let detail = if here.iter().any(is_elsewhere) {
+            detail + "; OLM needs the other catalogs too"
+        } else {
+            detail
         };
         is_stopped |= matches!(status, Status::Broken | Status::Waiting);
         Link {
@@ -246,23 +255,19 @@ fn pods(cx: &Context, csv: &Csv) -> (Status, String) {
     (status, detail.collect::<Vec<_>>().join(", "))
 }
 
-fn history(cx: &Context, subscription: &Subscription) -> History {
+fn history(cx: &Context, subscription: &Subscription, report: &Report) -> History {
+    let is_held_up = report
+        .findings
+        .iter()
+        .any(|f| (f.is_error() || f.is_waiting()) && f.concerns(&subscription.reference()));
     let namespace = subscription.namespace();
     let conditions = &subscription.status.conditions;
     let is_outdated = |kind: &str| match kind {
         "ResolutionFailed" => {
-            cx.is_settled(subscription)
-                && cx.failure(namespace).is_some_and(|failure| {
-                    !failure.catalog_errors().is_empty()
-                        && checks::is_stale(cx, namespace, &failure)
-                        && failure.catalog_errors().iter().all(|(key, _)| {
-                            cx.objects
-                                .catalogs
-                                .at(key)
-                                .found()
-                                .is_none_or(|catalog| catalog.is_ready())
-                        })
-                })
+            !is_held_up
+                && cx
+                    .failure(namespace)
+                    .is_some_and(|failure| checks::is_stale(cx, namespace, &failure))
         }
         "BundleUnpacking" => {
             cx.csv_of(subscription).found().is_some()

@@ -81,15 +81,14 @@ pub fn explain(reader: &Reader, options: &Options, only: Option<&Key>) -> Explan
         }
     };
     let stories: Vec<PlanStory> = plans.into_iter().map(|plan| story(&cx, plan)).collect();
-    let focus = stories
+    let focus: Vec<ObjectRef> = stories
         .iter()
         .flat_map(|story| story.made_for.iter().chain([&story.plan]))
         .cloned()
         .collect();
-    Explanation {
-        report: diagnose(reader, &Options { focus: Some(focus), ..options.clone() }),
-        plans: stories,
-    }
+    // With no plan to explain, the whole report says why there is none.
+    let focus = Some(focus).filter(|focus| !focus.is_empty());
+    Explanation { report: diagnose(reader, &Options { focus, ..options.clone() }), plans: stories }
 }
 
 fn story(cx: &Context, plan: &InstallPlan) -> PlanStory {

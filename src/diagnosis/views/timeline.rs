@@ -4,6 +4,7 @@ use jiff::Timestamp;
 use serde::Serialize;
 
 use crate::diagnosis::Context;
+use crate::model::text::shorten;
 use crate::model::{Conditions, Object};
 
 #[derive(Debug, Clone, PartialEq, Eq, PartialOrd, Ord, Serialize)]
@@ -14,7 +15,7 @@ pub struct Moment {
 
 impl Moment {
     pub(super) fn at(time: Option<Timestamp>, text: impl ToString) -> Option<Self> {
-        Some(Self { time: time?, text: text.to_string() })
+        Some(Self { time: time?, text: shorten(&text.to_string(), 160).into_owned() })
     }
 }
 

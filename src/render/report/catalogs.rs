@@ -43,8 +43,20 @@ pub fn table(page: &mut Page, view: &Catalogs, is_wide: bool, with_headers: bool
     table.write(page, with_headers);
     if with_headers {
         page.blank();
-        for finding in view.catalogs.iter().flat_map(|catalog| &catalog.findings) {
-            page.marked(0, finding::tone(finding), Tone::Plain, &finding.summary);
+        for catalog in &view.catalogs {
+            let state = if catalog.state.is_empty() {
+                String::new()
+            } else {
+                format!(" ({})", catalog.state)
+            };
+            for finding in &catalog.findings {
+                page.marked(
+                    0,
+                    finding::tone(finding),
+                    Tone::Plain,
+                    &format!("{}{state}", finding.summary),
+                );
+            }
         }
         page.blank();
         footer(page, view);

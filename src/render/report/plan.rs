@@ -8,15 +8,8 @@ use crate::render::{Page, Tone};
 
 pub fn text(page: &mut Page, view: &Explanation) {
     if view.plans.is_empty() {
-        page.paragraph(
-            0,
-            Tone::Plain,
-            "No plan is stuck. If an operator has no plan at all, doctor says why.",
-        );
+        page.paragraph(0, Tone::Plain, "No plan is stuck.");
         page.blank();
-        if view.report.findings.is_empty() && view.report.skipped.is_empty() {
-            return page.paragraph(0, Tone::Faint, &super::summary::place(&view.report));
-        }
     }
     for story in &view.plans {
         draw(page, story);

@@ -1,6 +1,6 @@
 //! OLM's connection to a catalog whose pod shows no fault.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
 use jiff::{SignedDuration, Timestamp};
 
@@ -78,14 +78,15 @@ fn check(cx: &Context, catalog: &CatalogSource) -> Option<Finding> {
     }
 
     let (key, object) = (catalog.key(), catalog.reference());
-    let service = service_state(cx, catalog);
+    let waits_for_pod = has_own_pod && !has_ready_pod;
+    let service = if waits_for_pod { ServiceState::Unknown } else { service_state(cx, catalog) };
     let since = clock(cx, catalog);
     let address = catalog.dialled_address().unwrap_or_default();
     let state = match catalog.state() {
         "" => "OLM has not dialled it".to_owned(),
         state => format!("{state} at {address}"),
     };
-    let waits_for_pod = has_own_pod && !has_ready_pod;
+
     // OLM makes the Service a moment after the pod, and a new registry's pod takes its time too.
     let is_dead_end = matches!(&service, ServiceState::Broken(_))
         && if has_own_pod {
@@ -170,8 +171,11 @@ fn unreachable(
                 "Repair the network from catalog-operator to {}:{}: cluster DNS, the Service proxy, the pod network or a firewall. OLM reconnects by itself. To see the nodes involved:",
                 route.pod.status.pod_ip, route.port
             ),
-            (cx.layout.home.iter().map(String::as_str).chain([route.pod.namespace()]))
-                .map(|namespace| cx.shell.run(&["get", "pods", "-n", namespace, "-o", "wide"])),
+            BTreeSet::from_iter(
+                cx.layout.home.as_deref().into_iter().chain([route.pod.namespace()]),
+            )
+            .into_iter()
+            .map(|namespace| cx.shell.run(&["get", "pods", "-n", namespace, "-o", "wide"])),
         ),
         Err(_) if catalog.spec.address.is_empty() => {
             Fix::safe("Look at the catalog's pod.", [cx.shell.list(Kind::Pod, catalog.namespace())])

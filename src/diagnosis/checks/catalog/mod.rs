@@ -52,7 +52,7 @@ fn outage(cx: &Context, catalog: &CatalogSource, finding: Finding) -> Finding {
             "any catalog of a namespace"
         };
         let text = format!(
-            "OLM stops resolving while {place} is down, so it holds up {} to other catalogs",
+            "OLM stops resolving while {place} is down, so it holds up {} on other catalogs too",
             count(bystanders, "Subscription")
         );
         finding = finding.note("Reach", text);

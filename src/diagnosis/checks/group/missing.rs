@@ -34,7 +34,7 @@ fn check(cx: &Context, namespace: &str) -> Option<Finding> {
     if !is_known && said.is_none() {
         return None;
     }
-    let mut create = creation(cx, namespace);
+
     let failed =
         cx.subscriptions_in(namespace).filter_map(|subscription| cx.plan_of(subscription).found());
     let mut failed: Vec<_> = failed
@@ -43,12 +43,9 @@ fn check(cx: &Context, namespace: &str) -> Option<Finding> {
         })
         .collect();
     failed.dedup_by_key(|plan| plan.name());
-    for retry in failed.iter().filter_map(|plan| cx.retry_plan(plan, "Then").into_iter().next()) {
-        create = create
-            .adding(&retry.description)
-            .disruptive_if(retry.risk == crate::diagnosis::Risk::Disruptive);
-        create.commands.extend(retry.commands);
-    }
+    let create = failed
+        .iter()
+        .fold(creation(cx, namespace), |fix, plan| fix.followed_by(cx.retry_plan(plan, "Then")));
     let because = if is_known {
         "OLM installs nothing in a namespace without one, and often says nothing"
     } else {

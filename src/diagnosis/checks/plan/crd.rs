@@ -119,7 +119,9 @@ fn stored_version(cx: &Context, plan: &InstallPlan, error: &str) -> Option<Findi
             format!("its storedVersions are {}", list(&crd.status.stored_versions)),
         );
     }
-    let first = match storage.filter(|storage| *storage != dropped) {
+    let storage = storage.filter(|storage| *storage != dropped);
+    let can_migrate = storage.is_some();
+    let first = match storage {
         Some(storage) => {
             let rewrite = cx.shell.run(&[
                 "annotate",
@@ -146,5 +148,8 @@ fn stored_version(cx: &Context, plan: &InstallPlan, error: &str) -> Option<Findi
             [cx.shell.run(&["get", name, "-A"])],
         ),
     };
-    Some(finding.fix(first).fixes(super::afterwards(cx, plan)))
+    Some(match super::afterwards(cx, plan) {
+        Some(retry) if can_migrate => finding.fix(first.followed_by(retry)),
+        retry => finding.fix(first).fixes(retry),
+    })
 }

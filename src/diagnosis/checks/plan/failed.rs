@@ -1,7 +1,7 @@
 //! A plan that failed for any other reason, or for one that has since gone away.
 
 use crate::diagnosis::{Check, Code, Context, Finding, Fix, Severity, Subject};
-use crate::model::{InstallPlan, Kind, Object, ObjectRef, Subscription};
+use crate::model::{Csv, InstallPlan, Kind, Object, ObjectRef, Subscription};
 
 static FAILED: Code = Code {
     name: "installplan-failed",
@@ -58,10 +58,22 @@ fn failed(cx: &Context, plan: &InstallPlan) -> Finding {
         super::stopped(cx, &FAILED, plan, what).note("Because", passed.unwrap_or_default());
     let when =
         if passed.is_some() { "To retry," } else { "Once what the message names is mended," };
-    let mut fixes = cx.retry_plan(plan, when);
-    if has(&["unpacked bundle configmap", "contains invalid data"]) {
-        // Running the same steps again would meet the same end.
-        fixes.retain(|fix| fix.changes_something() || fix.commands.is_empty());
+    let half_installed =
+        cx.subscriptions_of_plan(plan).into_iter().filter_map(|s| Some((s, cx.csv_of(s).found()?)));
+    // The steps point at unpacked content that is gone, so only a new plan can succeed.
+    let needs_new_plan = has(&["unpacked bundle configmap"]);
+    // Taking down a version that runs is safe only when the next plan is known to succeed.
+    let may_reinstall = |csv: &Csv| {
+        passed.is_some()
+            || needs_new_plan
+            || (!csv.has_succeeded() && cx.predecessor(csv).is_none())
+    };
+    let mut fixes: Vec<Fix> = half_installed
+        .filter(|(_, csv)| may_reinstall(csv))
+        .map(|(s, csv)| cx.reinstall(s, csv.name()))
+        .collect();
+    if !needs_new_plan || fixes.is_empty() {
+        fixes.insert(0, cx.retry_plan(plan, when));
     }
     finding.fixes(fixes).unless(is_about_group.then(|| Subject::group(plan.namespace())))
 }

@@ -63,6 +63,6 @@ fn check(cx: &Context, plan: &InstallPlan, error: &str) -> Option<Finding> {
     };
     let description = "Bind the account to a role that may create the plan's objects and holds the rights that the operator asks for.";
     let restarts_itself = plan.status.attenuated_service_account_ref.is_some() && !is_cluster_wide;
-    let retries = if restarts_itself { Vec::new() } else { super::afterwards(cx, plan) };
+    let retries = super::afterwards(cx, plan).filter(|_| !restarts_itself);
     Some(finding.fix(Fix::safe(description, [grant]).needs_input()).fixes(retries))
 }

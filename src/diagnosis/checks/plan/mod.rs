@@ -7,7 +7,7 @@ mod forbidden;
 mod missing_api;
 pub mod unpack;
 
-use crate::diagnosis::{Check, Code, Context, Finding, Subject};
+use crate::diagnosis::{Check, Code, Context, Finding, Fix, Subject};
 use crate::model::text::list;
 use crate::model::{InstallPlan, Kind, Object, ObjectRef};
 
@@ -51,7 +51,8 @@ pub(super) fn holding_up(cx: &Context, plan: &InstallPlan, finding: Finding) -> 
     finding.affects(cx.subscriptions_of_plan(plan)).explains(csvs).explains([Subject::of(plan)])
 }
 
-/// The fixes that set the plan going again once its cause is gone. One that still runs needs none.
-fn afterwards(cx: &Context, plan: &InstallPlan) -> Vec<crate::diagnosis::Fix> {
-    if plan.has_failed() { cx.retry_plan(plan, "After that,") } else { Vec::new() }
+/// What sets the plan going again once its cause is gone. One that still runs needs nothing.
+/// Reinstalling is not offered: while the cause stands, the operator would not come back.
+fn afterwards(cx: &Context, plan: &InstallPlan) -> Option<Fix> {
+    plan.has_failed().then(|| cx.retry_plan(plan, "After that,"))
 }

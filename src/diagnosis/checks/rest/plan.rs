@@ -28,12 +28,7 @@ fn check(cx: &Context, plan: &InstallPlan) -> Finding {
             format!("Plan {} is installing {}", plan.key(), list(plan.csv_names())),
         )
     } else {
-        let retry = plan
-            .status
-            .steps
-            .is_empty()
-            .then(|| cx.retry_plan(plan, "To retry,"))
-            .unwrap_or_default();
+        let retry = plan.status.steps.is_empty().then(|| cx.retry_plan(plan, "To retry,"));
         unexplained(plan.reference(), format!("Plan {} makes no progress", plan.key()))
             .fix(cx.read_olm_log("catalog-operator"))
             .fixes(retry)

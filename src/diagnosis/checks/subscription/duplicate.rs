@@ -53,12 +53,14 @@ fn conflict(cx: &Context, kept: &Subscription, surplus: &Subscription) -> Option
     let failure = cx
         .failure(kept.namespace())
         .filter(|f| [kept, surplus].iter().all(|s| f.subscriptions().contains(&s.name())));
-    // OLM lets one bundle serve both if they ask for the very same.
-    let asks =
-        |s: &Subscription| (s.catalog(), s.spec.channel.clone(), s.status.current_csv.clone());
+    // OLM lets one bundle serve both if it fits both. No channel means any.
+    let channels = [&kept.spec.channel, &surplus.spec.channel];
+    let ask_alike = kept.catalog() == surplus.catalog()
+        && kept.current_csv() == surplus.current_csv()
+        && (channels[0] == channels[1] || channels.iter().any(|channel| channel.is_empty()));
     let share_csv =
         kept.installed_csv().is_some() && kept.installed_csv() == surplus.installed_csv();
-    if failure.is_none() && (share_csv || asks(kept) == asks(surplus)) {
+    if failure.is_none() && (share_csv || ask_alike) {
         return None;
     }
     let describe = |s: &Subscription| {
