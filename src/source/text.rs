@@ -45,7 +45,7 @@ pub fn decode(bytes: &[u8]) -> Cow<'_, str> {
     }
 }
 
-/// Blanks the lines that a shell captured from stderr. Line numbers stay as they were.
+/// Blanks the lines that a shell captured from stderr, and a chat's fences. Line numbers stay as they were.
 pub fn without_warnings(text: &str) -> Cow<'_, str> {
     if !text.lines().any(|line| is_warning(line) || line.starts_with('\u{feff}')) {
         return Cow::Borrowed(text);
@@ -57,7 +57,7 @@ pub fn without_warnings(text: &str) -> Cow<'_, str> {
 }
 
 fn is_warning(line: &str) -> bool {
-    const STARTS: [&str; 12] = [
+    const STARTS: [&str; 13] = [
         "Warning:",
         "WARNING:",
         "warning: ",
@@ -70,6 +70,7 @@ fn is_warning(line: &str) -> bool {
         "time=\"",
         "$ ",
         "+ ",
+        "```",
     ];
     match line.as_bytes() {
         [] | [b' ' | b'-', ..] => false,

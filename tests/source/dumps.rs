@@ -132,7 +132,8 @@ fn utf16(text: &str, unit: fn(u16) -> [u8; 2]) -> Vec<u8> {
     text.encode_utf16().flat_map(unit).collect()
 }
 
-const WAYS_TO_SAVE: [(&str, Resave); 8] = [
+const WAYS_TO_SAVE: [(&str, Resave); 9] = [
+    ("fenced", |text| format!("```yaml\n{text}\n```\n").into()),
     ("CRLF", |text| text.replace('\n', "\r\n").into()),
     ("BOM", |text| format!("\u{feff}{text}").into()),
     ("PowerShell", |text| {

@@ -63,10 +63,6 @@ impl Flags {
         }
     }
 
-    pub fn open(&self, progress: Progress) -> Result<Box<dyn Source>> {
-        self.open_with(progress, RegistryAccess::default())
-    }
-
     pub fn open_with(
         &self,
         progress: Progress,

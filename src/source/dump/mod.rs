@@ -108,7 +108,6 @@ impl Dump {
         for manifest in &facts.manifests {
             let manifest = Manifest::parse(manifest)?;
             facts.captured = facts.captured.max(Some(manifest.captured_at));
-            self.snapshot.origin = manifest.origin(name);
             self.restore(manifest, is_whole);
         }
         Ok(facts)
@@ -152,9 +151,8 @@ impl Dump {
         for facts in inputs.iter().filter(|facts| facts.manifests.is_empty()) {
             self.complete_olm_kinds(facts);
         }
-        if !is_snapshot || inputs.len() > 1 {
-            self.snapshot.origin = Origin::Dump { path };
-        }
+        self.snapshot.is_replay = is_snapshot && inputs.len() == 1;
+        self.snapshot.origin = Origin::Dump { path };
         Ok(Box::new(self))
     }
 

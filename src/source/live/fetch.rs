@@ -97,7 +97,7 @@ impl Cluster {
                 self.mark(snapshot, Mark::Listed { kind, namespace })
             }
             Err(failure) => {
-                let why = reason(failure, "list", &kind.resource(), &namespace);
+                let why = reason(failure, "list", kind.endpoint().plural, &namespace);
                 self.mark(snapshot, Mark::Refused { kind, namespace, why });
             }
         }
@@ -123,7 +123,7 @@ impl Cluster {
             }
             Err(Failure::NotFound) => self.mark(snapshot, Mark::Absent { kind, namespace, name }),
             Err(failure) => {
-                let why = reason(&failure, "get", &kind.resource(), &namespace);
+                let why = reason(&failure, "get", kind.endpoint().plural, &namespace);
                 self.mark(snapshot, Mark::Refused { kind, namespace, why });
             }
         }

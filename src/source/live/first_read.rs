@@ -8,7 +8,7 @@ use futures::future::join_all;
 use super::Cluster;
 use super::api::Failure;
 use super::request::Query;
-use crate::model::{CatalogSource, Kind, Layout, Skipped, Snapshot};
+use crate::model::{CatalogSource, Kind, Layout, Need, ObjectRef, Skipped, Snapshot};
 use crate::source::Scope;
 
 /// Without these there is no verdict.
@@ -56,6 +56,12 @@ impl Cluster {
                 {
                     forbidden.push(query);
                 }
+                Failure::Forbidden(_)
+                    if query.kind == Kind::Namespace
+                        && let Some(own) = &namespace =>
+                {
+                    self.read_own_namespace(snapshot, own).await;
+                }
                 failure => snapshot.skipped.push(skipped(&query, &failure)),
             }
         }
@@ -63,6 +69,14 @@ impl Cluster {
             self.read_by_namespace(snapshot, &forbidden, namespace.as_deref()).await;
         }
         Ok(namespace)
+    }
+
+    /// A user who may not list namespaces can usually get their own.
+    async fn read_own_namespace(&self, snapshot: &mut Snapshot, name: &str) {
+        self.fetch_objects(snapshot, &[Need::Object(ObjectRef::of_namespace(name))].into()).await;
+        let namespaces = &snapshot.objects.namespaces;
+        let gap = namespaces.coverage.failure("").filter(|_| namespaces.get("", name).is_unknown());
+        snapshot.skipped.extend(gap.map(|why| Skipped::new(Kind::Namespace.resource(), why)));
     }
 
     async fn read_all(&self, snapshot: &mut Snapshot, queries: &[Query]) -> Vec<(Query, Failure)> {
@@ -168,6 +182,6 @@ fn queries(namespace: Option<&str>) -> Vec<Query> {
 fn skipped(query: &Query, failure: &Failure) -> Skipped {
     let place =
         if query.namespace.is_empty() { String::new() } else { format!(" in {}", query.namespace) };
-    let why = super::reason(failure, "list", &query.kind.resource(), &query.namespace);
+    let why = super::reason(failure, "list", query.kind.endpoint().plural, &query.namespace);
     Skipped::new(format!("{}{place}", query.kind.resource()), why)
 }

@@ -104,12 +104,6 @@ impl Manifest {
         }
     }
 
-    /// Checks tell a cluster from a dump, and must take this for the cluster that it was.
-    pub fn origin(&self, path: &str) -> Origin {
-        let context = format!("{}, as captured in {path} at {}", self.context, self.captured_at);
-        Origin::Cluster { context, server: self.server.clone() }
-    }
-
     pub fn extra_lists(&self) -> impl Iterator<Item = (Kind, String)> {
         self.extra_lists.iter().map(|list| (list.kind, list.namespace.clone()))
     }
