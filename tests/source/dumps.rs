@@ -117,6 +117,7 @@ fn every_container_gives_the_same_snapshot() {
     for (name, bytes) in [
         ("gzip", files::gzip(&tar)),
         ("gzip in two members", [files::gzip(first), files::gzip(second)].concat()),
+        ("gzip with padding", [files::gzip(&tar), vec![0; 512]].concat()),
         ("xz", files::xz(&tar)),
         ("zip", files::zip(&files)),
         ("zip from Windows", files::zip(&backslashes)),

@@ -21,8 +21,8 @@ use crate::source::{Progress, fbc, limits, log, text};
 /// How much waits in memory to be parsed in parallel.
 const BATCH_BYTES: usize = 8 << 20;
 const SNIFF_BYTES: u64 = 8 << 10;
-/// Enough for the annotations of most CSVs, which come before the label that marks a copy.
-const CSV_HEAD_BYTES: u64 = 32 << 10;
+/// Kubernetes allows 256 KiB of annotations, and YAML indents them.
+const CSV_HEAD_BYTES: u64 = 512 << 10;
 
 pub struct File {
     path: String,
@@ -140,7 +140,11 @@ impl<'a> Loader<'a> {
         let content = match body {
             Body::Disk(path) => Held::Disk(path),
             Body::Stream(input, _) if can_wait => self.hold(Held::pack(input)?)?,
-            Body::Stream(input, _) => Held::Plain(text::read_bounded(input)?),
+            // Half an object may still parse, and would seem to have no status.
+            Body::Stream(input, size) => match text::read_bounded(input)? {
+                bytes if bytes.len() as u64 == size => Held::Plain(bytes),
+                _ => return Err(io::ErrorKind::UnexpectedEof.into()),
+            },
         };
         let namespace = shelf.namespace.clone();
         let file = File { path: path.into(), shelf: Some(shelf), content };
@@ -293,8 +297,10 @@ impl File {
             {
                 Ok(Harvest::default())
             }
+            // The label that marks a copy comes after the annotations, which can be long.
             Some(shelf @ Shelf { kind: Kind::Csv, collector: Collector::Inspect, .. })
-                if yaml_list::is_copy(&content.head(CSV_HEAD_BYTES)?) =>
+                if yaml_list::is_copy(&content.head(SNIFF_BYTES)?)
+                    || yaml_list::is_copy(&content.head(CSV_HEAD_BYTES)?) =>
             {
                 Ok(Harvest::of_copy(shelf))
             }

@@ -162,6 +162,8 @@ fn tar(input: impl Read, visitor: &mut dyn Visitor) -> io::Result<()> {
     let mut rest = archive.into_inner().take(limits::FILE_BYTES);
     match io::copy(&mut rest, &mut io::sink()) {
         Ok(0) => Err(io::ErrorKind::UnexpectedEof.into()),
+        // Padding after the last member of a gzip file is no damage.
+        Err(error) if error.to_string().contains("invalid gzip header") => Ok(()),
         result => result.map(drop),
     }
 }
