@@ -60,7 +60,9 @@ pub struct Node {
 #[serde(rename_all = "camelCase")]
 pub struct Installed {
     pub csv: String,
-    pub namespaces: Vec<String>,
+    pub subscriptions: Vec<Key>,
+    /// Those of the Subscriptions that follow another channel or catalog than the one drawn.
+    pub following_another: Vec<Key>,
     /// The upgrades ahead, if no dependency hinders them.
     pub path: Vec<String>,
     pub reaches_head: bool,
@@ -89,13 +91,13 @@ pub fn of(shelf: &Shelf, query: Query) -> Result<Graph, Miss> {
     let followed = followed.into_iter().find(|name| package.channels.contains_key(*name));
     let channel = channel_of(package, query.channel.or(followed))?;
 
-    let mut installed: BTreeMap<(String, String), Vec<String>> = BTreeMap::new();
+    let mut installed: BTreeMap<(String, String), Vec<&Subscription>> = BTreeMap::new();
     if let Some(word) = query.installed {
         installed.insert(identify(package, word)?, Vec::new());
     } else {
         for subscription in subscriptions {
             if let Some(csv) = installed_csv(shelf, subscription, package) {
-                installed.entry(csv).or_default().push(subscription.namespace().to_owned());
+                installed.entry(csv).or_default().push(subscription);
             }
         }
     }
@@ -148,7 +150,7 @@ fn draw_up(
     catalog: Key,
     package: &Package,
     channel: &Channel,
-    installed: BTreeMap<(String, String), Vec<String>>,
+    installed: BTreeMap<(String, String), Vec<&Subscription>>,
 ) -> Graph {
     let order = channel.order();
     let heads = channel.heads();
@@ -178,17 +180,21 @@ fn draw_up(
         outside.map(|(name, v)| node(&Entry { name: name.clone(), ..Entry::default() }, v)),
     );
 
-    let installed = installed.into_iter().map(|((csv, version), namespaces)| {
+    let installed = installed.into_iter().map(|((csv, version), subscriptions)| {
         let hops = package.hops(channel, &csv, &version).unwrap_or_default();
         let path: Vec<String> = hops.iter().map(|entry| entry.name.clone()).collect();
         let end = path.last().unwrap_or(&csv);
         let reaches_head = matches!(heads[..], [head] if head.name == *end);
-        Installed { csv, namespaces, path, reaches_head }
+        let others = (subscriptions.iter())
+            .filter(|s| s.catalog() != catalog || followed_channel(s, package) != channel.name);
+        let following_another = others.map(|subscription| subscription.key()).collect();
+        let subscriptions = subscriptions.into_iter().map(Object::key).collect();
+        Installed { csv, subscriptions, following_another, path, reaches_head }
     });
     Graph {
         schema_version: 1,
         package: package.name.clone(),
-        catalog,
+        catalog: catalog.clone(),
         channel: channel.name.clone(),
         other_channels: package.channels.keys().filter(|n| **n != channel.name).cloned().collect(),
         fault: order.as_ref().err().map(ToString::to_string),

@@ -6,7 +6,7 @@ use super::Picture;
 use super::edges::{Edge, Kind, edges};
 use crate::model::text::printable;
 
-const THINNED: &str = "of each version's skips and skipRange edges, the longest is drawn";
+const THINNED: &str = "some skips and skipRange edges are left out; --full draws all";
 const PATH_COLOUR: &str = "#0969da";
 
 /// The name of a look, and its fill and line colours. Text is dark on all of them.
@@ -42,8 +42,8 @@ fn colour(edge: &Edge) -> &'static str {
 fn lines(picture: &Picture, row: &Range<usize>) -> Vec<String> {
     let range = picture.graph.nodes[row.start].skip_range.as_ref().filter(|_| row.len() == 1);
     let range = range.map(|range| format!("skipRange {range}"));
-    let lines = [picture.label(row), picture.notes(row).join(", "), range.unwrap_or_default()];
-    lines.iter().filter(|line| !line.is_empty()).map(|line| printable(line).into_owned()).collect()
+    let lines = std::iter::once(picture.label(row)).chain(picture.notes(row)).chain(range);
+    lines.map(|line| printable(&line).into_owned()).collect()
 }
 
 fn caption(picture: &Picture, is_thinned: bool) -> Vec<String> {

@@ -50,9 +50,16 @@ pub fn edges(picture: &Picture) -> (Vec<Edge>, bool) {
     let edges = all.into_iter().map(|((from, to, kind), on_path)| Edge { from, to, kind, on_path });
     let mut edges: Vec<Edge> = edges.collect();
     if !picture.is_full && total > MOST_EDGES {
-        // The first edge of a kind from a row ends nearest the head, and that one OLM prefers.
+        // Each row keeps the edge that OLM takes from it, and of each kind the one nearest the head.
+        let is_taken = |edge: &Edge| {
+            let next = nodes[picture.rows[edge.from].start].next.as_deref();
+            next.and_then(|name| picture.find(name)).is_some_and(|to| picture.row_of(to) == edge.to)
+        };
         let mut seen = BTreeSet::new();
-        edges.retain(|e| seen.insert((e.from, e.kind)) || e.on_path || e.kind == Kind::Replaces);
+        edges.retain(|edge| {
+            let is_first = seen.insert((edge.from, edge.kind));
+            is_first || edge.on_path || edge.kind == Kind::Replaces || is_taken(edge)
+        });
     }
     let is_thinned = edges.len() < total;
     (edges, is_thinned)

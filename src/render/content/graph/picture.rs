@@ -111,9 +111,9 @@ impl<'a> Picture<'a> {
         if row.len() > 1 {
             notes.push(count(row.len(), "version"));
         }
-        notes.extend(self.installed(row.start).map(|installed| match &installed.namespaces[..] {
+        notes.extend(self.installed(row.start).map(|installed| match &installed.subscriptions[..] {
             [] => "installed".to_owned(),
-            namespaces => format!("installed in {}", list(namespaces)),
+            keys => format!("installed in {}", list(keys.iter().map(|key| &key.namespace))),
         }));
         let flags = [
             (node.head, "head"),
