@@ -66,7 +66,7 @@ fn read_json(window: &mut Window<impl Read>, visit: &mut Visit) -> Result<(), Fa
     let mut values = 0;
     let fault = loop {
         window.fill(wanted)?;
-        let blank = window.text().len() - window.text().trim_ascii_start().len();
+        let blank = window.text().iter().take_while(|byte| b" \t\r\n".contains(byte)).count();
         match json::parse(&window.text()[blank..], line_after(window.line, &window.text()[..blank]))
         {
             Ok((node, length)) => {
@@ -142,6 +142,10 @@ fn surplus(line: u32, text: &[u8], json_fault: Option<Fault>) -> Fault {
         None if text.starts_with("\u{feff}{".as_bytes()) => (
             "the byte order mark makes opm take this JSON file for YAML".into(),
             "Save it as UTF-8 without a byte order mark.",
+        ),
+        None if memchr::memmem::find(text, b"\r---").is_some() => (
+            "opm finds no --- in lines that end in a bare carriage return".into(),
+            "Save it with LF or CRLF line ends.",
         ),
         None => ("the document above has ended".into(), "Put a line of --- before each blob."),
     };

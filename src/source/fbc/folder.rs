@@ -79,5 +79,5 @@ fn open(path: &Path) -> Result<File, Fault> {
 
 pub(super) fn failure(name: &str, fault: Fault) -> Reading {
     let problem = fault.into_problem(&Place { file: name.into(), line: 1 });
-    Reading { problems: vec![problem], files: 1, ..Reading::default() }
+    Reading { problems: vec![problem], ..Reading::default() }
 }

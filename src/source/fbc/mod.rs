@@ -2,6 +2,7 @@
 
 mod blob;
 mod bundle;
+mod dialect;
 mod documents;
 mod folder;
 mod ignore;
@@ -28,12 +29,11 @@ pub use folder::read_folder;
 pub struct Reading {
     pub blobs: Blobs,
     pub problems: Vec<Problem>,
-    pub files: usize,
 }
 
 impl Reading {
     fn of_file(name: &str, content: impl Read) -> Self {
-        let mut reading = Self { files: 1, ..Self::default() };
+        let mut reading = Self::default();
         let file = Place { file: name.into(), line: 1 };
         documents::for_each(content, &mut |document| match document {
             Ok(node) => blob::read(node, &file, &mut reading),
@@ -45,7 +45,6 @@ impl Reading {
     fn append(&mut self, mut other: Self) {
         self.blobs.append(other.blobs);
         self.problems.append(&mut other.problems);
-        self.files += other.files;
     }
 
     /// Broken rules are let through, so that they can be diagnosed. Lost content is not.

@@ -89,6 +89,23 @@ impl<'a> Node<'a> {
     }
 }
 
+impl Node<'_> {
+    pub fn into_owned(self) -> Node<'static> {
+        let own = |text: Cow<str>| Cow::Owned(text.into_owned());
+        let value = match self.value {
+            Value::Null => Value::Null,
+            Value::Bool(value) => Value::Bool(value),
+            Value::Number(value) => Value::Number(value),
+            Value::Text(text) => Value::Text(own(text)),
+            Value::List(items) => Value::List(items.into_iter().map(Self::into_owned).collect()),
+            Value::Object(fields) => {
+                Value::Object(fields.into_iter().map(|(k, v)| (own(k), v.into_owned())).collect())
+            }
+        };
+        Node { line: self.line, value }
+    }
+}
+
 impl Serialize for Node<'_> {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
         match &self.value {

@@ -5,11 +5,19 @@
 use std::borrow::Cow;
 use std::collections::HashMap;
 
-use serde_saphyr::granit_parser::{ErrorKind, Event, Options, Parser, ScalarStyle, StrInput};
+use serde_saphyr::granit_parser::{
+    ErrorKind, Event, Options, Parser, ScalarStyle, ScanError, Span, StrInput,
+};
 
+use super::dialect::{self, Strictness};
 use super::node::{Fault, Field, MOST_BYTES, MOST_DEPTH, MOST_NODES, Node, Value, line_after};
 use super::scalar;
 use crate::catalog::rules::Rule;
+
+/// About where opm gives up too.
+const MOST_ALIASED_NODES: usize = 400_000;
+/// Each costs one more pass over the document.
+const MOST_SLIPS: usize = 50;
 
 pub struct Document<'a> {
     pub root: Node<'a>,
@@ -22,32 +30,25 @@ pub fn parse(text: &[u8], line: u32) -> Result<Document<'_>, Fault> {
     let text = std::str::from_utf8(text).map_err(|error| {
         Fault::syntax(line_after(line, &text[..error.valid_up_to()]), "the text is not UTF-8")
     })?;
-    let mut options = Options::default();
-    options.emit_comments = false;
-    options.bom_inside_document_as_content = true;
-    let mut builder = Builder {
-        parser: Parser::new_from_str_with_options(text, options),
-        first_line: line,
-        anchors: HashMap::new(),
-        built: Size::default(),
-        aliased_nodes: 0,
-        deepest: 0,
-    };
-    let root = loop {
-        match builder.next()? {
-            (Event::StreamStart | Event::DocumentStart(..), _) => {}
-            (Event::StreamEnd, _) => break Node { line, value: Value::Null },
-            (event, line) => break builder.node(event, line, 0)?,
+    let (mut text, hidden_breaks) = dialect::with_plain_breaks(text);
+    let mut slips = 0;
+    loop {
+        let (document, respelled) = match &text {
+            Cow::Borrowed(text) => Builder::new(text, line, &hidden_breaks).document(),
+            Cow::Owned(text) => {
+                let (document, respelled) = Builder::new(text, line, &hidden_breaks).document();
+                let own = |d: Document| Document {
+                    root: d.root.into_owned(),
+                    surplus_line: d.surplus_line,
+                };
+                (document.map(own), respelled)
+            }
+        };
+        match respelled {
+            Some(respelled) if slips < MOST_SLIPS => (text, slips) = (respelled.into(), slips + 1),
+            _ => return document,
         }
-    };
-    let surplus_line = loop {
-        match builder.next() {
-            Ok((Event::DocumentEnd, _)) => {}
-            Ok((Event::StreamEnd, _)) => break None,
-            Ok((_, line)) | Err(Fault { line, .. }) => break Some(line),
-        }
-    };
-    Ok(Document { root, surplus_line })
+    }
 }
 
 #[derive(Clone, Copy, Default)]
@@ -64,7 +65,12 @@ struct Anchored<'a> {
 
 struct Builder<'a> {
     parser: Parser<'a, StrInput<'a>>,
+    text: &'a str,
     first_line: u32,
+    hidden_breaks: Vec<usize>,
+    strictness: Strictness<'a>,
+    /// The text to try instead, after an error that opm would not see.
+    respelled: Option<String>,
     anchors: HashMap<usize, Anchored<'a>>,
     /// All that is held in memory, the copies for anchors and aliases included.
     built: Size,
@@ -74,19 +80,92 @@ struct Builder<'a> {
 }
 
 impl<'a> Builder<'a> {
-    fn next(&mut self) -> Result<(Event<'a>, u32), Fault> {
-        let first_line = self.first_line;
-        let in_file = |line: usize| first_line.saturating_add(line.saturating_sub(1) as u32);
-        match self.parser.next_event() {
-            Some(Ok((event, span))) => Ok((event, in_file(span.start.line()))),
-            Some(Err(error)) => {
-                let line = in_file(error.marker().line());
-                Err(match error.kind() {
-                    ErrorKind::RecursionLimitExceeded => Fault::too_deep(line),
-                    _ => Fault::syntax(line, format!("not valid YAML: {}", error.info())),
-                })
+    fn new(text: &'a str, first_line: u32, hidden_breaks: &[usize]) -> Self {
+        let mut options = Options::default();
+        options.emit_comments = false;
+        options.emit_anchor_events = true;
+        options.bom_inside_document_as_content = true;
+        Self {
+            parser: Parser::new_from_str_with_options(text, options),
+            text,
+            first_line,
+            hidden_breaks: hidden_breaks.to_vec(),
+            strictness: Strictness::new(text),
+            respelled: None,
+            anchors: HashMap::new(),
+            built: Size::default(),
+            aliased_nodes: 0,
+            deepest: 0,
+        }
+    }
+
+    fn document(mut self) -> (Result<Document<'a>, Fault>, Option<String>) {
+        let document =
+            self.root().and_then(|root| Ok(Document { root, surplus_line: self.surplus()? }));
+        (document, self.respelled)
+    }
+
+    fn root(&mut self) -> Result<Node<'a>, Fault> {
+        loop {
+            match self.next()? {
+                (Event::StreamStart | Event::DocumentStart(..), _) => {}
+                (Event::StreamEnd, _) => {
+                    return Ok(Node { line: self.first_line, value: Value::Null });
+                }
+                (event, line) => return self.node(event, line, 0),
             }
-            None => Ok((Event::StreamEnd, first_line)),
+        }
+    }
+
+    fn surplus(&mut self) -> Result<Option<u32>, Fault> {
+        loop {
+            match self.parser.next_event() {
+                Some(Ok((Event::DocumentEnd, _))) => {}
+                Some(Ok((end @ Event::StreamEnd, span))) => {
+                    return self.observe(&end, &span).map(|()| None);
+                }
+                Some(Ok((_, span))) => return Ok(Some(self.in_file(span.start.line()))),
+                Some(Err(error)) => return Ok(Some(self.fault(&error).line)),
+                None => return Ok(None),
+            }
+        }
+    }
+
+    fn in_file(&self, line: usize) -> u32 {
+        let hidden = self.hidden_breaks.partition_point(|&ended| ended < line);
+        self.first_line.saturating_add(line.saturating_sub(1 + hidden) as u32)
+    }
+
+    fn next(&mut self) -> Result<(Event<'a>, u32), Fault> {
+        loop {
+            let Some(next) = self.parser.next_event() else {
+                return Ok((Event::StreamEnd, self.first_line));
+            };
+            let (event, span) = next.map_err(|error| self.fault(&error))?;
+            self.observe(&event, &span)?;
+            if !matches!(event, Event::Anchor(..)) {
+                return Ok((event, self.in_file(span.start.line())));
+            }
+        }
+    }
+
+    fn observe(&mut self, event: &Event, span: &Span) -> Result<(), Fault> {
+        self.strictness.observe(event, span).map_err(|(offset, what)| {
+            let line = line_after(1, self.text.as_bytes().get(..offset).unwrap_or_default());
+            Fault::syntax(self.in_file(line as usize), format!("opm's YAML does not allow {what}"))
+        })
+    }
+
+    fn fault(&mut self, error: &ScanError) -> Fault {
+        self.respelled = dialect::forgive(self.text, error);
+        let line = self.in_file(error.marker().line());
+        let hint = match self.hidden_breaks[..] {
+            [] => "",
+            _ => " (opm takes the invisible U+0085, U+2028 or U+2029 in it for a line break)",
+        };
+        match error.kind() {
+            ErrorKind::RecursionLimitExceeded => Fault::too_deep(line),
+            _ => Fault::syntax(line, format!("not valid YAML: {}{hint}", error.info())),
         }
     }
 
@@ -177,9 +256,6 @@ impl<'a> Builder<'a> {
         }
     }
 }
-
-/// About where opm gives up too.
-const MOST_ALIASED_NODES: usize = 400_000;
 
 fn key_text(key: Node<'_>) -> Result<Cow<'_, str>, Fault> {
     match key.value {
