@@ -4,7 +4,7 @@ use std::collections::{BTreeMap, BTreeSet, HashMap};
 
 use serde::Serialize;
 
-use super::packages::channel_of;
+use super::shelf::no_channel;
 use super::{Miss, Shelf};
 use crate::catalog::range::Range;
 use crate::catalog::version::Version;
@@ -89,7 +89,9 @@ pub fn of(shelf: &Shelf, query: Query) -> Result<Graph, Miss> {
     subscriptions.sort_by_key(|subscription| subscription.catalog() != catalog.key());
     let followed = subscriptions.iter().map(|subscription| followed_channel(subscription, package));
     let followed = followed.into_iter().find(|name| package.channels.contains_key(*name));
-    let channel = channel_of(package, query.channel.or(followed))?;
+    let name = query.channel.or(followed).unwrap_or(&package.default_channel);
+    let channel = package.channels.get(name);
+    let channel = channel.ok_or_else(|| no_channel(&package.name, name, &package.channels))?;
 
     let mut installed: BTreeMap<(String, String), Vec<&Subscription>> = BTreeMap::new();
     if let Some(word) = query.installed {
@@ -101,10 +103,7 @@ pub fn of(shelf: &Shelf, query: Query) -> Result<Graph, Miss> {
             }
         }
     }
-    Ok(Graph {
-        skipped: shelf.reader.skipped(),
-        ..draw_up(catalog.key(), package, channel, installed)
-    })
+    Ok(Graph { skipped: shelf.gaps(), ..draw_up(catalog.key(), package, channel, installed) })
 }
 
 fn followed_channel<'a>(subscription: &'a Subscription, package: &'a Package) -> &'a str {

@@ -2,9 +2,9 @@
 
 use std::collections::BTreeSet;
 
-use super::packages::{channel_of, head_bundle};
+use super::shelf::no_channel;
 use super::{Miss, Shelf};
-use crate::catalog::InstallMode;
+use crate::catalog::{InstallMode, Outline};
 use crate::model::{Key, Namespace, Object, OperatorGroup, Subscription, Targets, text};
 
 #[derive(Debug, Clone, Copy)]
@@ -32,16 +32,29 @@ pub struct Installation {
 }
 
 pub fn plan(shelf: &Shelf, wish: Wish) -> Result<Installation, Miss> {
-    let offers = shelf.offers_of(wish.package);
-    let in_channel = offers.iter().find(|(_, package)| channel_of(package, wish.channel).is_ok());
-    let (catalog, package) =
-        in_channel.or(offers.first()).ok_or_else(|| shelf.miss(wish.package))?;
-    let channel = channel_of(package, wish.channel)?;
-    let head = head_bundle(shelf, &catalog.key(), package, channel).ok_or_else(|| {
-        Miss::Absent(format!("channel {} of {} has no single head", channel.name, package.name))
-    })?;
+    let offers = shelf.outlines_of(wish.package);
+    let has_channel =
+        |outline: &Outline| wish.channel.is_none_or(|c| outline.channels.contains_key(c));
+    let chosen = offers.iter().find(|(_, outline)| has_channel(outline)).or(offers.first());
+    let (catalog, package) = chosen.ok_or_else(|| shelf.miss(wish.package))?;
     let own_choice = if shelf.is_global(catalog) { wish.package } else { catalog.namespace() };
     let namespace = shelf.namespace.unwrap_or(own_choice);
+    let groups: Vec<_> = shelf.reader.seen::<OperatorGroup>(namespace).collect();
+    let exists = !groups.is_empty()
+        || namespace == catalog.namespace()
+        || shelf.reader.get::<Namespace>("", namespace).found().is_some();
+
+    let channel_name = wish.channel.unwrap_or(&package.default_channel);
+    let channel = package.channels.get(channel_name);
+    let channel =
+        channel.ok_or_else(|| no_channel(wish.package, channel_name, &package.channels))?;
+    let head = shelf.head(&catalog.key(), package, channel_name).ok_or_else(|| {
+        let title = format!("channel {channel_name} of {}", wish.package);
+        match channel.head {
+            Some(_) => shelf.unreadable(format!("the head of {title} cannot be read")),
+            None => Miss::Absent(format!("{title} has no single head")),
+        }
+    })?;
 
     let mut remarks = Vec::new();
     let subscriptions = shelf.reader.seen::<Subscription>(namespace);
@@ -62,17 +75,13 @@ pub fn plan(shelf: &Shelf, wish: Wish) -> Result<Installation, Miss> {
         remarks.push("The catalog does not say which install modes it supports.".to_owned());
     }
 
-    let groups: Vec<_> = shelf.reader.seen::<OperatorGroup>(namespace).collect();
     let targets = targets(wish, namespace, &groups, head.install_modes.as_ref())?;
     if let Some(group) = groups.first() {
         remarks.push(format!("It joins OperatorGroup {}, which watches {targets}.", group.key()));
     }
-    let exists = !groups.is_empty()
-        || namespace == catalog.namespace()
-        || shelf.reader.get::<Namespace>("", namespace).found().is_some();
     Ok(Installation {
         package: package.name.clone(),
-        channel: channel.name.clone(),
+        channel: channel_name.to_owned(),
         head: head.name.clone(),
         catalog: catalog.key(),
         namespace: namespace.to_owned(),

@@ -6,8 +6,8 @@ use serde::Serialize;
 
 use super::{Miss, Shelf};
 use crate::catalog::requirement::Requirement;
-use crate::catalog::{Bundle, Channel, InstallMode, Outline, Package};
-use crate::model::{BundleKey, CatalogSource, Key, Object, Skipped};
+use crate::catalog::{Bundle, InstallMode, Outline, Package};
+use crate::model::{CatalogSource, Key, Object, Skipped};
 
 #[derive(Debug, Serialize)]
 #[serde(rename_all = "camelCase")]
@@ -48,15 +48,14 @@ pub struct ChannelSummary {
     pub details: Option<ChannelDetails>,
 }
 
-/// All but the number of bundles is about the head.
+/// All but the number of bundles is about the head. `None` is what is not known.
 #[derive(Debug, Serialize)]
 #[serde(rename_all = "camelCase")]
 pub struct ChannelDetails {
-    pub bundles: usize,
+    pub bundles: Option<usize>,
     pub version: Option<String>,
-    /// `None` when the catalog does not say.
     pub install_modes: Option<BTreeSet<InstallMode>>,
-    pub dependencies: BTreeSet<String>,
+    pub dependencies: Option<BTreeSet<String>>,
 }
 
 #[derive(Debug, Serialize)]
@@ -67,7 +66,7 @@ pub struct DeprecatedBundle {
 
 impl Listing {
     pub fn has_details(&self) -> bool {
-        self.packages.iter().any(|offered| offered.deprecated_bundles.is_some())
+        self.packages.iter().any(|offered| offered.channels.iter().any(|c| c.details.is_some()))
     }
 }
 
@@ -83,8 +82,10 @@ pub fn search(shelf: &Shelf, word: &str) -> Result<Listing, Miss> {
     if !names.contains(&word) {
         return list(shelf, word);
     }
-    let offers = shelf.offers_of(word).into_iter();
-    let packages: Vec<_> = offers.map(|(catalog, found)| details(shelf, catalog, found)).collect();
+    // Asks for the bundles now, so that a round is left for the heads.
+    shelf.offers_of(word);
+    let offers = shelf.outlines_of(word).into_iter();
+    let packages: Vec<_> = offers.map(|(catalog, found)| details(shelf, catalog, &found)).collect();
     if packages.is_empty() {
         return Err(shelf.miss(word));
     }
@@ -120,7 +121,7 @@ fn listing(shelf: &Shelf, mut packages: Vec<Offered>, similar: BTreeSet<String>)
     for offers in packages.chunk_by_mut(|a, b| a.name == b.name) {
         offers[0].preferred = offers[0].global || shelf.namespace.is_some();
     }
-    Listing { schema_version: 1, packages, similar, skipped: shelf.reader.skipped() }
+    Listing { schema_version: 1, packages, similar, skipped: shelf.gaps() }
 }
 
 fn summary(shelf: &Shelf, catalog: &CatalogSource, outline: &Outline) -> Offered {
@@ -143,36 +144,32 @@ fn summary(shelf: &Shelf, catalog: &CatalogSource, outline: &Outline) -> Offered
     }
 }
 
-fn details(shelf: &Shelf, catalog: &CatalogSource, package: &Package) -> Offered {
-    let mut offered = summary(shelf, catalog, &package.outline());
-    for (summary, channel) in offered.channels.iter_mut().zip(package.channels.values()) {
-        let head = head_bundle(shelf, &offered.catalog, package, channel);
+fn details(shelf: &Shelf, catalog: &CatalogSource, outline: &Outline) -> Offered {
+    let mut offered = summary(shelf, catalog, outline);
+    let content = shelf.reader.content(&offered.catalog);
+    let package = content.and_then(|content| content.packages.get(&outline.name));
+    for summary in &mut offered.channels {
+        let head = shelf.head(&offered.catalog, outline, &summary.name);
+        let channel = package.and_then(|package| package.channels.get(&summary.name));
         summary.details = Some(ChannelDetails {
-            bundles: channel.entries.len(),
+            bundles: channel.map(|channel| channel.entries.len()),
             version: head.map(|bundle| bundle.version.clone()),
             install_modes: head.and_then(|bundle| bundle.install_modes.clone()),
-            dependencies: head.map(dependencies).unwrap_or_default(),
+            // The package server tells of a head without its properties.
+            dependencies: head.filter(|_| package.is_some()).map(dependencies),
         });
     }
+    Offered { deprecated_bundles: package.map(deprecated_bundles), ..offered }
+}
+
+fn deprecated_bundles(package: &Package) -> Vec<DeprecatedBundle> {
     let deprecated = package.bundles.values().filter_map(|bundle| {
         let is_barred = bundle.properties.iter().any(|property| property.kind == "olm.deprecated");
         let barred = is_barred.then(|| "OLM refuses to install it (olm.deprecated).".to_owned());
         let message = barred.or_else(|| bundle.deprecation.clone())?;
         Some(DeprecatedBundle { name: bundle.name.clone(), message })
     });
-    Offered { deprecated_bundles: Some(deprecated.collect()), ..offered }
-}
-
-/// With its install modes, which a registry sends only when asked for this one bundle.
-pub(super) fn head_bundle<'a>(
-    shelf: &Shelf<'a>,
-    catalog: &Key,
-    package: &Package,
-    channel: &Channel,
-) -> Option<&'a Bundle> {
-    let name = Some(channel.head()?.name.clone());
-    let key = BundleKey { package: package.name.clone(), channel: channel.name.clone(), name };
-    shelf.reader.bundle(catalog, &key).found()
+    deprecated.collect()
 }
 
 fn dependencies(bundle: &Bundle) -> BTreeSet<String> {
@@ -182,16 +179,4 @@ fn dependencies(bundle: &Bundle) -> BTreeSet<String> {
             Err(error) => format!("something that OLM cannot parse: {error}"),
         })
         .collect()
-}
-
-/// The named channel, or the default one.
-pub(super) fn channel_of<'a>(
-    package: &'a Package,
-    name: Option<&str>,
-) -> Result<&'a Channel, Miss> {
-    let name = name.unwrap_or(&package.default_channel);
-    package.channels.get(name).ok_or_else(|| {
-        let channels = crate::model::text::list(package.channels.keys());
-        Miss::Absent(format!("{} has no channel {name:?} (it has: {channels})", package.name))
-    })
 }

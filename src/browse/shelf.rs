@@ -1,11 +1,14 @@
 //! The catalogs that a command looks into.
 
+use std::borrow::Cow;
 use std::cmp::Reverse;
+use std::collections::BTreeMap;
 use std::sync::Arc;
 
-use crate::catalog::{Catalog, Package};
+use crate::catalog::{Bundle, Catalog, Outline, Package};
 use crate::model::{
-    CatalogSource, Coverage, Key, Meta, Object, Reader, Registry, Snapshot, Subscription, text,
+    BundleKey, CatalogSource, Coverage, Key, Meta, Object, Reader, Registry, Skipped, Snapshot,
+    Subscription, text,
 };
 
 /// Why a view has no answer.
@@ -79,12 +82,30 @@ impl<'a> Shelf<'a> {
         self.catalogs.iter().filter_map(offer).collect()
     }
 
+    /// As [`Self::offers_of`], but cheap, and at hand even for a user who may not port-forward.
+    pub fn outlines_of(&self, name: &str) -> Vec<(&'a CatalogSource, Cow<'a, Outline>)> {
+        let offer = |catalog: &&'a CatalogSource| {
+            let key = catalog.key();
+            self.reader.package_names(&key).filter(|names| names.contains(&name))?;
+            Some((*catalog, self.reader.outline(&key, name).found()?))
+        };
+        self.catalogs.iter().filter_map(offer).collect()
+    }
+
+    /// With its install modes, which a registry sends only when asked for this one bundle.
+    pub fn head(&self, catalog: &Key, package: &Outline, channel: &str) -> Option<&'a Bundle> {
+        package.channels.get(channel)?.head.as_ref()?;
+        let key = BundleKey { package: package.name.clone(), channel: channel.into(), name: None };
+        self.reader.bundle(catalog, &key).found()
+    }
+
     pub fn package_names(&self) -> Vec<&'a str> {
         let names = self.catalogs.iter().filter_map(|c| self.reader.package_names(&c.key()));
         names.flatten().collect()
     }
 
     pub fn subscriptions_to(&self, package: &str) -> Vec<&'a Subscription> {
+        self.reader.want_list::<Subscription>(self.namespace.unwrap_or(Coverage::EVERYWHERE));
         (self.reader.snapshot.objects.subscriptions.seen())
             .filter(|found| self.namespace.is_none_or(|namespace| found.namespace() == namespace))
             .filter(|found| found.spec.package == package)
@@ -110,9 +131,18 @@ impl<'a> Shelf<'a> {
         })
     }
 
+    /// Of all that could not be read, what bears on catalogs and their use.
+    pub fn gaps(&self) -> Vec<Skipped> {
+        let mut gaps = self.reader.skipped();
+        gaps.retain(|gap| {
+            let what = gap.what.to_lowercase();
+            what.contains("catalog") || what.contains("subscription")
+        });
+        gaps
+    }
+
     pub fn unreadable(&self, message: String) -> Miss {
-        let gaps =
-            self.reader.skipped().into_iter().map(|gap| format!("{}: {}", gap.what, gap.why));
+        let gaps = self.gaps().into_iter().map(|gap| format!("{}: {}", gap.what, gap.why));
         Miss::Unreadable(std::iter::once(message).chain(gaps).collect::<Vec<_>>().join("; "))
     }
 
@@ -125,6 +155,11 @@ impl<'a> Shelf<'a> {
         let content = self.reader.content(&catalog.key()).cloned();
         content.ok_or_else(|| self.unreadable("its bundles cannot be read".to_owned()))
     }
+}
+
+pub(super) fn no_channel<T>(package: &str, name: &str, channels: &BTreeMap<String, T>) -> Miss {
+    let channels = text::list(channels.keys());
+    Miss::Absent(format!("{package} has no channel {name:?} (it has: {channels})"))
 }
 
 /// A cluster that has nothing but this catalog, as a global one.

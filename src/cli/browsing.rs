@@ -7,7 +7,8 @@ use anyhow::{Result, bail};
 use super::input::CatalogOverrides;
 use super::{Outcome, Session};
 use crate::browse::{self, Miss, Shelf};
-use crate::model::{Key, Origin, Reader};
+use crate::model::{Key, Reader};
+use crate::render::content;
 use crate::source::fbc;
 
 #[derive(Debug, clap::Args)]
@@ -33,9 +34,13 @@ impl Flags {
         view: impl Fn(&Shelf) -> Result<T, Miss>,
         show: impl FnOnce(T) -> Result<()>,
     ) -> Result<Outcome> {
-        let look = |reader: &Reader, namespace: Option<&str>| {
-            let shelf = Shelf::new(reader, namespace, self.source.as_deref());
-            (shelf.and_then(|shelf| view(&shelf)), reader.skipped())
+        let look = |reader: &Reader, namespace: Option<&str>| match Shelf::new(
+            reader,
+            namespace,
+            self.source.as_deref(),
+        ) {
+            Ok(shelf) => (view(&shelf), shelf.gaps()),
+            Err(miss) => (Err(miss), Vec::new()),
         };
         let ((answer, gaps), origin) = match &self.dir {
             Some(_) if !session.input.from.is_empty() => {
@@ -55,12 +60,8 @@ impl Flags {
                 self.overrides.apply(&mut study.snapshot)?;
                 let namespace = study.namespace.clone();
                 let seen = study.view(|reader| look(reader, namespace.as_deref()));
-                let scope = namespace.map(|name| format!(", as namespace {name} sees it"));
-                let origin = match &study.snapshot.origin {
-                    Origin::Cluster { context, server } => format!("{server} (context {context})"),
-                    Origin::Files => "files".into(),
-                    Origin::Dump { path } => format!("{path} (taken {:.0})", study.snapshot.now),
-                };
+                let scope = namespace.map(|name| format!(" As namespace {name} sees it."));
+                let origin = content::origin(&study.snapshot.origin, study.snapshot.now);
                 (seen, Some(origin + &scope.unwrap_or_default()))
             }
         };
@@ -74,7 +75,7 @@ impl Flags {
         }
         gaps.iter()
             .for_each(|gap| session.out.note(&format!("Not read: {}: {}", gap.what, gap.why)));
-        origin.iter().for_each(|origin| session.out.note(&format!("From {origin}.")));
+        origin.iter().for_each(|origin| session.out.note(origin));
         Ok(Outcome::Sound)
     }
 }

@@ -4,10 +4,10 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use anyhow::{Context, Result};
-use clap::ValueEnum;
 use clap::builder::PossibleValuesParser;
 
 use super::output::Format;
+use super::reporting::Threshold;
 use super::{Outcome, Session};
 use crate::browse::Shelf;
 use crate::catalog::Catalog;
@@ -31,7 +31,7 @@ pub struct Args {
     against: Option<PathBuf>,
     /// The least severe problem that makes the exit code 1
     #[arg(long, value_name = "SEVERITY", default_value = "error")]
-    fail_on: FailOn,
+    fail_on: Threshold,
     /// Leave out the warnings with these codes
     #[arg(long, value_name = "CODE", value_delimiter = ',', hide_possible_values = true)]
     #[arg(value_parser = PossibleValuesParser::new(warnings().map(Rule::code)))]
@@ -39,12 +39,6 @@ pub struct Args {
     /// Output format
     #[arg(short, long, value_name = "FORMAT", default_value = "text")]
     output: Format,
-}
-
-#[derive(Debug, Clone, Copy, PartialEq, Eq, ValueEnum)]
-enum FailOn {
-    Error,
-    Warning,
 }
 
 fn warnings() -> impl Iterator<Item = Rule> {
@@ -60,7 +54,7 @@ pub fn run(args: &Args, session: &Session) -> Result<Outcome> {
     session.out.show(args.output, &report, |page| content::problems(page, &report))?;
     Ok(match report.verdict {
         Verdict::Unknown => Outcome::Undecided,
-        Verdict::Valid if report.problems.is_empty() || args.fail_on == FailOn::Error => {
+        Verdict::Valid if report.problems.is_empty() || args.fail_on == Threshold::Error => {
             Outcome::Sound
         }
         Verdict::Valid | Verdict::Invalid => Outcome::FoundFault,

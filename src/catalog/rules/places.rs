@@ -5,14 +5,16 @@ use std::collections::HashMap;
 use super::Problem;
 use crate::catalog::blobs::{Blobs, Place};
 
+type ByPackageAndName<Lines> = HashMap<(String, String), (Place, Lines)>;
+
 /// Of two blobs with one name the first counts, as in the catalog that is made of them.
 #[derive(Default)]
 pub struct Places {
     packages: HashMap<String, Place>,
     /// With the line of each entry.
-    channels: HashMap<(String, String), (Place, Vec<(String, u32)>)>,
+    channels: ByPackageAndName<Vec<(String, u32)>>,
     /// With the line of each property.
-    bundles: HashMap<(String, String), (Place, Vec<u32>)>,
+    bundles: ByPackageAndName<Vec<u32>>,
 }
 
 impl Places {

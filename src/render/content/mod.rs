@@ -5,5 +5,6 @@ mod manifests;
 pub mod packages;
 mod problems;
 
+pub use super::report::summary::origin;
 pub use manifests::manifests;
 pub use problems::problems;

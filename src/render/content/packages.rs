@@ -60,11 +60,12 @@ pub fn details(page: &mut Page, listing: &Listing) {
         page.blank();
         by_channel(page, offered, "Modes", |details| match &details.install_modes {
             Some(modes) => vec![list(modes)],
-            None => vec!["not stated by the catalog".to_owned()],
+            None => vec!["not known".to_owned()],
         });
-        by_channel(page, offered, "Needs", |details| match details.dependencies.len() {
-            0 => vec!["nothing".to_owned()],
-            _ => details.dependencies.iter().cloned().collect(),
+        by_channel(page, offered, "Needs", |details| match &details.dependencies {
+            Some(needs) if needs.is_empty() => vec!["nothing".to_owned()],
+            Some(needs) => needs.iter().cloned().collect(),
+            None => vec!["not known".to_owned()],
         });
         deprecations(page, offered);
     }
@@ -91,11 +92,11 @@ fn channels(page: &mut Page, offered: &Offered) {
             (channel.head.is_none(), "no-single-head"),
         ];
         let notes: Vec<&str> = notes.iter().filter(|note| note.0).map(|note| note.1).collect();
-        let bundles = channel.details.as_ref().map(|details| details.bundles.to_string());
+        let bundles = channel.details.as_ref().and_then(|details| details.bundles);
         table.row([
             &channel.name,
             channel.head.as_deref().unwrap_or_default(),
-            &bundles.unwrap_or_default(),
+            &bundles.map(|number| number.to_string()).unwrap_or_default(),
             &notes.join(","),
         ]);
     }

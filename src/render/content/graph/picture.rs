@@ -111,10 +111,12 @@ impl<'a> Picture<'a> {
         if row.len() > 1 {
             notes.push(count(row.len(), "version"));
         }
-        notes.extend(self.installed(row.start).map(|installed| match &installed.subscriptions[..] {
-            [] => "installed".to_owned(),
-            keys => format!("installed in {}", list(keys.iter().map(|key| &key.namespace))),
-        }));
+        notes.extend(self.installed(row.start).map(
+            |installed| match &installed.subscriptions[..] {
+                [] => "installed".to_owned(),
+                keys => format!("installed in {}", list(keys.iter().map(|key| &key.namespace))),
+            },
+        ));
         let flags = [
             (node.head, "head"),
             (!node.in_channel, "not in this channel"),

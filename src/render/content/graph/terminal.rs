@@ -188,6 +188,10 @@ fn outlook(page: &mut Page, picture: &Picture, installed: &Installed) {
     page.marked(0, tone, Tone::Plain, &text);
     if !installed.following_another.is_empty() {
         let who = list(&installed.following_another);
-        page.paragraph(2, Tone::Plain, &format!("That is if {who} moved to this channel and catalog."));
+        page.paragraph(
+            2,
+            Tone::Plain,
+            &format!("That is if {who} moved to this channel and catalog."),
+        );
     }
 }
