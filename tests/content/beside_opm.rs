@@ -1,0 +1,71 @@
+//! The same inputs through the real opm, which the variable `KUBECTL_OLM_OPM` names.
+
+use std::path::{Path, PathBuf};
+use std::process::Command;
+
+use kubectl_olm::catalog::rules::Verdict;
+use serde_json::{Value, json};
+
+use crate::files::{IGNORED, TEXTS};
+use crate::support::*;
+
+fn opm() -> Option<PathBuf> {
+    let opm = std::env::var_os("KUBECTL_OLM_OPM").map(PathBuf::from);
+    if opm.is_none() {
+        eprintln!("not compared with opm: set KUBECTL_OLM_OPM to the program");
+    }
+    opm
+}
+
+fn assert_same_verdict(opm: &Path, root: &Path, what: &str) {
+    let theirs = Command::new(opm).arg("validate").arg(root).output().unwrap();
+    let ours = lint(root);
+    let complaint = String::from_utf8_lossy(&theirs.stderr);
+    let is_valid = ours.verdict == Verdict::Valid;
+    assert_eq!(is_valid, theirs.status.success(), "{what:?}\nopm: {complaint}\nlint: {ours:?}");
+}
+
+#[test]
+fn the_tables_of_texts_and_patterns_hold_for_opm() {
+    let Some(opm) = opm() else { return };
+    for (text, _) in TEXTS {
+        assert_same_verdict(&opm, folder(&[("f", text)]).path(), text);
+    }
+    for (patterns, file, _) in IGNORED {
+        let root = folder(&[(".indexignore", *patterns), (file, "Text.")]);
+        assert_same_verdict(&opm, root.path(), patterns);
+    }
+}
+
+fn pointers(value: &Value, at: &str) -> Vec<String> {
+    let children: Vec<(String, &Value)> = match value {
+        Value::Array(items) => {
+            items.iter().zip(0..).map(|(item, n)| (format!("{at}/{n}"), item)).collect()
+        }
+        Value::Object(fields) => {
+            fields.iter().map(|(key, item)| (format!("{at}/{key}"), item)).collect()
+        }
+        _ => Vec::new(),
+    };
+    children.into_iter().flat_map(|(at, child)| [pointers(child, &at), vec![at]].concat()).collect()
+}
+
+#[test]
+fn any_value_in_any_place_gets_the_verdict_of_opm() {
+    let Some(opm) = opm() else { return };
+    let example = include_bytes!("../../examples/catalog/queue-operator/catalog.yaml");
+    let healthy = Value::from(kubectl_olm::source::text::documents(example).unwrap());
+    let places = pointers(&healthy, "");
+    let odd = json!([null, "", "x", 1, 1.5, true, [], {}, [null], ["x"], [{}]]);
+    let mut random = fastrand::Rng::with_seed(11);
+    for _ in 0..200 {
+        let value = match random.bool() {
+            true => random.choice(odd.as_array().unwrap()),
+            false => healthy.pointer(random.choice(&places).unwrap()),
+        };
+        let (place, mut blobs) = (random.choice(&places).unwrap(), healthy.clone());
+        *blobs.pointer_mut(place).unwrap() = value.unwrap().clone();
+        let root = catalog(blobs.as_array().unwrap());
+        assert_same_verdict(&opm, root.path(), &format!("{place} = {}", value.unwrap()));
+    }
+}
