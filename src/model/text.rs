@@ -10,8 +10,7 @@ use serde::{Deserialize, Serialize};
 
 pub const MASK: &str = "***";
 
-/// A pattern written in the source. One that does not compile matches nothing, which the test of
-/// its caller then shows.
+/// A pattern written in the source. One that does not compile fails a debug build, and so the tests.
 pub struct Pattern(LazyLock<Option<Regex>>);
 
 impl Pattern {
@@ -46,7 +45,11 @@ impl Pattern {
 macro_rules! pattern {
     ($source:expr) => {{
         static PATTERN: $crate::model::text::Pattern =
-            $crate::model::text::Pattern::new(|| regex::Regex::new($source).ok());
+            $crate::model::text::Pattern::new(|| {
+                let compiled = regex::Regex::new($source);
+                debug_assert!(compiled.is_ok(), "{compiled:?}");
+                compiled.ok()
+            });
         &PATTERN
     }};
 }

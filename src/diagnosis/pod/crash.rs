@@ -113,7 +113,7 @@ fn telling_line(log: &str) -> Option<(Rank, String)> {
         r"(?i-u)error|exception|\bfail|denied|forbidden|cannot|unable to|invalid|^E\d{4} "
     );
     let noise = pattern!(
-        r"(?i-u)level=(info|debug|warn)|^\s|^goroutine |^unable to retrieve container logs|^[\w./*()-]+\(.*\)$"
+        r"(?i)level=(info|debug|warn)|^\s|^goroutine |^unable to retrieve container logs|^[\w./*()-]+\(.*\)$"
     );
     let lines: Vec<&str> = log.lines().filter(|line| !line.trim().is_empty()).collect();
     let rank = |line: &str| match line {
@@ -149,6 +149,7 @@ mod tests {
             ),
             ("ERROR no lease\nshutting down", "ERROR no lease"),
             ("one\ntwo", "two"),
+("bad flag\n  --on-error string\nlevel=info msg=\"cannot say\"", "bad flag"),
             (
                 "time=\"t\" level=warning msg=\"unable to x\"\ntime=\"t\" level=fatal msg=\"bad:\\n└── package \\\"a\\\"\"",
                 "bad: package \"a\"",
