@@ -9,7 +9,7 @@ use super::input::RegistryAccess;
 use super::output::Format;
 use super::{Outcome, Session};
 use crate::catalog::rules;
-use crate::diagnosis::views::probe::{Probes, Request, probe};
+use crate::diagnosis::views::probe::{Probe, Probes, Request, probe};
 use crate::diagnosis::views::{Status, lookup};
 use crate::model::{Address, Key, Reader, Skipped};
 use crate::render::{Tone, content, report};
@@ -119,7 +119,7 @@ pub fn run(args: &Args, session: &Session) -> Result<Outcome> {
 }
 
 fn check_content(reader: &Reader, probes: &Probes) -> (BTreeMap<Key, rules::Report>, Vec<Skipped>) {
-    let is_up = |probe: &&crate::diagnosis::views::probe::Probe| {
+    let is_up = |probe: &&Probe| {
         !probe.packages.is_empty() || reader.content_at_hand(&probe.catalog).is_some()
     };
     let checked = probes.probes.iter().filter(is_up).filter_map(|probe| {

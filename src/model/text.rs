@@ -44,12 +44,11 @@ impl Pattern {
 #[macro_export]
 macro_rules! pattern {
     ($source:expr) => {{
-        static PATTERN: $crate::model::text::Pattern =
-            $crate::model::text::Pattern::new(|| {
-                let compiled = regex::Regex::new($source);
-                debug_assert!(compiled.is_ok(), "{compiled:?}");
-                compiled.ok()
-            });
+        static PATTERN: $crate::model::text::Pattern = $crate::model::text::Pattern::new(|| {
+            let compiled = regex::Regex::new($source);
+            debug_assert!(compiled.is_ok(), "{compiled:?}");
+            compiled.ok()
+        });
         &PATTERN
     }};
 }

@@ -149,7 +149,7 @@ mod tests {
             ),
             ("ERROR no lease\nshutting down", "ERROR no lease"),
             ("one\ntwo", "two"),
-("bad flag\n  --on-error string\nlevel=info msg=\"cannot say\"", "bad flag"),
+            ("bad flag\n  --on-error string\nlevel=info msg=\"cannot say\"", "bad flag"),
             (
                 "time=\"t\" level=warning msg=\"unable to x\"\ntime=\"t\" level=fatal msg=\"bad:\\n└── package \\\"a\\\"\"",
                 "bad: package \"a\"",

@@ -12,7 +12,7 @@ pub use admission::Refusal;
 pub use pull::{Pull, PullError};
 
 use super::context::PATIENCE;
-use super::{Context, Evidence};
+use super::{Code, Context, Evidence};
 use crate::model::{Event, Object, Pod, label_list};
 use crate::pattern;
 
@@ -54,14 +54,13 @@ pub enum Cause {
     Starting,
 }
 
-/// The five ways that codes tell apart.
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub enum Class {
-    Rejected,
-    Unschedulable,
-    ImagePull,
-    Crashing,
-    NotReady,
+/// An owner's codes for the five ways in which its pod can fail.
+pub struct PodCodes {
+    pub rejected: &'static Code,
+    pub unschedulable: &'static Code,
+    pub image_pull: &'static Code,
+    pub crashing: &'static Code,
+    pub not_ready: &'static Code,
 }
 
 impl<'a> Trouble<'a> {
@@ -78,17 +77,17 @@ impl<'a> Trouble<'a> {
         self.cause == Cause::Starting
     }
 
-    pub fn class(&self) -> Class {
+    pub fn code(&self, codes: &PodCodes) -> &'static Code {
         match self.cause {
-            Cause::Refused(_) => Class::Rejected,
-            Cause::Unschedulable => Class::Unschedulable,
-            Cause::Pull(_) => Class::ImagePull,
+            Cause::Refused(_) => codes.rejected,
+            Cause::Unschedulable => codes.unschedulable,
+            Cause::Pull(_) => codes.image_pull,
             Cause::OutOfMemory { .. }
             | Cause::WrongArchitecture
             | Cause::KilledByProbe { .. }
-            | Cause::Crashes { .. } => Class::Crashing,
+            | Cause::Crashes { .. } => codes.crashing,
             Cause::Missing { .. } | Cause::CannotCreate | Cause::Ended | Cause::Starting => {
-                Class::NotReady
+                codes.not_ready
             }
         }
     }

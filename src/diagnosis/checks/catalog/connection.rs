@@ -123,7 +123,7 @@ fn check(cx: &Context, catalog: &CatalogSource) -> Option<Finding> {
             .evidence(complaint().map(|(on, cause)| Evidence::new("OLM says", on, cause)));
         unreachable(cx, catalog, finding, service).certain_if(!waits_for_pod)
     };
-    Some(super::outage(cx, catalog, super::stalled_by_controller(finding)))
+    Some(super::outage(cx, catalog, finding.unless([Subject::CatalogOperator])))
 }
 
 fn probed(cx: &Context, catalog: &CatalogSource) -> Option<Evidence> {

@@ -2,7 +2,7 @@
 
 use crate::diagnosis::messages::{Failure, NoOperators, is_connection_error};
 use crate::diagnosis::{Check, Code, Context, Evidence, Finding, Fix, Severity};
-use crate::model::{CatalogSource, Object, ProbeStep};
+use crate::model::{CatalogSource, Object, ProbeStep, Subscription};
 use crate::pattern;
 
 static INVALID: Code = Code {
@@ -50,7 +50,7 @@ fn unlistable(cx: &Context, catalog: &CatalogSource) -> Option<Finding> {
             .evidence([Evidence::new("OLM says", on, cause)]);
         return Some(super::outage(cx, catalog, finding));
     }
-    let in_scope = |s: &&&crate::model::Subscription| {
+    let in_scope = |s: &&&Subscription| {
         cx.scope().is_none_or(|scope| scope == s.namespace()) && cx.catalog_of(s).is_some()
     };
     let waiting = cx

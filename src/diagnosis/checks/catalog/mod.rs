@@ -12,7 +12,7 @@ use serde_json::json;
 
 pub(super) use connection::clock;
 
-use crate::diagnosis::{Check, Context, Finding, Fix, Subject};
+use crate::diagnosis::{Check, Context, Finding, Fix};
 use crate::model::text::count;
 use crate::model::{Backing, CatalogSource, Coverage, Kind, Object, ObjectRef};
 
@@ -142,8 +142,4 @@ fn complaint<'a>(cx: &Context<'a>, catalog: &CatalogSource) -> Option<(ObjectRef
         let failure = cx.failure(namespace)?;
         Some((failure.on.clone(), failure.catalog_error(&catalog.key())?))
     })
-}
-
-fn stalled_by_controller(finding: Finding) -> Finding {
-    finding.unless([Subject::CatalogOperator])
 }

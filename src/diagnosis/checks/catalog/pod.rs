@@ -3,7 +3,7 @@
 use serde_json::json;
 
 use super::connection::clock;
-use crate::diagnosis::pod::{Cause, Class, PullError, Refusal, Trouble};
+use crate::diagnosis::pod::{Cause, PodCodes, PullError, Refusal, Trouble};
 use crate::diagnosis::{Check, Code, Context, Finding, Fix, Severity};
 use crate::model::{Backing, CatalogSource, Event, Object, Pod};
 
@@ -70,6 +70,14 @@ static NOT_READY: Code = Code {
     remedy: "Delete a dead pod, and OLM makes a new one. Otherwise read the pod's events.",
 };
 
+static CODES: PodCodes = PodCodes {
+    rejected: &REJECTED,
+    unschedulable: &UNSCHEDULABLE,
+    image_pull: &IMAGE_PULL,
+    crashing: &CRASHING,
+    not_ready: &NOT_READY,
+};
+
 pub const CHECK: Check = Check {
     codes: &[&REJECTED, &UNSCHEDULABLE, &IMAGE_PULL, &CRASHING, &NOT_READY],
     run: |cx| super::each(cx, check),
@@ -98,13 +106,7 @@ fn check(cx: &Context, catalog: &CatalogSource) -> Option<Finding> {
     if is_replaced || (trouble.is_starting() && cx.is_young(clock(cx, catalog))) {
         return None;
     }
-    let code = match trouble.class() {
-        Class::Rejected => &REJECTED,
-        Class::Unschedulable => &UNSCHEDULABLE,
-        Class::ImagePull => &IMAGE_PULL,
-        Class::Crashing => &CRASHING,
-        Class::NotReady => &NOT_READY,
-    };
+    let code = trouble.code(&CODES);
     let finding = Finding::new(
         code,
         catalog.reference(),

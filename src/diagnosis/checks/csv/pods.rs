@@ -2,7 +2,7 @@
 
 use serde_json::json;
 
-use crate::diagnosis::pod::{Cause, Class, PullError, Trouble};
+use crate::diagnosis::pod::{Cause, PodCodes, PullError, Refusal, Trouble};
 use crate::diagnosis::{Check, Code, Context, Finding, Fix, Severity, Subject};
 use crate::model::{Csv, CsvDeployment, Deployment, Lookup, Object, Subscription};
 use crate::pattern;
@@ -67,6 +67,14 @@ static NOT_READY: Code = Code {
         readiness probe for five minutes; or the Deployment was scaled to zero. When the \
         pods are out of sight, as in most must-gathers, this is all that the CSV tells.",
     remedy: "Create what is missing, or read the pod's events and log.",
+};
+
+static CODES: PodCodes = PodCodes {
+    rejected: &REJECTED,
+    unschedulable: &UNSCHEDULABLE,
+    image_pull: &IMAGE_PULL,
+    crashing: &CRASHING,
+    not_ready: &NOT_READY,
 };
 
 pub const CHECK: Check =
@@ -143,16 +151,9 @@ fn deployment<'a>(cx: &Context<'a>, csv: &'a Csv, wanted: &CsvDeployment) -> Opt
     if trouble.is_starting() && cx.is_young(since) {
         return None;
     }
-    let code = match trouble.class() {
-        Class::Rejected => &REJECTED,
-        Class::Unschedulable => &UNSCHEDULABLE,
-        Class::ImagePull => &IMAGE_PULL,
-        Class::Crashing => &CRASHING,
-        Class::NotReady => &NOT_READY,
-    };
+    let code = trouble.code(&CODES);
     let subscription = cx.subscriptions_of_csv(csv).first().copied();
-    let lacks_account =
-        matches!(trouble.cause, Cause::Refused(crate::diagnosis::pod::Refusal::ServiceAccount(_)));
+    let lacks_account = matches!(trouble.cause, Cause::Refused(Refusal::ServiceAccount(_)));
     let finding = finding(code, &trouble.headline())
         .fixes(step_over(cx, csv, &trouble))
         .fixes(own_fix(cx, subscription, deployment, &trouble))
@@ -166,7 +167,7 @@ fn step_over(cx: &Context, csv: &Csv, trouble: &Trouble) -> Option<Fix> {
     let next = cx
         .successor(csv)
         .filter(|next| next.status.phase == "Pending" && !csv.is_being_replaced())?;
-    let is_in_the_build = matches!(trouble.class(), Class::ImagePull | Class::Crashing);
+    let is_in_the_build = [&IMAGE_PULL, &CRASHING].contains(&trouble.code(&CODES));
     let description = format!(
         "{} is ready to take over, but waits for this version to succeed. Save and delete this CSV, and {0} is installed in its place.",
         next.name()

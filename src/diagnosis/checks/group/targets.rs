@@ -3,7 +3,7 @@
 use serde_json::json;
 
 use crate::diagnosis::{Check, Code, Context, Finding, Fix, Severity, Subject};
-use crate::model::{Object, ObjectRef, OperatorGroup};
+use crate::model::{Namespace, Object, ObjectRef, OperatorGroup};
 
 static NO_TARGETS: Code = Code {
     name: "operatorgroup-no-targets",
@@ -27,10 +27,7 @@ fn check(cx: &Context, group: &OperatorGroup) -> Option<Finding> {
         return None;
     }
     // The status may only be behind.
-    if cx
-        .seen::<crate::model::Namespace>("")
-        .any(|candidate| selector.matches(&candidate.metadata.labels))
-    {
+    if cx.seen::<Namespace>("").any(|candidate| selector.matches(&candidate.metadata.labels)) {
         return None;
     }
     let labels: Vec<String> =

@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 
 use crate::diagnosis::pod::{Cause, Trouble};
-use crate::diagnosis::{Check, Code, Context, Evidence, Finding, Fix, Severity, Subject};
+use crate::diagnosis::{Check, Code, Command, Context, Evidence, Finding, Fix, Severity, Subject};
 use crate::model::{Condition, Event, Job, Kind, Object, ObjectRef, Pod, Subscription};
 
 static FAILED: Code = Code {
@@ -221,7 +221,7 @@ fn retry(
     cx: &Context,
     subscription: &Subscription,
     description: &str,
-    commands: impl IntoIterator<Item = crate::diagnosis::Command>,
+    commands: impl IntoIterator<Item = Command>,
 ) -> Fix {
     let plan = cx
         .plan_of(subscription)

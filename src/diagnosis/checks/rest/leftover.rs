@@ -1,9 +1,11 @@
 //! Hooks and APIs that outlived their operator.
 
+use std::collections::BTreeSet;
+
 use serde_json::json;
 
 use crate::diagnosis::{Check, Code, Context, Finding, Fix, Severity, Subject};
-use crate::model::{ApiService, Crd, Key, Kind, Meta, Object, ObjectRef, Service, Webhook};
+use crate::model::{ApiService, Crd, Key, Kind, Meta, Need, Object, ObjectRef, Service, Webhook};
 
 static LEFTOVER: Code = Code {
     name: "leftover-webhook",
@@ -91,7 +93,7 @@ fn aggregated(cx: &Context, api: &ApiService) -> Option<Finding> {
 }
 
 fn conversions(cx: &Context) -> Vec<Finding> {
-    let owned: std::collections::BTreeSet<&str> = cx
+    let owned: BTreeSet<&str> = cx
         .objects
         .csvs
         .seen()
@@ -103,7 +105,7 @@ fn conversions(cx: &Context) -> Vec<Finding> {
     let check = |crd: &Crd| {
         if crd.spec.versions.is_empty() {
             // The list has only its metadata.
-            cx.need(crate::model::Need::Object(crd.reference()));
+            cx.need(Need::Object(crd.reference()));
         }
         let service = crd
             .spec
@@ -130,5 +132,16 @@ fn conversions(cx: &Context) -> Vec<Finding> {
             .fix(fix),
         )
     };
-    unowned.filter_map(check).collect()
+    // Each one costs a request, so with one namespace in scope only those installed from it count.
+    let is_in_scope = |crd: &&Crd| {
+        let marks = crd.metadata.labels.keys().chain(crd.metadata.annotations.values());
+        let is_from = |namespace| {
+            marks.clone().any(|mark| {
+                mark.ends_with(&format!(".{namespace}"))
+                    || mark.starts_with(&format!("{namespace}/"))
+            })
+        };
+        !crd.spec.versions.is_empty() || cx.scope().is_none_or(is_from)
+    };
+    unowned.filter(is_in_scope).filter_map(check).collect()
 }

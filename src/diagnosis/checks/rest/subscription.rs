@@ -3,6 +3,7 @@
 use jiff::Timestamp;
 
 use super::{in_progress, unexplained};
+use crate::diagnosis::checks::catalog;
 use crate::diagnosis::checks::plan::unpack;
 use crate::diagnosis::checks::resolution::is_stale;
 use crate::diagnosis::messages::Failure;
@@ -65,17 +66,11 @@ fn unresolved(cx: &Context, namespace: &str, failure: &Failure) -> Option<Findin
 /// When something last changed that OLM needs time to act on.
 fn clock(cx: &Context, subscription: &Subscription) -> Option<Timestamp> {
     let namespace = subscription.namespace();
-    let catalogs = cx.visible_catalogs(namespace).into_iter().filter(|catalog| {
-        catalog.key() == subscription.catalog()
-            || catalog.spec.update_strategy.registry_poll.is_none()
-    });
-    let catalogs = catalogs.map(|catalog| {
-        let is_polled = catalog.spec.update_strategy.registry_poll.is_some();
-        // A poll replaces the pod again and again, which is no progress for a Subscription.
-        if is_polled {
-            catalog.metadata.last_edited()
-        } else {
-            crate::diagnosis::checks::catalog::clock(cx, catalog)
+    // A poll replaces the pod again and again, which is no progress for a Subscription.
+    let catalogs = cx.visible_catalogs(namespace).into_iter().map(|catalog| {
+        match catalog.spec.update_strategy.registry_poll {
+            Some(_) => catalog.metadata.last_edited(),
+            None => catalog::clock(cx, catalog),
         }
     });
     let neighbours =

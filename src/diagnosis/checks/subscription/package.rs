@@ -5,7 +5,7 @@ use serde_json::json;
 use crate::diagnosis::messages::NoOperators;
 use crate::diagnosis::{Check, Code, Context, Finding, Fix, Severity, Subject};
 use crate::model::text::{count, list, nearest};
-use crate::model::{Kind, Lookup, Object, ObjectRef, Subscription};
+use crate::model::{Key, Kind, Lookup, Object, ObjectRef, Subscription};
 
 static MISSING: Code = Code {
     name: "subscription-package-missing",
@@ -89,8 +89,7 @@ fn check(cx: &Context, subscription: &Subscription) -> Option<Finding> {
         )),
         ([], _) => rename("<package>").needs_input(),
         _ => {
-            super::use_source(cx, subscription, &crate::model::Key::new("<namespace>", "<catalog>"))
-                .needs_input()
+            super::use_source(cx, subscription, &Key::new("<namespace>", "<catalog>")).needs_input()
         }
     };
     let removal = (!cx.is_installed(subscription)).then(|| {

@@ -3,6 +3,7 @@
 use serde_json::json;
 
 use crate::catalog::Package;
+use crate::catalog::version::Version;
 use crate::diagnosis::messages::NoOperators;
 use crate::diagnosis::{Check, Code, Context, Finding, Fix, Severity};
 use crate::model::text::{list, nearest};
@@ -100,10 +101,8 @@ fn newest_first<'a>(package: &'a Package, channel: &str) -> Vec<&'a str> {
     let mut names: Vec<&str> =
         channels.flat_map(|c| &c.entries).map(|entry| entry.name.as_str()).collect();
     names.sort_by_cached_key(|name| {
-        let version = package
-            .bundles
-            .get(*name)
-            .and_then(|b| crate::catalog::version::Version::parse_tolerant(&b.version).ok());
+        let version =
+            package.bundles.get(*name).and_then(|b| Version::parse_tolerant(&b.version).ok());
         std::cmp::Reverse((version, *name))
     });
     names.dedup();

@@ -1,0 +1,45 @@
+//! A proxy that catalog-operator would send a registry's traffic to.
+
+use super::Obstacle;
+use crate::diagnosis::{Context, Evidence, Fix};
+use crate::model::{Address, CatalogSource, Deployment, Object};
+
+pub fn in_the_way(
+    cx: &Context,
+    catalog: &CatalogSource,
+    operator: &Deployment,
+) -> Option<Obstacle> {
+    let pod = &operator.spec.template.spec;
+    let variable = |name: &str| {
+        pod.env(name).or_else(|| pod.env(&name.to_lowercase())).filter(|var| !var.value.is_empty())
+    };
+    let proxy = variable("GRPC_PROXY").or_else(|| variable("HTTPS_PROXY"))?;
+    let address = catalog.dialled_address()?;
+    let host = Address::parse(&address).ok()?.host;
+    let exempt = variable("NO_PROXY").map_or("", |var| var.value.as_str());
+    let mut entries = exempt
+        .split(',')
+        .map(|entry| entry.trim().trim_start_matches(['*', '.']).trim())
+        .filter(|e| !e.is_empty());
+    if exempt.trim() == "*"
+        || entries.any(|entry| host == entry || host.ends_with(&format!(".{entry}")))
+    {
+        return None;
+    }
+    let addition = if host.ends_with(".svc") { ".svc" } else { host };
+    let setting = format!("NO_PROXY={}", format!("{exempt},{addition}").trim_start_matches(','));
+    let text = format!(
+        "catalog-operator has {}={}, and NO_PROXY does not cover {host}",
+        proxy.name, proxy.value
+    );
+    let fix = match cx.layout.is_openshift {
+        true => Fix::advice(format!(
+            "Add {addition} to noProxy in the cluster's Proxy; a change to the Deployment would be reverted."
+        )),
+        false => Fix::safe(
+            "Exempt the registry from the proxy; catalog-operator restarts.",
+            [cx.shell.on("set env", &operator.reference(), &[&setting])],
+        ),
+    };
+    Some(Obstacle { evidence: Evidence::new("Proxy", operator.reference(), text), fix })
+}
