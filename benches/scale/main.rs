@@ -20,10 +20,12 @@ use std::process::{Command, ExitCode};
 use measure::{PLUGIN, Results};
 use serde_json::{Value, json};
 
+type Part = fn(&mut Results);
+
 fn main() -> ExitCode {
     let chosen: Vec<String> =
         std::env::args().skip(1).filter(|word| !word.starts_with('-')).collect();
-    let parts: [(&str, fn(&mut Results)); 4] = [
+    let parts: [(&str, Part); 4] = [
         ("subscriptions", subscriptions::run),
         ("dump", must_gather::run),
         ("cache", cache::run),
