@@ -12,7 +12,7 @@ use crate::world::{Release, World, release};
 fn a_fresh_install_takes_the_head_and_an_upgrade_one_hop() {
     let first = release("app.v1.0.0");
     let later = [release("app.v2.0.0").replaces("1.0.0"), release("app.v3.0.0").replaces("2.0.0")];
-    let world = World::offering(&[&[first.clone()], &later[..]].concat());
+    let world = World::offering(&[std::slice::from_ref(&first), &later[..]].concat());
     assert_eq!(world.clone().subscribe("app").installs(), ["app.v3.0.0"]);
     assert_eq!(world.clone().running(&first).installs(), ["app.v2.0.0"]);
     assert!(world.running(&later[1]).installs().is_empty());
