@@ -1587,12 +1587,20 @@ _kubectl_olm() {
             return 0
             ;;
         kubectl_olm__subcmd__snapshot)
-            opts="-n -A -v -s -h --color --namespace --all-namespaces --from --global-namespace --timeout --no-cache --verbose --kubeconfig --context --cluster --user --server --tls-server-name --token --as --as-uid --as-group --as-user-extra --certificate-authority --insecure-skip-tls-verify --client-certificate --client-key --request-timeout --disable-compression --cache-dir --help"
+            opts="-o -n -A -v -s -h --force --no-catalogs --no-probe --output --color --namespace --all-namespaces --from --global-namespace --timeout --no-cache --verbose --kubeconfig --context --cluster --user --server --tls-server-name --token --as --as-uid --as-group --as-user-extra --certificate-authority --insecure-skip-tls-verify --client-certificate --client-key --request-timeout --disable-compression --cache-dir --help"
             if [[ ${cur} == -* || ${COMP_CWORD} -eq 2 ]] ; then
                 COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
                 return 0
             fi
             case "${prev}" in
+                --output)
+                    COMPREPLY=($(compgen -W "text json yaml" -- "${cur}"))
+                    return 0
+                    ;;
+                -o)
+                    COMPREPLY=($(compgen -W "text json yaml" -- "${cur}"))
+                    return 0
+                    ;;
                 --color)
                     COMPREPLY=($(compgen -W "auto always never" -- "${cur}"))
                     return 0

@@ -66,7 +66,7 @@ complete -c kubectl-olm -n "__fish_kubectl_olm_needs_command" -f -a "upgrades" -
 complete -c kubectl-olm -n "__fish_kubectl_olm_needs_command" -f -a "packages" -d 'List what the catalogs offer, or show one package'
 complete -c kubectl-olm -n "__fish_kubectl_olm_needs_command" -f -a "graph" -d 'Draw the upgrade graph of a package\'s channel'
 complete -c kubectl-olm -n "__fish_kubectl_olm_needs_command" -f -a "lint" -d 'Check a file-based catalog: the verdict of `opm validate`, and what it misses'
-complete -c kubectl-olm -n "__fish_kubectl_olm_needs_command" -f -a "snapshot"
+complete -c kubectl-olm -n "__fish_kubectl_olm_needs_command" -f -a "snapshot" -d 'Capture what a diagnosis reads, for offline use or a support case'
 complete -c kubectl-olm -n "__fish_kubectl_olm_needs_command" -f -a "completion" -d 'Set up Tab completion'
 complete -c kubectl-olm -n "__fish_kubectl_olm_needs_command" -f -a "version" -d 'Print the plugin\'s version, without asking a cluster'
 complete -c kubectl-olm -n "__fish_kubectl_olm_using_subcommand doctor" -l wait -d 'Block until the operators run, for 10m or the time given' -r
@@ -514,6 +514,9 @@ complete -c kubectl-olm -n "__fish_kubectl_olm_using_subcommand lint" -l cache-d
 complete -c kubectl-olm -n "__fish_kubectl_olm_using_subcommand lint" -s A -l all-namespaces -d 'Look at the whole cluster'
 complete -c kubectl-olm -n "__fish_kubectl_olm_using_subcommand lint" -l no-cache -d 'Neither read nor write the cache of catalog content'
 complete -c kubectl-olm -n "__fish_kubectl_olm_using_subcommand lint" -s h -l help -d 'Print help (see more with \'--help\')'
+complete -c kubectl-olm -n "__fish_kubectl_olm_using_subcommand snapshot" -s o -l output -d 'Output format' -r -f -a "text\t''
+json\t''
+yaml\t''"
 complete -c kubectl-olm -n "__fish_kubectl_olm_using_subcommand snapshot" -l color -d 'When to use colour' -r -f -a "auto\t''
 always\t''
 never\t''"
@@ -542,6 +545,9 @@ complete -c kubectl-olm -n "__fish_kubectl_olm_using_subcommand snapshot" -l req
 complete -c kubectl-olm -n "__fish_kubectl_olm_using_subcommand snapshot" -l disable-compression -d 'Do not ask the server to compress its answers' -r -f -a "true\t''
 false\t''"
 complete -c kubectl-olm -n "__fish_kubectl_olm_using_subcommand snapshot" -l cache-dir -d 'Catalog content is cached in its folder `olm` [default: ~/.kube/cache]' -r -F
+complete -c kubectl-olm -n "__fish_kubectl_olm_using_subcommand snapshot" -l force -d 'Replace the file if it exists'
+complete -c kubectl-olm -n "__fish_kubectl_olm_using_subcommand snapshot" -l no-catalogs -d 'Leave out the content of catalogs that the diagnosis does not need'
+complete -c kubectl-olm -n "__fish_kubectl_olm_using_subcommand snapshot" -l no-probe -d 'Open no connection to any registry'
 complete -c kubectl-olm -n "__fish_kubectl_olm_using_subcommand snapshot" -s A -l all-namespaces -d 'Look at the whole cluster'
 complete -c kubectl-olm -n "__fish_kubectl_olm_using_subcommand snapshot" -l no-cache -d 'Neither read nor write the cache of catalog content'
 complete -c kubectl-olm -n "__fish_kubectl_olm_using_subcommand snapshot" -s h -l help -d 'Print help (see more with \'--help\')'

@@ -65,7 +65,7 @@ Register-ArgumentCompleter -Native -CommandName 'kubectl-olm' -ScriptBlock {
             [CompletionResult]::new('packages', 'packages', [CompletionResultType]::ParameterValue, 'List what the catalogs offer, or show one package')
             [CompletionResult]::new('graph', 'graph', [CompletionResultType]::ParameterValue, 'Draw the upgrade graph of a package''s channel')
             [CompletionResult]::new('lint', 'lint', [CompletionResultType]::ParameterValue, 'Check a file-based catalog: the verdict of `opm validate`, and what it misses')
-            [CompletionResult]::new('snapshot', 'snapshot', [CompletionResultType]::ParameterValue, 'snapshot')
+            [CompletionResult]::new('snapshot', 'snapshot', [CompletionResultType]::ParameterValue, 'Capture what a diagnosis reads, for offline use or a support case')
             [CompletionResult]::new('completion', 'completion', [CompletionResultType]::ParameterValue, 'Set up Tab completion')
             [CompletionResult]::new('version', 'version', [CompletionResultType]::ParameterValue, 'Print the plugin''s version, without asking a cluster')
             break
@@ -518,6 +518,8 @@ Register-ArgumentCompleter -Native -CommandName 'kubectl-olm' -ScriptBlock {
             break
         }
         'kubectl-olm;snapshot' {
+            [CompletionResult]::new('-o', '-o', [CompletionResultType]::ParameterName, 'Output format')
+            [CompletionResult]::new('--output', '--output', [CompletionResultType]::ParameterName, 'Output format')
             [CompletionResult]::new('--color', '--color', [CompletionResultType]::ParameterName, 'When to use colour')
             [CompletionResult]::new('-n', '-n', [CompletionResultType]::ParameterName, 'Look at this namespace and whatever acts on it')
             [CompletionResult]::new('--namespace', '--namespace', [CompletionResultType]::ParameterName, 'Look at this namespace and whatever acts on it')
@@ -545,6 +547,9 @@ Register-ArgumentCompleter -Native -CommandName 'kubectl-olm' -ScriptBlock {
             [CompletionResult]::new('--request-timeout', '--request-timeout', [CompletionResultType]::ParameterName, 'The time limit of each request; 0 means none')
             [CompletionResult]::new('--disable-compression', '--disable-compression', [CompletionResultType]::ParameterName, 'Do not ask the server to compress its answers')
             [CompletionResult]::new('--cache-dir', '--cache-dir', [CompletionResultType]::ParameterName, 'Catalog content is cached in its folder `olm` [default: ~/.kube/cache]')
+            [CompletionResult]::new('--force', '--force', [CompletionResultType]::ParameterName, 'Replace the file if it exists')
+            [CompletionResult]::new('--no-catalogs', '--no-catalogs', [CompletionResultType]::ParameterName, 'Leave out the content of catalogs that the diagnosis does not need')
+            [CompletionResult]::new('--no-probe', '--no-probe', [CompletionResultType]::ParameterName, 'Open no connection to any registry')
             [CompletionResult]::new('-A', '-A ', [CompletionResultType]::ParameterName, 'Look at the whole cluster')
             [CompletionResult]::new('--all-namespaces', '--all-namespaces', [CompletionResultType]::ParameterName, 'Look at the whole cluster')
             [CompletionResult]::new('--no-cache', '--no-cache', [CompletionResultType]::ParameterName, 'Neither read nor write the cache of catalog content')

@@ -23,7 +23,12 @@ jobs:
     steps:
       - uses: actions/checkout@v6
       - uses: ./.github/actions/rust
-      - run: cargo test --locked
+      - name: Fetch kube-apiserver and etcd, for the tests against a real API server
+        if: runner.os == 'Linux'
+        run: |
+          folder=$(go run sigs.k8s.io/controller-runtime/tools/setup-envtest@release-0.22 use 1.34.x -p path)
+          echo "KUBECTL_OLM_CONTROL_PLANE=$folder" >>"$GITHUB_ENV"
+      - run: cargo test --locked --no-fail-fast
 
   lint:
     runs-on: ubuntu-latest
