@@ -19,6 +19,11 @@ has_finding() {
   [[ $status == 1 ]] && jq -e --arg code "$1" 'any(.findings[]; .code == $code)' "$work/report.json"
 }
 
+# The exit code is not enough: it is 0 while a young catalog starts.
+probe_is_sound() {
+  olm probe catalog "$catalog" --package "$package" -o json | jq -e '.probes[0].status == "sound"'
+}
+
 eventually() {
   for _ in {1..60}; do
     "$@" && return
@@ -31,7 +36,7 @@ k create namespace "$namespace"
 trap 'k delete namespace "$namespace" --wait=false; rm -r "$work"' EXIT
 
 step "The registry answers"
-eventually olm probe catalog "$catalog" --package "$package"
+eventually probe_is_sound
 
 step "Tab offers the catalog"
 olm completion install --dir "$work"
@@ -55,6 +60,7 @@ has_finding operatorgroup-missing --from "$work/snapshot.tar.gz"
 step "The printed fix heals it"
 (cd "$work" && bash -ex fix.sh)
 olm doctor -n "$namespace" --wait=10m
-csv=$(k get subscriptions.operators.coreos.com "$package" -n "$namespace" -o jsonpath='{.status.installedCSV}')
+# OLM may write installedCSV only after the CSV has succeeded.
+csv=$(k get subscriptions.operators.coreos.com "$package" -n "$namespace" -o jsonpath='{.status.currentCSV}')
 [[ $(k get csv "$csv" -n "$namespace" -o jsonpath='{.status.phase}') == Succeeded ]]
 olm validate "$package" -n "$namespace"
