@@ -5,11 +5,12 @@ use std::collections::{BTreeMap, BTreeSet, HashMap};
 use serde::Serialize;
 
 use super::shelf::no_channel;
-use super::{Miss, Shelf};
+use super::ways::Ways;
+use super::{Miss, Shelf, Source};
 use crate::catalog::range::Range;
 use crate::catalog::version::Version;
-use crate::catalog::{Channel, Entry, Package};
-use crate::model::{Csv, Key, Object, Skipped, Subscription};
+use crate::catalog::{Entry, Package};
+use crate::model::{ClusterExtension, Csv, Key, Object, Skipped, Subscription};
 
 #[derive(Debug, Clone, Copy)]
 pub struct Query<'a> {
@@ -47,7 +48,7 @@ pub struct Node {
     /// `false` for an installed version that the channel does not list.
     pub in_channel: bool,
     pub head: bool,
-    /// Some entry skips it, so OLM never upgrades to it.
+    /// Some entry skips it, so OLM v0 never upgrades to it.
     pub skipped: bool,
     pub deprecated: bool,
     /// The entry that OLM upgrades it to.
@@ -60,9 +61,13 @@ pub struct Node {
 #[serde(rename_all = "camelCase")]
 pub struct Installed {
     pub csv: String,
+    /// Or the ClusterExtensions, each with the namespace that it installs into.
     pub subscriptions: Vec<Key>,
     /// Those of the Subscriptions that follow another channel or catalog than the one drawn.
     pub following_another: Vec<Key>,
+    /// An extension's version range, which the upgrades stay inside.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub range: Option<String>,
     /// The upgrades ahead, if no dependency hinders them.
     pub path: Vec<String>,
     pub reaches_head: bool,
@@ -75,35 +80,77 @@ impl Node {
     }
 }
 
+/// A Subscription or an extension, as far as the graph is concerned.
+struct User<'a> {
+    key: Key,
+    /// The channels that it follows in the catalog that is drawn. None if it follows another.
+    channels: Vec<&'a str>,
+    range: &'a str,
+    /// The name and version of its bundle.
+    installed: Option<(String, String)>,
+}
+
 pub fn of(shelf: &Shelf, query: Query) -> Result<Graph, Miss> {
     let offers = shelf.offers_of(query.package);
-    let mut subscriptions = shelf.subscriptions_to(query.package);
-    let subscribed =
-        offers.iter().filter(|(c, _)| subscriptions.iter().any(|s| s.catalog() == c.key()));
+    let is_used = |(catalog, package): &&(Source, &Package)| {
+        users(shelf, *catalog, package).iter().any(|user| !user.channels.is_empty())
+    };
     let has_channel =
         |package: &Package| query.channel.is_none_or(|c| package.channels.contains_key(c));
-    let chosen = subscribed.chain(&offers).find(|(_, package)| has_channel(package));
-    let (catalog, package) = chosen.or(offers.first()).ok_or_else(|| shelf.miss(query.package))?;
+    let chosen =
+        offers.iter().filter(is_used).chain(&offers).find(|(_, package)| has_channel(package));
+    let &(catalog, package) = chosen.or(offers.first()).ok_or_else(|| shelf.miss(query.package))?;
 
-    // Those of the catalog in view have the first say on the channel.
-    subscriptions.sort_by_key(|subscription| subscription.catalog() != catalog.key());
-    let followed = subscriptions.iter().map(|subscription| followed_channel(subscription, package));
-    let followed = followed.into_iter().find(|name| package.channels.contains_key(*name));
+    let users = users(shelf, catalog, package);
+    let mut followed = users.iter().flat_map(|user| &user.channels).copied();
+    let followed = followed.find(|name| package.channels.contains_key(*name));
     let name = query.channel.or(followed).unwrap_or(&package.default_channel);
     let channel = package.channels.get(name);
     let channel = channel.ok_or_else(|| no_channel(&package.name, name, &package.channels))?;
 
-    let mut installed: BTreeMap<(String, String), Vec<&Subscription>> = BTreeMap::new();
+    let mut installed: BTreeMap<(String, String), Vec<&User>> = BTreeMap::new();
     if let Some(word) = query.installed {
         installed.insert(identify(package, word)?, Vec::new());
     } else {
-        for subscription in subscriptions {
-            if let Some(csv) = installed_csv(shelf, subscription, package) {
-                installed.entry(csv).or_default().push(subscription);
-            }
+        for (csv, user) in users.iter().filter_map(|user| Some((user.installed.clone()?, user))) {
+            installed.entry(csv).or_default().push(user);
         }
     }
-    Ok(Graph { skipped: shelf.gaps(), ..draw_up(catalog.key(), package, channel, installed) })
+    let graph = draw_up(catalog.key(), shelf.ways(catalog, package, channel), installed);
+    Ok(Graph { skipped: shelf.gaps(), ..graph })
+}
+
+/// Those of the catalog's own OLM that ask for the package.
+fn users<'a>(shelf: &Shelf<'a>, catalog: Source, package: &'a Package) -> Vec<User<'a>> {
+    let Source::V1(catalog) = catalog else {
+        let user = |subscription: &'a Subscription| User {
+            key: subscription.key(),
+            channels: Vec::from_iter(
+                (subscription.catalog() == catalog.key())
+                    .then(|| followed_channel(subscription, package)),
+            ),
+            range: "",
+            installed: installed_csv(shelf, subscription, package),
+        };
+        return shelf.subscriptions_to(&package.name).into_iter().map(user).collect();
+    };
+    let user = |extension: &'a ClusterExtension| {
+        let channels = match &extension.filter().channels[..] {
+            _ if !extension.reads(catalog) => Vec::new(),
+            [] => [&package.default_channel].into_iter().chain(package.channels.keys()).collect(),
+            named => named.iter().collect(),
+        };
+        User {
+            key: Key::new(&extension.spec.namespace, extension.name()),
+            channels: channels.into_iter().map(String::as_str).collect(),
+            range: &extension.filter().version,
+            installed: extension
+                .installed()
+                .map(|bundle| (bundle.name.clone(), bundle.version.clone())),
+        }
+    };
+    let extensions = shelf.reader.snapshot.objects.extensions_in(shelf.namespace);
+    extensions.filter(|extension| extension.filter().package == package.name).map(user).collect()
 }
 
 fn followed_channel<'a>(subscription: &'a Subscription, package: &'a Package) -> &'a str {
@@ -145,14 +192,13 @@ pub fn version_in(name: &str) -> Option<&str> {
     Some(rest.strip_prefix('v').unwrap_or(rest)).filter(|rest| Version::parse(rest).is_ok())
 }
 
-fn draw_up(
-    catalog: Key,
-    package: &Package,
-    channel: &Channel,
-    installed: BTreeMap<(String, String), Vec<&Subscription>>,
-) -> Graph {
-    let order = channel.order();
-    let heads = channel.heads();
+fn draw_up(catalog: Key, ways: Ways, installed: BTreeMap<(String, String), Vec<&User>>) -> Graph {
+    let Ways { package, channel, gates } = ways;
+    let (order, heads) = (channel.order().unwrap_or_default(), ways.heads());
+    let next = |name: &str, version: &str| match gates {
+        None => order.iter().copied().find(|next| next.upgrades_from(name, version)),
+        Some(_) => ways.best(Some((name, version)), ""),
+    };
     let skipped: BTreeSet<&String> = channel.entries.iter().flat_map(|e| &e.skips).collect();
     let node = |entry: &Entry, version: &str| Node {
         name: entry.name.clone(),
@@ -162,9 +208,9 @@ fn draw_up(
         skip_range: entry.skip_range.clone(),
         in_channel: channel.entry(&entry.name).is_some(),
         head: heads.iter().any(|head| head.name == entry.name),
-        skipped: skipped.contains(&entry.name),
+        skipped: gates.is_none() && skipped.contains(&entry.name),
         deprecated: package.bundles.get(&entry.name).is_some_and(|b| b.deprecation.is_some()),
-        next: (order.iter().flatten().find(|next| next.upgrades_from(&entry.name, version)))
+        next: next(&entry.name, version)
             .map(|next| next.name.clone())
             .filter(|next| *next != entry.name),
         parsed: (
@@ -179,16 +225,17 @@ fn draw_up(
         outside.map(|(name, v)| node(&Entry { name: name.clone(), ..Entry::default() }, v)),
     );
 
-    let installed = installed.into_iter().map(|((csv, version), subscriptions)| {
-        let hops = package.hops(channel, &csv, &version).unwrap_or_default();
+    let installed = installed.into_iter().map(|((csv, version), users)| {
+        let range = users.first().map_or("", |user| user.range);
+        let hops = ways.hops(&csv, &version, range);
         let path: Vec<String> = hops.iter().map(|entry| entry.name.clone()).collect();
         let end = path.last().unwrap_or(&csv);
         let reaches_head = matches!(heads[..], [head] if head.name == *end);
-        let others = (subscriptions.iter())
-            .filter(|s| s.catalog() != catalog || followed_channel(s, package) != channel.name);
-        let following_another = others.map(|subscription| subscription.key()).collect();
-        let subscriptions = subscriptions.into_iter().map(Object::key).collect();
-        Installed { csv, subscriptions, following_another, path, reaches_head }
+        let others = users.iter().filter(|user| !user.channels.contains(&&*channel.name));
+        let following_another = others.map(|user| user.key.clone()).collect();
+        let subscriptions = users.iter().map(|user| user.key.clone()).collect();
+        let range = Some(range.to_owned()).filter(|range| !range.is_empty());
+        Installed { csv, subscriptions, following_another, range, path, reaches_head }
     });
     Graph {
         schema_version: 1,
@@ -196,7 +243,7 @@ fn draw_up(
         catalog: catalog.clone(),
         channel: channel.name.clone(),
         other_channels: package.channels.keys().filter(|n| **n != channel.name).cloned().collect(),
-        fault: order.as_ref().err().map(ToString::to_string),
+        fault: ways.fault(),
         installed: installed.collect(),
         nodes: newest_first(nodes),
         skipped: Vec::new(),

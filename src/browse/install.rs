@@ -4,8 +4,9 @@ use std::collections::BTreeSet;
 
 use super::shelf::no_channel;
 use super::{Miss, Shelf};
-use crate::catalog::{InstallMode, Outline};
-use crate::model::{Key, Namespace, Object, OperatorGroup, Subscription, Targets, text};
+use crate::catalog::{Bundle, InstallMode, Outline};
+use crate::model::{Gates, Key, Namespace, Object, OperatorGroup, Subscription, Targets, text};
+use crate::resolver::extension::support::{Traits, obstacles};
 
 #[derive(Debug, Clone, Copy)]
 pub struct Wish<'a> {
@@ -27,6 +28,8 @@ pub struct Installation {
     pub creates_namespace: bool,
     /// `None` when the namespace has its OperatorGroup: a second would stop OLM there.
     pub new_group: Option<Targets>,
+    /// A ClusterExtension takes the place of the Subscription.
+    pub is_extension: bool,
     /// What the user should know before applying.
     pub remarks: Vec<String>,
 }
@@ -37,6 +40,7 @@ pub fn plan(shelf: &Shelf, wish: Wish) -> Result<Installation, Miss> {
         |outline: &Outline| wish.channel.is_none_or(|c| outline.channels.contains_key(c));
     let chosen = offers.iter().find(|(_, outline)| has_channel(outline)).or(offers.first());
     let (catalog, package) = chosen.ok_or_else(|| shelf.miss(wish.package))?;
+    let catalog = *catalog;
     let own_choice = if shelf.is_global(catalog) { wish.package } else { catalog.namespace() };
     let namespace = shelf.namespace.unwrap_or(own_choice);
     let groups: Vec<_> = shelf.reader.seen::<OperatorGroup>(namespace).collect();
@@ -48,7 +52,7 @@ pub fn plan(shelf: &Shelf, wish: Wish) -> Result<Installation, Miss> {
     let channel = package.channels.get(channel_name);
     let channel =
         channel.ok_or_else(|| no_channel(wish.package, channel_name, &package.channels))?;
-    let head = shelf.head(&catalog.key(), package, channel_name).ok_or_else(|| {
+    let head = shelf.head(catalog, package, channel_name).ok_or_else(|| {
         let title = format!("channel {channel_name} of {}", wish.package);
         match channel.head {
             Some(_) => shelf.unreadable(format!("the head of {title} cannot be read")),
@@ -56,7 +60,23 @@ pub fn plan(shelf: &Shelf, wish: Wish) -> Result<Installation, Miss> {
         }
     })?;
 
-    let mut remarks = Vec::new();
+    let notices = [&package.deprecation, &channel.deprecation, &head.deprecation];
+    let notices = notices.into_iter().flatten().map(|notice| format!("Deprecated: {notice}"));
+    let mut plan = Installation {
+        package: package.name.clone(),
+        channel: channel_name.to_owned(),
+        head: head.name.clone(),
+        catalog: catalog.key(),
+        namespace: namespace.to_owned(),
+        creates_namespace: !exists,
+        new_group: None,
+        is_extension: catalog.is_v1(),
+        remarks: notices.collect(),
+    };
+    if catalog.is_v1() {
+        return as_extension(shelf, wish, head, plan);
+    }
+    let remarks = &mut plan.remarks;
     let subscriptions = shelf.reader.seen::<Subscription>(namespace);
     if let Some(twin) = subscriptions.into_iter().find(|s| s.spec.package == wish.package) {
         let twin = twin.key();
@@ -69,8 +89,7 @@ pub fn plan(shelf: &Shelf, wish: Wish) -> Result<Installation, Miss> {
     if offers.len() > 1 {
         remarks.push(format!("{} catalogs have this package; --source picks one.", offers.len()));
     }
-    let notices = [&package.deprecation, &channel.deprecation, &head.deprecation];
-    remarks.extend(notices.into_iter().flatten().map(|notice| format!("Deprecated: {notice}")));
+
     if head.install_modes.is_none() {
         remarks.push("The catalog does not say which install modes it supports.".to_owned());
     }
@@ -79,16 +98,38 @@ pub fn plan(shelf: &Shelf, wish: Wish) -> Result<Installation, Miss> {
     if let Some(group) = groups.first() {
         remarks.push(format!("It joins OperatorGroup {}, which watches {targets}.", group.key()));
     }
-    Ok(Installation {
-        package: package.name.clone(),
-        channel: channel_name.to_owned(),
-        head: head.name.clone(),
-        catalog: catalog.key(),
-        namespace: namespace.to_owned(),
-        creates_namespace: !exists,
-        new_group: groups.is_empty().then_some(targets),
-        remarks,
-    })
+    Ok(Installation { new_group: groups.is_empty().then_some(targets), ..plan })
+}
+
+fn as_extension(
+    shelf: &Shelf,
+    wish: Wish,
+    head: &Bundle,
+    mut plan: Installation,
+) -> Result<Installation, Miss> {
+    let objects = &shelf.reader.snapshot.objects;
+    let extensions =
+        objects.extensions.seen().filter(|other| other.filter().package == wish.package);
+    let subscriptions =
+        objects.subscriptions.seen().filter(|other| other.spec.package == wish.package);
+    if let Some(twin) =
+        extensions.map(Object::reference).chain(subscriptions.map(Object::reference)).next()
+    {
+        return Err(Miss::Absent(format!("{twin} already installs {}", wish.package)));
+    }
+    if let Some(obstacle) = obstacles(&Traits::of(head), Gates::detect(objects)).first() {
+        return Err(Miss::Absent(format!("OLM v1 cannot install {}: {}", head.name, obstacle.why)));
+    }
+    if !wish.targets.is_empty() {
+        return Err(Miss::Absent(
+            "--target-namespace is for a Subscription; an extension watches all".into(),
+        ));
+    }
+    plan.remarks.push(format!(
+        "Up to operator-controller 1.10 the ServiceAccount {}-installer must exist, with the right to manage the bundle's objects and all that the operator may do.",
+        plan.package
+    ));
+    Ok(plan)
 }
 
 fn targets(

@@ -4,5 +4,8 @@ pub mod graph;
 pub mod install;
 pub mod packages;
 mod shelf;
+mod source;
+mod ways;
 
 pub use shelf::{Miss, Shelf, snapshot_of};
+pub use source::Source;

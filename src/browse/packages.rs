@@ -4,10 +4,10 @@ use std::collections::BTreeSet;
 
 use serde::Serialize;
 
-use super::{Miss, Shelf};
+use super::{Miss, Shelf, Source};
 use crate::catalog::requirement::Requirement;
 use crate::catalog::{Bundle, InstallMode, Outline, Package};
-use crate::model::{CatalogSource, Key, Object, Skipped};
+use crate::model::{Key, Kind, Skipped};
 
 #[derive(Debug, Serialize)]
 #[serde(rename_all = "camelCase")]
@@ -26,10 +26,12 @@ pub struct Listing {
 pub struct Offered {
     pub name: String,
     pub catalog: Key,
+    pub catalog_kind: Kind,
     pub global: bool,
     pub priority: i64,
     /// Whether a dependency on the package is taken from here, unless the dependent's own catalog
-    /// has it too. Without a namespace in scope, only global catalogs compete.
+    /// has it too. Without a namespace in scope, only global catalogs compete. For a ClusterCatalog:
+    /// whether an extension without a selector takes it from here.
     pub preferred: bool,
     pub default_channel: String,
     pub deprecation: Option<String>,
@@ -97,12 +99,12 @@ pub fn search(shelf: &Shelf, word: &str) -> Result<Listing, Miss> {
 pub fn list(shelf: &Shelf, word: &str) -> Result<Listing, Miss> {
     let wanted = word.to_lowercase();
     let mut packages = Vec::new();
-    for catalog in &shelf.catalogs {
+    for &catalog in &shelf.catalogs {
         let key = catalog.key();
         let names = shelf.reader.package_names(&key).unwrap_or_default();
         for name in names.into_iter().filter(|name| name.to_lowercase().contains(&wanted)) {
             // A package whose outline cannot be had is still on offer.
-            let outline = shelf.reader.outline(&key, name).found().unwrap_or_default();
+            let outline = shelf.outline(catalog, name).unwrap_or_default();
             packages.push(Offered { name: name.into(), ..summary(shelf, catalog, &outline) });
         }
     }
@@ -118,13 +120,20 @@ pub fn list(shelf: &Shelf, word: &str) -> Result<Listing, Miss> {
 
 fn listing(shelf: &Shelf, mut packages: Vec<Offered>, similar: BTreeSet<String>) -> Listing {
     packages.sort_by(|a, b| a.name.cmp(&b.name));
-    for offers in packages.chunk_by_mut(|a, b| a.name == b.name) {
-        offers[0].preferred = offers[0].global || shelf.namespace.is_some();
+    for offers in
+        packages.chunk_by_mut(|a, b| (&a.name, a.catalog_kind) == (&b.name, b.catalog_kind))
+    {
+        offers[0].preferred = match offers[0].catalog_kind {
+            Kind::ClusterCatalog => {
+                offers.get(1).is_none_or(|next| next.priority < offers[0].priority)
+            }
+            _ => offers[0].global || shelf.namespace.is_some(),
+        };
     }
     Listing { schema_version: 1, packages, similar, skipped: shelf.gaps() }
 }
 
-fn summary(shelf: &Shelf, catalog: &CatalogSource, outline: &Outline) -> Offered {
+fn summary(shelf: &Shelf, catalog: Source, outline: &Outline) -> Offered {
     let channels = outline.channels.iter().map(|(name, channel)| ChannelSummary {
         name: name.clone(),
         head: channel.head.clone(),
@@ -134,8 +143,9 @@ fn summary(shelf: &Shelf, catalog: &CatalogSource, outline: &Outline) -> Offered
     Offered {
         name: outline.name.clone(),
         catalog: catalog.key(),
+        catalog_kind: if catalog.is_v1() { Kind::ClusterCatalog } else { Kind::CatalogSource },
         global: shelf.is_global(catalog),
-        priority: catalog.spec.priority,
+        priority: catalog.priority(),
         preferred: false,
         default_channel: outline.default_channel.clone(),
         deprecation: outline.deprecation.clone(),
@@ -144,12 +154,12 @@ fn summary(shelf: &Shelf, catalog: &CatalogSource, outline: &Outline) -> Offered
     }
 }
 
-fn details(shelf: &Shelf, catalog: &CatalogSource, outline: &Outline) -> Offered {
+fn details(shelf: &Shelf, catalog: Source, outline: &Outline) -> Offered {
     let mut offered = summary(shelf, catalog, outline);
     let content = shelf.reader.content(&offered.catalog);
     let package = content.and_then(|content| content.packages.get(&outline.name));
     for summary in &mut offered.channels {
-        let head = shelf.head(&offered.catalog, outline, &summary.name);
+        let head = shelf.head(catalog, outline, &summary.name);
         let channel = package.and_then(|package| package.channels.get(&summary.name));
         summary.details = Some(ChannelDetails {
             bundles: channel.map(|channel| channel.entries.len()),

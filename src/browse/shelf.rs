@@ -5,10 +5,12 @@ use std::cmp::Reverse;
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
-use crate::catalog::{Bundle, Catalog, Outline, Package};
+use super::Source;
+use super::ways::Ways;
+use crate::catalog::{Bundle, Catalog, Channel, Outline, Package};
 use crate::model::{
-    BundleKey, CatalogSource, Coverage, Key, Meta, Object, Reader, Registry, Skipped, Snapshot,
-    Subscription, text,
+    BundleKey, CatalogSource, ClusterCatalog, Coverage, Gates, Key, Meta, Object, Reader, Registry,
+    Skipped, Snapshot, Subscription, text,
 };
 
 /// Why a view has no answer.
@@ -26,8 +28,8 @@ pub struct Shelf<'a> {
     /// The one namespace in scope, if any.
     pub namespace: Option<&'a str>,
     /// In the order in which OLM tries them for a dependency. Without a namespace in scope, the
-    /// global ones come first.
-    pub catalogs: Vec<&'a CatalogSource>,
+    /// global ones come first. ClusterCatalogs come last.
+    pub catalogs: Vec<Source<'a>>,
 }
 
 impl<'a> Shelf<'a> {
@@ -36,23 +38,29 @@ impl<'a> Shelf<'a> {
         reader: &'a Reader<'a>,
         namespace: Option<&'a str>,
         only: Option<&str>,
+        only_v1: bool,
     ) -> Result<Self, Miss> {
         let global = reader.layout.global_namespace.as_str();
         let places = match namespace {
             Some(namespace) => reader.layout.catalog_namespaces(reader.snapshot, namespace),
             None => vec![Coverage::EVERYWHERE],
         };
-        places.iter().for_each(|place| reader.want_list::<CatalogSource>(place));
+        match only_v1 {
+            true => reader.want_list::<ClusterCatalog>(Coverage::EVERYWHERE),
+            false => places.iter().for_each(|place| reader.want_list::<CatalogSource>(place)),
+        }
         let table = &reader.snapshot.objects.catalogs;
-        let mut catalogs: Vec<_> = (table.seen())
-            .filter(|catalog| namespace.is_none() || places.contains(&catalog.namespace()))
-            .collect();
+        let sources = table
+            .seen()
+            .filter(|c| !only_v1 && (namespace.is_none() || places.contains(&c.namespace())));
+        let cluster_wide = &reader.snapshot.objects.cluster_catalogs;
+        let enabled = cluster_wide.seen().filter(|catalog| !catalog.is_disabled());
+        let mut catalogs: Vec<_> = sources.map(Source::V0).chain(enabled.map(Source::V1)).collect();
         catalogs.sort_by_key(|catalog| {
             let is_global = catalog.namespace() == global;
             let is_elsewhere = namespace.is_none() && !is_global;
-            (is_elsewhere, Reverse(catalog.spec.priority), is_global, catalog.name())
+            (catalog.is_v1(), is_elsewhere, Reverse(catalog.priority()), is_global, catalog.name())
         });
-
         let in_sight = text::list(catalogs.iter().map(|catalog| catalog.key()));
         catalogs
             .retain(|c| only.is_none_or(|name| c.name() == name || c.key().to_string() == name));
@@ -60,21 +68,54 @@ impl<'a> Shelf<'a> {
         if !shelf.catalogs.is_empty() {
             return Ok(shelf);
         }
+        let kind = if only_v1 { "ClusterCatalog" } else { "catalog" };
         let message = match only {
-            Some(name) => format!("no CatalogSource {name} is in sight (there are: {in_sight})"),
-            None => "no CatalogSource is in sight".to_owned(),
+            Some(name) => format!("no {kind} {name} is in sight (there are: {in_sight})"),
+            None => format!("no {kind} is in sight"),
         };
-        let saw_all = places.iter().all(|place| table.coverage.is_complete(place));
+        let saw_all = match only_v1 {
+            true => cluster_wide.coverage.is_complete(Coverage::EVERYWHERE),
+            false => places.iter().all(|place| table.coverage.is_complete(place)),
+        };
         Err(if saw_all { Miss::Absent(message) } else { shelf.unreadable(message) })
     }
 
-    pub fn is_global(&self, catalog: &CatalogSource) -> bool {
-        catalog.namespace() == self.reader.layout.global_namespace
+    pub fn is_global(&self, catalog: Source) -> bool {
+        catalog.is_v1() || catalog.namespace() == self.reader.layout.global_namespace
+    }
+
+    /// How the OLM that reads the catalog moves through a channel.
+    pub(super) fn ways(
+        &self,
+        catalog: Source,
+        package: &'a Package,
+        channel: &'a Channel,
+    ) -> Ways<'a> {
+        let gates = catalog.is_v1().then(|| Gates::detect(&self.reader.snapshot.objects));
+        Ways { package, channel, gates }
+    }
+
+    /// A ClusterCatalog's heads are its highest versions, wherever the edges end.
+    pub fn outline(&self, catalog: Source, name: &str) -> Option<Cow<'a, Outline>> {
+        let mut outline = self.reader.outline(&catalog.key(), name).found()?;
+        if catalog.is_v1() {
+            let package = self.reader.content(&catalog.key())?.packages.get(name)?;
+            for (channel, summary) in
+                package.channels.values().zip(outline.to_mut().channels.values_mut())
+            {
+                summary.head = self
+                    .ways(catalog, package, channel)
+                    .heads()
+                    .first()
+                    .map(|head| head.name.clone());
+            }
+        }
+        Some(outline)
     }
 
     /// The package in each catalog that has it. Only those catalogs are streamed.
-    pub fn offers_of(&self, name: &str) -> Vec<(&'a CatalogSource, &'a Package)> {
-        let offer = |catalog: &&'a CatalogSource| {
+    pub fn offers_of(&self, name: &str) -> Vec<(Source<'a>, &'a Package)> {
+        let offer = |catalog: &Source<'a>| {
             let key = catalog.key();
             self.reader.package_names(&key).filter(|names| names.contains(&name))?;
             Some((*catalog, self.reader.content(&key)?.packages.get(name)?))
@@ -83,20 +124,21 @@ impl<'a> Shelf<'a> {
     }
 
     /// As [`Self::offers_of`], but cheap, and at hand even for a user who may not port-forward.
-    pub fn outlines_of(&self, name: &str) -> Vec<(&'a CatalogSource, Cow<'a, Outline>)> {
-        let offer = |catalog: &&'a CatalogSource| {
+    pub fn outlines_of(&self, name: &str) -> Vec<(Source<'a>, Cow<'a, Outline>)> {
+        let offer = |catalog: &Source<'a>| {
             let key = catalog.key();
             self.reader.package_names(&key).filter(|names| names.contains(&name))?;
-            Some((*catalog, self.reader.outline(&key, name).found()?))
+            Some((*catalog, self.outline(*catalog, name)?))
         };
         self.catalogs.iter().filter_map(offer).collect()
     }
 
     /// With its install modes, which a registry sends only when asked for this one bundle.
-    pub fn head(&self, catalog: &Key, package: &Outline, channel: &str) -> Option<&'a Bundle> {
-        package.channels.get(channel)?.head.as_ref()?;
-        let key = BundleKey { package: package.name.clone(), channel: channel.into(), name: None };
-        self.reader.bundle(catalog, &key).found()
+    pub fn head(&self, catalog: Source, package: &Outline, channel: &str) -> Option<&'a Bundle> {
+        let head = package.channels.get(channel)?.head.clone()?;
+        let name = catalog.is_v1().then_some(head);
+        let key = BundleKey { package: package.name.clone(), channel: channel.into(), name };
+        self.reader.bundle(&catalog.key(), &key).found()
     }
 
     pub fn package_names(&self) -> Vec<&'a str> {
@@ -163,12 +205,19 @@ pub(super) fn no_channel<T>(package: &str, name: &str, channels: &BTreeMap<Strin
 }
 
 /// A cluster that has nothing but this catalog, as a global one.
-pub fn snapshot_of(key: Key, content: Catalog) -> Snapshot {
+pub fn snapshot_of(key: Key, content: Catalog, is_v1: bool) -> Snapshot {
+    let key = if is_v1 { Key::new("", &key.name) } else { key };
     let Key { namespace, name } = key.clone();
     let mut snapshot =
         Snapshot { global_namespace: Some(namespace.clone()), ..Snapshot::default() };
     let metadata = Meta { namespace, name, ..Meta::default() };
-    snapshot.objects.catalogs.insert(CatalogSource { metadata, ..CatalogSource::default() });
+    let objects = &mut snapshot.objects;
+    match is_v1 {
+        true => objects
+            .cluster_catalogs
+            .insert(ClusterCatalog { metadata, ..ClusterCatalog::default() }),
+        false => objects.catalogs.insert(CatalogSource { metadata, ..CatalogSource::default() }),
+    }
     snapshot.objects.catalogs.coverage.mark_listed(Coverage::EVERYWHERE);
     let registry = Registry { content: Some(Ok(Arc::new(content))), ..Registry::default() };
     snapshot.registries.insert(key, registry);

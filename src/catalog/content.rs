@@ -51,6 +51,8 @@ pub struct Bundle {
     pub properties: Vec<Property>,
     /// `None` when not known: a registry's bundle list leaves install modes out.
     pub install_modes: Option<BTreeSet<InstallMode>>,
+    /// Whether it is known to serve an aggregated API. Only a file-based catalog tells.
+    pub has_api_services: bool,
     pub deprecation: Option<String>,
 }
 

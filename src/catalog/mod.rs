@@ -3,6 +3,7 @@
 //! One model serves a live registry, a dump and a folder. Nothing here does I/O.
 
 pub mod blobs;
+pub mod constraint;
 mod content;
 pub mod graph;
 pub mod range;

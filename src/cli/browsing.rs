@@ -18,9 +18,13 @@ pub struct Flags {
     #[arg(long, value_name = "DIR", conflicts_with = "overrides")]
     #[arg(value_hint = clap::ValueHint::DirPath)]
     pub dir: Option<PathBuf>,
-    /// Look only into this CatalogSource. With --dir, the name that the folder is served under
+    /// Look only into this catalog. With --dir, the name that the folder is served under
     #[arg(long, value_name = "[NAMESPACE/]NAME")]
     pub source: Option<String>,
+    /// Look only into ClusterCatalogs. With --dir, read the folder by OLM v1's rules
+    #[arg(long)]
+    pub olm_v1: bool,
+
     #[command(flatten)]
     overrides: CatalogOverrides,
 }
@@ -38,6 +42,7 @@ impl Flags {
             reader,
             namespace,
             self.source.as_deref(),
+            self.olm_v1,
         ) {
             Ok(shelf) => (view(&shelf), shelf.gaps()),
             Err(miss) => (Err(miss), Vec::new()),
@@ -52,7 +57,11 @@ impl Flags {
                     Some(source) => source.split_once('/').unwrap_or(("", source)),
                     None => ("", dir.file_name().and_then(|n| n.to_str()).unwrap_or(&folder)),
                 };
-                let snapshot = browse::snapshot_of(Key::new(key.0, key.1), fbc::load_folder(dir)?);
+                let snapshot = browse::snapshot_of(
+                    Key::new(key.0, key.1),
+                    fbc::load_folder(dir)?,
+                    self.olm_v1,
+                );
                 (look(&Reader::new(&snapshot), session.input.namespace.as_deref()), None)
             }
             None => {

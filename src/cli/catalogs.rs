@@ -4,10 +4,10 @@ use anyhow::Result;
 
 use super::output::{TableFlags, TableFormat};
 use super::{Outcome, Session};
-use crate::diagnosis::views::{Status, catalogs, lookup};
+use crate::diagnosis::views::{Status, catalogs};
 use crate::render::{Tone, report};
 
-/// List the CatalogSources, with the cause when one is not ready
+/// List the catalogs, with the cause when one is not ready
 #[derive(Debug, clap::Args)]
 #[command(after_help = "Examples:
   kubectl olm catalogs
@@ -23,17 +23,11 @@ pub struct Args {
 
 pub fn run(args: &Args, session: &Session) -> Result<Outcome> {
     let mut study = session.open()?;
-    let options = session.options(&study);
-    let find = |word: &String| {
-        study.view(|reader| lookup::catalog(reader, options.namespace.as_deref(), word))
-    };
-    let only = args.catalog.as_ref().map(find).transpose()?;
+    let (options, only) = session.catalog_options(&mut study, args.catalog.as_deref())?;
     let view = study.view(|reader| catalogs::catalogs(reader, &options, only.as_ref()));
     session.out.show(args.table.format(), &view, |page| match args.table.output {
         TableFormat::Name => (view.catalogs.iter()).for_each(|catalog| {
-            page.raw(
-                &Tone::Plain.paint(&format!("catalogsource.operators.coreos.com/{}", catalog.name)),
-            )
+            page.raw(&Tone::Plain.paint(&catalog.object_kind.qualified(&catalog.name)))
         }),
         TableFormat::Text if only.is_some() && !args.table.no_headers => {
             report::catalogs::detail(page, &view)
@@ -45,12 +39,13 @@ pub fn run(args: &Args, session: &Session) -> Result<Outcome> {
             !args.table.no_headers,
         ),
     })?;
-    let could_not_list = study
-        .snapshot
-        .objects
+    let (objects, place) =
+        (&study.snapshot.objects, options.namespace.as_deref().unwrap_or_default());
+    let could_not_list = objects
         .catalogs
         .coverage
-        .failure(options.namespace.as_deref().unwrap_or_default())
+        .failure(place)
+        .or(objects.cluster_catalogs.coverage.failure(""))
         .is_some();
     Ok(match &view.catalogs[..] {
         [] if could_not_list => Outcome::Undecided,

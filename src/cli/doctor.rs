@@ -17,7 +17,7 @@ use crate::render::report;
   kubectl olm doctor -n team-a --wait=5m --fail-fast
   kubectl olm doctor --from must-gather.tar.gz -o markdown")]
 pub struct Args {
-    /// An operator, by its Subscription, its package or its CSV
+    /// An operator, by its Subscription, ClusterExtension, package or CSV
     #[arg(value_name = "SUBSCRIPTION")]
     pub subscription: Option<String>,
     /// Block until the operators run, for 10m or the time given

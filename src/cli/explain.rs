@@ -11,16 +11,17 @@ use crate::diagnosis::views::{chain, plan};
 use crate::model::{Kind, Reader};
 use crate::render::report;
 
-/// Explain a plan, a Subscription or a code
+/// Explain a plan, a Subscription, an extension or a code
 #[derive(Debug, clap::Args)]
 #[command(after_help = "Examples:
   kubectl olm explain installplan              every plan that is stuck
   kubectl olm explain ip install-x7k2p -n team-a
   kubectl olm explain subscription my-operator
+  kubectl olm explain clusterextension my-operator
   kubectl olm explain catalog-image-pull       needs no cluster
   kubectl olm explain codes")]
 pub struct Args {
-    /// installplan, subscription, KIND/NAME, a code, or codes for the list
+    /// installplan, subscription, clusterextension, KIND/NAME, a code, or codes for the list
     #[arg(value_name = "WHAT")]
     what: String,
     /// The plan, or the operator by its Subscription, package or CSV
@@ -36,15 +37,27 @@ pub fn run(args: &Args, session: &Session) -> Result<Outcome> {
             (Some(kind), _, name) => (kind, name.as_deref()),
             (None, Some(kind), None) => (kind, Some(args.what.as_str())),
             (None, None, None) => return code(args, session),
-            _ => bail!("cannot explain {}; try installplan, subscription or a code", args.what),
+            _ => bail!(
+                "cannot explain {}; try installplan, subscription, clusterextension or a code",
+                args.what
+            ),
         };
     match (kind, name) {
         (Kind::InstallPlan, name) => install_plan(args, session, name),
-        (Kind::CatalogSource, _) => bail!("`kubectl olm catalogs NAME` explains a catalog"),
-        (_, None) => bail!("name the operator: kubectl olm explain subscription NAME"),
-        (_, name) => {
+        (Kind::CatalogSource | Kind::ClusterCatalog, _) => {
+            bail!("`kubectl olm catalogs NAME` explains a catalog")
+        }
+        (kind, None) => {
+            bail!("name the operator: kubectl olm explain {} NAME", kind.name().to_lowercase())
+        }
+        (kind, Some(name)) => {
+            // A Subscription and an extension can have the same name.
+            let name = match kind == Kind::ClusterExtension && !name.contains('/') {
+                true => kind.qualified(name),
+                false => name.to_owned(),
+            };
             let mut study = args.report.open(session)?;
-            let options = args.report.options(session, &study, name)?;
+            let options = args.report.options(session, &study, Some(&name))?;
             let view = study.view(|reader| chain::validate(reader, &options, true));
             args.report
                 .finish(session, &view, &view.report, |page| report::chain::text(page, &view))

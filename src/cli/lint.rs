@@ -68,7 +68,8 @@ fn read_old(old: &Path, session: &Session) -> Result<Arc<Catalog>> {
         return fbc::load_folder(old).map(Arc::new).context("--against");
     }
     let from_cluster = || {
-        let content = session.open()?.view(|r| Shelf::new(r, None, Some(&name))?.sole_content());
+        let content =
+            session.open()?.view(|r| Shelf::new(r, None, Some(&name), false)?.sole_content());
         anyhow::Ok(content?)
     };
     from_cluster().with_context(|| format!("--against {name} is no folder, and as a CatalogSource"))

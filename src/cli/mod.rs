@@ -56,7 +56,7 @@ pub struct Cli {
 #[derive(Debug, Subcommand)]
 enum Command {
     Doctor(doctor::Args),
-    #[command(aliases = ["catalog", "catsrc", "catalogsource", "catalogsources"])]
+    #[command(aliases = ["catalog", "catsrc", "catalogsource", "catalogsources", "clustercatalog", "clustercatalogs"])]
     Catalogs(catalogs::Args),
     Probe(probe::Args),
     Validate(validate::Args),

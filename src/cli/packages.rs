@@ -72,9 +72,9 @@ pub fn run(args: &Args, session: &Session) -> Result<Outcome> {
 
 fn print_manifests(args: &Args, session: &Session) -> Result<Outcome> {
     let package = args.word.as_deref().context("-o manifests needs a package's name")?;
-    let browsing::Flags { dir, source, .. } = &args.catalogs;
+    let browsing::Flags { dir, source, olm_v1, .. } = &args.catalogs;
     ensure!(
-        dir.is_none() || source.as_ref().is_some_and(|source| source.contains('/')),
+        dir.is_none() || *olm_v1 || source.as_ref().is_some_and(|source| source.contains('/')),
         "a Subscription names a CatalogSource: add --source NAMESPACE/NAME to --dir"
     );
     let wish = Wish { package, channel: args.channel.as_deref(), targets: &args.target_namespace };

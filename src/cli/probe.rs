@@ -9,8 +9,8 @@ use super::input::RegistryAccess;
 use super::output::Format;
 use super::{Outcome, Session};
 use crate::catalog::rules;
+use crate::diagnosis::views::Status;
 use crate::diagnosis::views::probe::{Probe, Probes, Request, probe};
-use crate::diagnosis::views::{Status, lookup};
 use crate::model::{Address, Key, Reader, Skipped};
 use crate::render::{Tone, content, report};
 
@@ -31,7 +31,7 @@ pub struct Args {
 #[derive(Debug, clap::Subcommand)]
 enum Target {
     /// Say whether a catalog's registry answers, and where the way to it breaks
-    #[command(aliases = ["catalogs", "catsrc", "catalogsource", "catalogsources"], after_help = EXAMPLES)]
+    #[command(aliases = ["catalogs", "catsrc", "catalogsource", "catalogsources", "clustercatalog", "clustercatalogs"], after_help = EXAMPLES)]
     Catalog(CatalogArgs),
 }
 
@@ -75,11 +75,11 @@ pub fn run(args: &Args, session: &Session) -> Result<Outcome> {
     let Target::Catalog(args) = &args.target;
     let mut study =
         session.open_with(RegistryAccess { enabled: true, address: args.address.clone() })?;
-    let options = session.options(&study);
-    let find = |word: &String| {
-        study.view(|reader| lookup::catalog(reader, options.namespace.as_deref(), word))
-    };
-    let only = args.catalog.as_ref().map(find).transpose()?;
+    let (options, only) = session.catalog_options(&mut study, args.catalog.as_deref())?;
+    ensure!(
+        args.address.is_none() || only.as_ref().is_some_and(|key| !key.namespace.is_empty()),
+        "--address dials a gRPC registry, and a ClusterCatalog has none"
+    );
     let request = Request {
         catalog: only.as_ref(),
         package: args.package.as_deref(),

@@ -66,7 +66,9 @@ impl Flags {
         if let Some(word) = operator {
             let found =
                 lookup::operator(&Reader::new(&study.snapshot), study.namespace.as_deref(), word)?;
-            options.namespace = Some(found.namespace.clone());
+            let extension = study.snapshot.objects.extensions.at(&found.key()).found();
+            options.namespace =
+                Some(extension.map_or(&found.namespace, |e| &e.spec.namespace).clone());
             options.focus = Some(vec![found]);
         }
         Ok(options)

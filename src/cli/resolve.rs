@@ -6,7 +6,7 @@ use super::input::CatalogOverrides;
 use super::output::Format;
 use super::{Outcome, Session};
 use crate::render::resolution::rounds;
-use crate::resolver::{self, Fetch, Observed, Verdict};
+use crate::resolver::{self, Observed, Verdict};
 
 /// Predict what OLM will install next, or the facts that prevent it
 #[derive(Debug, clap::Args)]
@@ -27,20 +27,17 @@ pub struct Args {
 pub fn run(args: &Args, session: &Session) -> Result<Outcome> {
     let mut study = session.open()?;
     args.catalogs.apply(&mut study.snapshot)?;
-    let verdict = if let Some(namespace) = study.namespace.clone() {
-        let one = study.view(|reader| {
-            Observed::new(reader, resolver::resolve(reader, &namespace, Fetch::Everything))
-        });
-        let (resolutions, verdict) = (std::slice::from_ref(&one.answer), one.answer.verdict);
-        session.out.show(args.output, &one, |page| rounds(page, &one, resolutions, verdict))?;
-        verdict
-    } else {
-        let all = study.view(|reader| Observed::new(reader, resolver::resolve_all(reader)));
-        let (resolutions, verdict) = (&all.answer.namespaces, all.answer.verdict);
-        session.out.show(args.output, &all, |page| rounds(page, &all, resolutions, verdict))?;
-        verdict
-    };
-    Ok(match verdict {
+    let scope = study.namespace.clone();
+    let all =
+        study.view(|reader| Observed::new(reader, resolver::resolve_all(reader, scope.as_deref())));
+    let draw = |page: &mut _| rounds(page, &all);
+    match &scope {
+        Some(namespace) => {
+            session.out.show(args.output, &all.with(all.answer.of_namespace(namespace)), draw)
+        }
+        None => session.out.show(args.output, &all, draw),
+    }?;
+    Ok(match all.answer.verdict {
         Verdict::Resolved => Outcome::Sound,
         Verdict::Failed => Outcome::FoundFault,
         Verdict::Unknown => Outcome::Undecided,

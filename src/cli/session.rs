@@ -6,8 +6,9 @@ use anyhow::Result;
 
 use super::input::{self, RegistryAccess};
 use super::output::{self, Output};
+use crate::diagnosis::views::lookup;
 use crate::diagnosis::{Options, Tools};
-use crate::model::{Reader, Snapshot};
+use crate::model::{Key, Reader, Snapshot};
 use crate::source::{self, Source};
 
 pub struct Session {
@@ -49,6 +50,22 @@ impl Session {
             flags: self.input.repeated_flags(),
         };
         Options { namespace: study.namespace.clone(), tools, ..Options::default() }
+    }
+
+    /// The options for the catalog that `word` names, if any. A ClusterCatalog has no namespace.
+    pub fn catalog_options(
+        &self,
+        study: &mut Study,
+        word: Option<&str>,
+    ) -> Result<(Options, Option<Key>)> {
+        let mut options = self.options(study);
+        let find =
+            |word| study.view(|reader| lookup::catalog(reader, options.namespace.as_deref(), word));
+        let only = word.map(find).transpose()?;
+        if only.as_ref().is_some_and(|key| key.namespace.is_empty()) {
+            options.namespace = None;
+        }
+        Ok((options, only))
     }
 
     /// Replaces the snapshot by a new first read.

@@ -15,7 +15,7 @@ use crate::render::report;
   kustomize build . | kubectl olm validate -f -
   kubectl olm validate -f deploy/ --no-cluster --catalog olm/partners=./mirror")]
 pub struct Args {
-    /// An operator, by its Subscription, its package or its CSV [default: all]
+    /// An operator, by its Subscription, ClusterExtension, package or CSV [default: all]
     #[arg(value_name = "SUBSCRIPTION", conflicts_with = "files")]
     subscription: Option<String>,
     #[command(flatten)]

@@ -82,8 +82,10 @@ fn look_at(args: &Args, session: &Session, study: &mut Study) -> Result<Look> {
     let report = study.view(|reader| diagnose(reader, &options));
     let pending = report.operators.iter().filter(|operator| operator.state != OperatorState::Ready);
     let awaited = match absent {
-        Some(name) => Some(format!("Subscription {name} to be created")),
-        None if report.operators.is_empty() => Some("a Subscription to be created".into()),
+        Some(name) => Some(format!("{name} to be created")),
+        None if report.operators.is_empty() => {
+            Some("a Subscription or an extension to be created".into())
+        }
         None if report.all_ready() => None,
         None => {
             let reason = report

@@ -8,8 +8,8 @@ use jiff::{SignedDuration, Timestamp};
 use super::messages::Failure;
 use super::{Options, Shell};
 use crate::model::{
-    CatalogSource, Csv, Event, InstallPlan, Key, Lookup, Object, ObjectRef, Objects, OperatorGroup,
-    Reader, Subscription, duration,
+    CatalogSource, ClusterExtension, Csv, Deployment, Event, InstallPlan, Key, Lookup, Object,
+    ObjectRef, Objects, OperatorGroup, Reader, Subscription, duration,
 };
 
 /// How long connecting, pulling, unpacking and rolling out may take before they count as stuck.
@@ -103,6 +103,29 @@ impl<'a> Context<'a> {
 
     pub fn csvs(&self) -> impl Iterator<Item = &'a Csv> {
         self.namespaces().flat_map(|namespace| self.objects.csvs.seen_in(namespace))
+    }
+
+    /// The extensions that install into the scope.
+    pub fn extensions(&self) -> impl Iterator<Item = &'a ClusterExtension> + Clone + use<'a> {
+        self.objects.extensions_in(self.scope)
+    }
+
+    /// Whether a fault of OLM v1 itself bears on the scope.
+    pub fn uses_olm_v1(&self) -> bool {
+        self.scope.is_none() || self.extensions().next().is_some()
+    }
+
+    /// The first read has them by their label. A dump may have none, which is then noted.
+    pub fn deployments_of(&self, extension: &ClusterExtension) -> Vec<&'a Deployment> {
+        let namespace = &extension.spec.namespace;
+        let is_own = |found: &&Deployment| {
+            found.label(ClusterExtension::OWNER_LABEL) == Some(extension.name())
+        };
+        let own: Vec<_> = self.objects.deployments.seen_in(namespace).filter(is_own).collect();
+        if own.is_empty() && extension.installed().is_some() {
+            self.want_list::<Deployment>(namespace);
+        }
+        own
     }
 
     /// The CSVs of this name in any namespace.

@@ -2,14 +2,12 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
+use super::readable::scope_is_readable;
 use super::{
     Check, Context, Finding, OperatorState, OperatorSummary, Options, Report, Subject, Verdict,
     checks,
 };
-use crate::model::{
-    CatalogSource, Coverage, Csv, InstallPlan, Kind, Lookup, Object, ObjectRef, OperatorGroup,
-    Reader, Stored, Subscription,
-};
+use crate::model::{ClusterExtension, Csv, Kind, Lookup, Object, ObjectRef, Reader, Subscription};
 
 pub fn diagnose(reader: &Reader, options: &Options) -> Report {
     run(&Context::new(reader, options), options, checks::all())
@@ -53,7 +51,7 @@ pub(super) fn run(
         source: cx.snapshot.origin.clone(),
         namespace: options.namespace.clone(),
         operators: operators(cx, options, &findings),
-        catalogs_checked: cx.catalogs().len(),
+        catalogs_checked: cx.catalogs().len() + cx.objects.cluster_catalogs_for(cx.scope()).count(),
         findings,
         ignored,
         skipped: cx.skipped(),
@@ -116,98 +114,39 @@ fn hold_back_unsafe_fixes(findings: &mut [Finding]) {
     }
 }
 
-/// Also notes each of OLM's lists that has a gap.
-fn scope_is_readable(cx: &Context) -> bool {
-    let place = cx.scope().unwrap_or(Coverage::EVERYWHERE);
-    let busy: Vec<&str> =
-        cx.namespaces().filter(|ns| cx.subscriptions_in(ns).next().is_some()).collect();
-    is_readable::<CatalogSource>(cx, &cx.layout.global_namespace);
-    for namespace in &busy {
-        is_readable::<OperatorGroup>(cx, namespace);
-    }
-    if cx.layout.global_is_guess && !busy.is_empty() {
-        let guess = &cx.layout.global_namespace;
-        cx.skip(
-            "the global catalog namespace",
-            format!("{guess} is a guess; --global-namespace sets it"),
-        );
-    }
-    let mut readable = is_readable::<Subscription>(cx, place) & is_readable::<Csv>(cx, place);
-    for subscription in cx.subscriptions() {
-        let namespace = subscription.namespace();
-        if cx.csv_of(subscription).is_unknown() {
-            // A CSV that is yet to be created is no gap.
-            readable &=
-                is_readable::<Csv>(cx, namespace) && subscription.status.state == "UpgradePending";
-            note_gap::<Csv>(cx, namespace);
-        }
-        if cx.plan_of(subscription).is_unknown()
-            || cx.objects.plans.coverage.failure(namespace).is_some()
-        {
-            readable &= is_readable::<InstallPlan>(cx, namespace) && cx.is_settled(subscription);
-            note_gap::<InstallPlan>(cx, namespace);
-        }
-    }
-    readable
-}
-
-/// A dump of single objects has no lists, yet what it holds can be judged.
-fn is_readable<T: Stored>(cx: &Context, place: &str) -> bool {
-    let table = T::table(cx.objects);
-    let holds_some = match place {
-        Coverage::EVERYWHERE => {
-            table.coverage.is_listed_anywhere() || table.seen().next().is_some()
-        }
-        _ => table.seen_in(place).next().is_some(),
-    };
-    let has_failed = if cx.snapshot.is_live() {
-        table.coverage.failure(place)
-    } else {
-        table.coverage.damage(place)
-    };
-    let readable = table.coverage.is_complete(place) || (holds_some && has_failed.is_none());
-    if !readable {
-        note_gap::<T>(cx, place);
-    }
-    readable
-}
-
-fn note_gap<T: Stored>(cx: &Context, place: &str) {
-    cx.skip_list(
-        T::KIND,
-        place,
-        T::table(cx.objects).coverage.failure(place).unwrap_or("not in the dump"),
-    );
-}
-
 fn operators(cx: &Context, options: &Options, findings: &[Finding]) -> Vec<OperatorSummary> {
     let errors = findings.iter().filter(|finding| finding.is_error());
     let affected: BTreeSet<&ObjectRef> =
         errors.flat_map(|f| f.affects.iter().chain([&f.object])).collect();
     let waited_on = findings.iter().filter(|finding| finding.code == &checks::IN_PROGRESS);
     let under_way: BTreeSet<&ObjectRef> = waited_on.flat_map(|finding| &finding.affects).collect();
-    let summary = |subscription: &Subscription| {
+    let state = |reference: &ObjectRef, is_done: bool| match () {
+        () if affected.contains(reference) => OperatorState::Affected,
+        () if is_done && !under_way.contains(reference) => OperatorState::Ready,
+        () => OperatorState::Pending,
+    };
+    let of_subscription = |subscription: &Subscription| {
         let reference = subscription.reference();
         let installed = cx.installed_csv(subscription);
         let is_pinned = subscription.is_manual()
             && installed.is_some_and(Csv::has_succeeded)
             && matches!(cx.plan_of(subscription), Lookup::Found(plan) if plan.awaits_approval());
-        let state = if affected.contains(&reference) {
-            OperatorState::Affected
-        } else if (cx.is_settled(subscription) || is_pinned) && !under_way.contains(&reference) {
-            OperatorState::Ready
-        } else {
-            OperatorState::Pending
-        };
         OperatorSummary {
+            state: state(&reference, cx.is_settled(subscription) || is_pinned),
             subscription: reference,
             package: subscription.spec.package.clone(),
             csv: installed.map(|csv| csv.name().into()),
-            state,
         }
     };
-    let in_focus = |s: &&Subscription| {
-        options.focus.as_ref().is_none_or(|focus| focus.contains(&s.reference()))
+    let of_extension = |extension: &ClusterExtension| OperatorSummary {
+        subscription: extension.reference(),
+        package: extension.filter().package.clone(),
+        csv: extension.installed().map(|bundle| bundle.name.clone()),
+        state: state(&extension.reference(), extension.is_settled()),
     };
-    cx.subscriptions().filter(in_focus).map(summary).collect()
+    let in_focus =
+        |object: ObjectRef| options.focus.as_ref().is_none_or(|focus| focus.contains(&object));
+    let subscriptions = cx.subscriptions().filter(|found| in_focus(found.reference()));
+    let extensions = cx.extensions().filter(|found| in_focus(found.reference()));
+    subscriptions.map(of_subscription).chain(extensions.map(of_extension)).collect()
 }

@@ -5,7 +5,7 @@ use serde::Serialize;
 
 use super::{Code, Fix, Severity, Verdict};
 use crate::model::text::{printable, shorten};
-use crate::model::{Object, ObjectRef, Subscription};
+use crate::model::{Object, ObjectRef};
 
 #[derive(Debug, Clone, Serialize, JsonSchema)]
 pub struct Finding {
@@ -18,7 +18,7 @@ pub struct Finding {
     pub object: ObjectRef,
     pub summary: String,
     pub evidence: Vec<Evidence>,
-    /// At least every Subscription that the cause holds up.
+    /// At least every Subscription and ClusterExtension that the cause holds up.
     pub affects: Vec<ObjectRef>,
     /// The least destructive one that heals comes first.
     pub fixes: Vec<Fix>,
@@ -62,6 +62,10 @@ pub enum Subject {
     CatalogOperator,
     /// Nothing moves CSVs and OperatorGroups.
     OlmOperator,
+    /// Nothing unpacks or serves ClusterCatalogs.
+    Catalogd,
+    /// Nothing moves ClusterExtensions.
+    OperatorController,
     /// Everything in the namespace.
     Namespace(String),
     /// OLM makes no new plan for the namespace.
@@ -76,7 +80,7 @@ pub enum Subject {
     Upgrade(ObjectRef),
     /// What a CSV's plan has yet to create.
     Requirements(ObjectRef),
-    /// The pods of a CSV, in the way that a code names.
+    /// The pods of a CSV or an extension, in the way that a code names.
     Pods(ObjectRef, &'static str),
     Object(ObjectRef),
 }
@@ -167,7 +171,7 @@ impl Finding {
         self
     }
 
-    pub fn affects<'a>(mut self, held_up: impl IntoIterator<Item = &'a Subscription>) -> Self {
+    pub fn affects<'a, T: Object + 'a>(mut self, held_up: impl IntoIterator<Item = &'a T>) -> Self {
         self.affects.extend(held_up.into_iter().map(Object::reference));
         self
     }

@@ -11,6 +11,7 @@ pub mod messages;
 mod network;
 mod options;
 mod pod;
+mod readable;
 mod remedies;
 mod report;
 mod shell;

@@ -5,7 +5,7 @@ use serde_json::{Value, json};
 use super::{Command, Context, Fix};
 use crate::catalog::Bundle;
 use crate::model::text::list;
-use crate::model::{BundleKey, Csv, InstallPlan, Lookup, Object, Step, Subscription};
+use crate::model::{BundleKey, Controller, Csv, InstallPlan, Lookup, Object, Step, Subscription};
 
 impl<'a> Context<'a> {
     /// A bundle of the Subscription's channel, or its head. With no channel named, the default one.
@@ -39,10 +39,10 @@ impl<'a> Context<'a> {
             .unwrap_or(Lookup::Unknown)
     }
 
-    /// Any change to a Subscription makes OLM resolve its namespace at once.
-    pub fn nudge(&self, subscription: &Subscription) -> Command {
+    /// Any change to an object makes OLM look at it at once; for a Subscription, at its namespace.
+    pub fn nudge(&self, object: &impl Object) -> Command {
         let stamp = format!("kubectl-olm/retried={}", self.snapshot.now.as_second());
-        self.shell.on("annotate", &subscription.reference(), &["--overwrite", &stamp])
+        self.shell.on("annotate", &object.reference(), &["--overwrite", &stamp])
     }
 
     /// Saves the Subscription, deletes it with `csvs`, and creates it again from the file.
@@ -203,7 +203,15 @@ impl<'a> Context<'a> {
 
     /// Where to look when nothing else explains what OLM does.
     pub fn read_olm_log(&self, controller: &str) -> Fix {
-        let home = self.layout.home.as_deref();
+        self.read_log(self.layout.home.as_deref(), controller)
+    }
+
+    pub fn read_controller_log(&self, controller: Controller) -> Fix {
+        let home = controller.find(self.objects).map(Object::namespace);
+        self.read_log(home, controller.deployment_name())
+    }
+
+    fn read_log(&self, home: Option<&str>, controller: &str) -> Fix {
         let command = self.shell.deployment_log(home.unwrap_or("<OLM's namespace>"), controller);
         Fix::safe(format!("Read the log of {controller}."), [command])
             .needs_input_if(home.is_none())

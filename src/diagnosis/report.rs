@@ -25,9 +25,9 @@ pub struct Report {
     pub ignored: Vec<Finding>,
     /// What could not be checked.
     pub skipped: Vec<Skipped>,
-    /// Every Subscription in scope.
+    /// Every Subscription and ClusterExtension in scope.
     pub operators: Vec<OperatorSummary>,
-    /// How many CatalogSources were checked.
+    /// How many catalogs were checked.
     pub catalogs_checked: usize,
     /// `kubectl` or `oc`, as in the commands of the fixes.
     #[serde(skip)]
@@ -40,7 +40,7 @@ pub struct Report {
 pub enum Verdict {
     /// There is an error.
     Broken,
-    /// The Subscriptions, plans or CSVs of the scope could not be read.
+    /// The Subscriptions, plans, CSVs or ClusterExtensions of the scope could not be read.
     Unknown,
     /// Something waits for a person or for an operator's consent.
     Waiting,
@@ -51,6 +51,7 @@ pub enum Verdict {
 
 #[derive(Debug, Clone, Serialize, JsonSchema)]
 pub struct OperatorSummary {
+    /// A Subscription, or in OLM v1 a ClusterExtension.
     pub subscription: ObjectRef,
     pub package: String,
     /// The CSV that is installed, if one is.

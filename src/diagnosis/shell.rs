@@ -96,6 +96,12 @@ impl Shell {
         self.patch(object, &json!({ "spec": spec }))
     }
 
+    /// Replaces a whole field, where a merge patch would keep its other keys.
+    pub fn set_field(&self, object: &ObjectRef, path: &str, value: Value) -> Command {
+        let patch = json!([{ "op": "add", "path": path, "value": value }]).to_string();
+        self.on("patch", object, &["--type=json", "-p", &patch]).changing(object)
+    }
+
     /// A merge patch for an object, a JSON patch for an array. No deployment tool holds a status.
     pub fn patch_status(&self, object: &ObjectRef, patch: &Value) -> Command {
         let style = if patch.is_array() { "--type=json" } else { "--type=merge" };

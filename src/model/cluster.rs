@@ -66,6 +66,7 @@ api_structs! {
 
     struct WebhookClient {
         service: Option<Key>,
+        ca_bundle: String,
     }
 
     struct ClusterOperator {

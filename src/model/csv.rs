@@ -27,7 +27,11 @@ api_structs! {
         crds: ApiDescriptions,
         #[serde(rename = "apiservicedefinitions")]
         api_services: ApiDescriptions,
+        #[serde(rename = "webhookdefinitions")]
+        webhooks: Vec<WebhookDescription>,
     }
+
+    struct WebhookDescription {}
 
     struct InstallModeSupport {
         #[serde(rename = "type")]

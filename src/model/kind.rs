@@ -8,6 +8,7 @@ use serde_json::Value;
 use super::*;
 
 const OLM: &str = "operators.coreos.com";
+const OLM_V1: &str = "olm.operatorframework.io";
 const CONFIG: &str = "config.openshift.io";
 const ADMISSION: &str = "admissionregistration.k8s.io";
 
@@ -111,6 +112,8 @@ kinds! {
     csvs: Csv = "ClusterServiceVersion", OLM, "v1alpha1", "clusterserviceversions", true;
     groups: OperatorGroup = "OperatorGroup", OLM, "v1", "operatorgroups", true;
     operator_conditions: OperatorCondition = "OperatorCondition", OLM, "v2", "operatorconditions", true;
+    cluster_catalogs: ClusterCatalog = "ClusterCatalog", OLM_V1, "v1", "clustercatalogs", false;
+    extensions: ClusterExtension = "ClusterExtension", OLM_V1, "v1", "clusterextensions", false;
     namespaces: Namespace = "Namespace", "", "v1", "namespaces", false;
     pods: Pod = "Pod", "", "v1", "pods", true;
     events: Event = "Event", "", "v1", "events", true;
@@ -144,6 +147,8 @@ impl Kind {
         Self::OperatorCondition,
     ];
 
+    pub const OLM_V1: [Kind; 2] = [Self::ClusterCatalog, Self::ClusterExtension];
+
     /// The group matters: other products have a Subscription or a Service too.
     pub fn identify(api_version: &str, name: &str) -> Option<Self> {
         let group = api_version.rsplit_once('/').map_or("", |(group, _)| group);
@@ -153,6 +158,11 @@ impl Kind {
 
     pub fn from_plural(plural: &str) -> Option<Self> {
         Self::ALL.iter().copied().find(|kind| kind.endpoint().plural == plural)
+    }
+
+    /// As `kubectl get -o name` prints an object of an API group.
+    pub fn qualified(self, name: &str) -> String {
+        format!("{}.{}/{name}", self.name().to_lowercase(), self.endpoint().group)
     }
 
     /// The name that kubectl cannot take for another kind's: `subscriptions.operators.coreos.com`.

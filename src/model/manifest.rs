@@ -30,10 +30,11 @@ pub struct Mistake {
 }
 
 impl Manifest {
-    /// The namespace that it is in, or that it is.
+    /// The namespace that it is in, that it is, or that it installs into.
     pub fn home(&self) -> &str {
-        match self.reference.kind {
-            Kind::Namespace => &self.reference.name,
+        match &self.object {
+            Some(AnyObject::ClusterExtension(extension)) => &extension.spec.namespace,
+            _ if self.reference.kind == Kind::Namespace => &self.reference.name,
             _ => &self.reference.namespace,
         }
     }

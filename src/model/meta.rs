@@ -10,6 +10,7 @@ use serde::{Deserialize, Deserializer, Serialize};
 
 use super::text::Masked;
 use super::{Kind, api_structs};
+use crate::pattern;
 
 pub type Labels = BTreeMap<String, String>;
 
@@ -212,6 +213,27 @@ impl fmt::Display for Condition {
 impl Selector {
     pub fn is_empty(&self) -> bool {
         self.match_labels.is_empty() && self.match_expressions.is_empty()
+    }
+
+    /// What makes Kubernetes' libraries refuse it. A custom resource can hold such a selector.
+    pub fn mistake(&self) -> Option<String> {
+        let is_name = |text: &str| {
+            pattern!(r"^[[:alnum:]]([[:alnum:]_.-]{0,61}[[:alnum:]])?$").is_match(text)
+        };
+        let terms = self.match_expressions.iter();
+        let mut keys = self.match_labels.keys().chain(terms.clone().map(|term| &term.key));
+        let mut values = self.match_labels.values().chain(terms.clone().flat_map(|t| &t.values));
+        let bad_key = keys.find(|key| !is_name(key.split_once('/').map_or(key, |(_, name)| name)));
+        let bad_label = bad_key.or(values.find(|value| !value.is_empty() && !is_name(value)));
+        let bad_term = terms.clone().find_map(|term| match (&*term.operator, term.values.len()) {
+            ("In" | "NotIn", 1..) | ("Exists" | "DoesNotExist", 0) => None,
+            (operator @ ("In" | "NotIn"), _) => Some(format!("{operator} needs values")),
+            (operator @ ("Exists" | "DoesNotExist"), _) => {
+                Some(format!("{operator} takes no values"))
+            }
+            (other, _) => Some(format!("{other:?} is not In, NotIn, Exists or DoesNotExist")),
+        });
+        bad_term.or(bad_label.map(|text| format!("{text:?} cannot be part of a label")))
     }
 
     pub fn matches(&self, labels: &Labels) -> bool {

@@ -3,6 +3,7 @@
 mod cluster;
 mod csv;
 pub mod duration;
+mod extension;
 mod kind;
 mod layout;
 mod manifest;
@@ -20,6 +21,7 @@ mod workload;
 
 pub use cluster::*;
 pub use csv::*;
+pub use extension::*;
 pub use kind::*;
 pub use layout::*;
 pub use manifest::*;

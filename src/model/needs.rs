@@ -13,6 +13,8 @@ pub enum Need {
     Log(LogKey),
     /// A walk through the registry's answers, with a package to try. It also lists the packages.
     Probe(Key, Option<String>),
+    /// Whether catalogd has a ClusterCatalog's content, without reading it.
+    Ping(Key),
     PackageNames(Key),
     /// A catalog and a package.
     Outline(Key, String),

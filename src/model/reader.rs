@@ -6,8 +6,8 @@ use std::collections::BTreeSet;
 use std::sync::Arc;
 
 use super::{
-    BundleKey, Coverage, Fetched, Key, Kind, Layout, LogKey, Lookup, Need, Needs, ObjectRef,
-    ProbeRecord, Registry, Skipped, Snapshot, Stored,
+    BundleKey, ClusterCatalog, Coverage, Fetched, Key, Kind, Layout, LogKey, Lookup, Need, Needs,
+    Object, ObjectRef, ProbeRecord, Registry, Skipped, Snapshot, Stored,
 };
 use crate::catalog::{Bundle, Catalog, Outline};
 
@@ -108,6 +108,26 @@ impl<'a> Reader<'a> {
             return None;
         }
         self.fetched(probe, need, || format!("probe of catalog {catalog}"))
+    }
+
+    /// The first steps of a probe of a ClusterCatalog, which are cheap.
+    pub fn ping(&self, catalog: &Key) -> Option<&'a ProbeRecord> {
+        let probe = self.registry(catalog).and_then(|registry| registry.probe.as_ref());
+        self.fetched(
+            probe,
+            || Need::Ping(catalog.clone()),
+            || format!("probe of catalog {catalog}"),
+        )
+    }
+
+    /// Whether its content was given with `--catalog`.
+    pub fn is_replaced(&self, catalog: &Key) -> bool {
+        self.registry(catalog).is_some_and(|registry| registry.is_replaced)
+    }
+
+    /// Whether operator-controller would get its content. One that is yet to be created may.
+    pub fn is_readable(&self, catalog: &ClusterCatalog) -> bool {
+        catalog.is_serving() || catalog.pull_failure().is_none() || self.is_replaced(&catalog.key())
     }
 
     /// The whole content of a catalog. Ask only when cheaper calls cannot settle the question.

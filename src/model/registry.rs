@@ -20,6 +20,8 @@ pub struct Registry {
     pub bundles: BTreeMap<BundleKey, Fetched<Option<Bundle>>>,
     /// When present it answers every other question, so it can also stand in for a live catalog.
     pub content: Option<Fetched<Arc<Catalog>>>,
+    /// The content is the user's stand-in, of which no status in the cluster knows.
+    pub is_replaced: bool,
 }
 
 /// The calls of a probe in order. It ends with the first that failed.
@@ -39,6 +41,8 @@ pub struct ProbeCall {
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum ProbeStep {
     Connect,
+    /// Only catalogd has one.
+    Tls,
     Health,
     ListPackages,
     Package,

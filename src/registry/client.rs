@@ -221,10 +221,7 @@ impl Client {
 
     async fn explain_break(&self, cause: String) -> Error {
         match self.connection.forward_error().await {
-            Some(said) if said.contains("connection refused") => {
-                Error::Unreachable("connection refused inside the pod".into())
-            }
-            Some(said) => Error::NoWay(format!("the port-forward broke: {said}")),
+            Some(error) => error,
             None if self.connection.is_forwarded() => {
                 Error::Broken(format!("the connection through the port-forward broke: {cause}"))
             }
@@ -246,7 +243,7 @@ impl From<Status> for Cut {
     }
 }
 
-fn patience(deadline: &Deadline) -> Result<Duration, Error> {
+pub(super) fn patience(deadline: &Deadline) -> Result<Duration, Error> {
     match deadline.share().min(PATIENCE) {
         limit if limit < FAIR_CHANCE => {
             Err(Error::NoWay("no time was left; raise --timeout".into()))
@@ -255,7 +252,7 @@ fn patience(deadline: &Deadline) -> Result<Duration, Error> {
     }
 }
 
-fn silence(limit: Duration) -> String {
+pub(super) fn silence(limit: Duration) -> String {
     format!("no answer within {:.1}s", limit.as_secs_f64())
 }
 

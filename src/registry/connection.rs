@@ -38,9 +38,34 @@ pub struct Connection {
     forward: Option<Forward>,
 }
 
-struct Forward {
+pub(super) struct Forward {
     forwarder: Portforwarder,
     error: Shared<BoxFuture<'static, Option<String>>>,
+}
+
+impl Forward {
+    pub(super) async fn open(
+        cluster: &kube::Client,
+        pod: &Key,
+        port: u16,
+    ) -> Result<(Self, impl AsyncRead + AsyncWrite + Send + Unpin + use<>), Error> {
+        let pods: Api<Pod> = Api::namespaced(cluster.clone(), &pod.namespace);
+        let forwarder = pods.portforward(&pod.name, &[port]).await;
+        let mut forwarder = forwarder.map_err(|error| no_forward(pod, &error))?;
+        let parts = forwarder.take_stream(port).zip(forwarder.take_error(port));
+        let (stream, error) = parts.ok_or(Error::NoWay("the forward has no port".into()))?;
+        Ok((Self { forwarder, error: error.boxed().shared() }, stream))
+    }
+
+    /// What the node said of a forward that broke. Its client sees only a closed stream.
+    pub(super) async fn error(&self) -> Option<Error> {
+        let said =
+            tokio::time::timeout(Duration::from_millis(200), self.error.clone()).await.ok()??;
+        Some(match said.contains("connection refused") {
+            true => Error::Unreachable("connection refused inside the pod".into()),
+            false => Error::NoWay(format!("the port-forward broke: {said}")),
+        })
+    }
 }
 
 impl Drop for Forward {
@@ -59,22 +84,14 @@ impl Connection {
                 Ok(Self { channel: handshake(stream).await?, forward: None })
             }
             Target::Pod { cluster, pod, port } => {
-                let pods: Api<Pod> = Api::namespaced(cluster.clone(), &pod.namespace);
-                let forwarder = pods.portforward(&pod.name, &[*port]).await;
-                let mut forwarder = forwarder.map_err(|error| no_forward(pod, &error))?;
-                let parts = forwarder.take_stream(*port).zip(forwarder.take_error(*port));
-                let (stream, error) =
-                    parts.ok_or(Error::NoWay("the forward has no port".into()))?;
-                let forward = Forward { forwarder, error: error.boxed().shared() };
+                let (forward, stream) = Forward::open(cluster, pod, *port).await?;
                 Ok(Self { channel: handshake(stream).await?, forward: Some(forward) })
             }
         }
     }
 
-    /// What the node said of a forward that broke. gRPC itself sees only a closed stream.
-    pub async fn forward_error(&self) -> Option<String> {
-        let error = self.forward.as_ref()?.error.clone();
-        tokio::time::timeout(Duration::from_millis(200), error).await.ok().flatten()
+    pub async fn forward_error(&self) -> Option<Error> {
+        self.forward.as_ref()?.error().await
     }
 
     pub fn is_forwarded(&self) -> bool {

@@ -92,6 +92,7 @@ pub fn bundle(message: api::Bundle) -> Bundle {
             .map(|property| Property { kind: property.r#type, value: property.value })
             .collect(),
         install_modes,
+        has_api_services: false,
         deprecation: message.deprecation.map(|notice| notice.message),
     }
 }

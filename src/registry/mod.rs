@@ -1,17 +1,21 @@
-//! Talks to a catalog's registry: gRPC, through a port-forward that binds no local port.
+//! Talks to a catalog's server through a port-forward that binds no local port: gRPC to a registry
+//! of OLM v0, and HTTP to catalogd.
 
+mod catalogd;
 mod client;
 mod connection;
 mod deadline;
 mod listing;
 mod probe;
 mod properties;
+mod tls;
 
+pub use catalogd::{Catalogd, Replica};
 pub use client::{Client, Error};
 pub use connection::Target;
 pub use deadline::Deadline;
 pub use listing::Listing;
-pub use probe::probe;
+pub use probe::{describe_packages, probe};
 
 mod api {
     tonic::include_proto!("api");

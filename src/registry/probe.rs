@@ -31,7 +31,11 @@ pub async fn probe(
         let client = walk.note(ProbeStep::Connect, took, connection, |_| target.into())?;
         let health = |status: &Option<&str>| status.unwrap_or("no health service").into();
         walk.time(ProbeStep::Health, client.health(), health).await?;
-        let listed = walk.time(ProbeStep::ListPackages, client.package_names(), describe).await?;
+        let listed = walk
+            .time(ProbeStep::ListPackages, client.package_names(), |names| {
+                describe_packages(names.iter())
+            })
+            .await?;
         let listed = names.insert(listed);
         let package = package.or(listed.first().map(String::as_str))?;
         walk.time(ProbeStep::Package, head_of(client, package, listed), String::clone).await
@@ -80,12 +84,13 @@ impl Walk {
     }
 }
 
-fn describe(names: &BTreeSet<String>) -> String {
-    let mut shown: Vec<&str> = names.iter().take(NAMES_SHOWN).map(String::as_str).collect();
-    shown.extend((names.len() > NAMES_SHOWN).then_some("…"));
+pub fn describe_packages<'a>(names: impl ExactSizeIterator<Item = &'a String>) -> String {
+    let number = names.len();
+    let mut shown: Vec<&str> = names.take(NAMES_SHOWN).map(String::as_str).collect();
+    shown.extend((number > NAMES_SHOWN).then_some("…"));
     match shown[..] {
         [] => "no packages".into(),
-        _ => format!("{}: {}", count(names.len(), "package"), shown.join(", ")),
+        _ => format!("{}: {}", count(number, "package"), shown.join(", ")),
     }
 }
 

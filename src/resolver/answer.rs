@@ -2,6 +2,7 @@
 
 use serde::Serialize;
 
+use super::extension::ExtensionResolution;
 use super::{BundleRef, Change, Fact};
 use crate::catalog::requirement::Requirement;
 use crate::model::Key;
@@ -28,9 +29,26 @@ pub struct Resolution {
 
 #[derive(Debug, Clone, PartialEq, Serialize)]
 pub struct Resolutions {
-    /// The worst of the namespaces'.
+    /// The worst of all.
     pub verdict: Verdict,
     pub namespaces: Vec<Resolution>,
+    pub extensions: Vec<ExtensionResolution>,
+}
+
+/// [`Resolutions`] of one namespace, with that one's fields at the top.
+#[derive(Debug, Clone, PartialEq, Serialize)]
+pub struct OfNamespace {
+    #[serde(flatten)]
+    pub resolution: Resolution,
+    pub extensions: Vec<ExtensionResolution>,
+}
+
+impl Resolutions {
+    pub fn of_namespace(&self, namespace: &str) -> OfNamespace {
+        let own = self.namespaces.first().cloned().unwrap_or_default();
+        let resolution = Resolution { namespace: namespace.into(), verdict: self.verdict, ..own };
+        OfNamespace { resolution, extensions: self.extensions.clone() }
+    }
 }
 
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord, Serialize)]

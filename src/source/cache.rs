@@ -7,14 +7,12 @@ use std::io::{self, Write};
 use std::path::PathBuf;
 use std::time::SystemTime;
 
-use prost::Message;
 use sha2::{Digest, Sha256};
 
 use super::limits;
-use crate::model::{Backing, CatalogSource, Pod};
-use crate::registry::Listing;
+use crate::model::{Backing, CatalogSource, ClusterCatalog, Pod};
 
-/// Part of every key. Raise it when a [`Listing`] of the same catalog would differ.
+/// Part of every key. Raise it when the entry for the same catalog would differ.
 const FORMAT: &str = "1";
 const CHECKSUM_BYTES: usize = 4;
 
@@ -41,11 +39,14 @@ impl Cache {
             words.push(status.image_id.split_once("sha256:")?.1);
             words.extend(container.command.iter().chain(&container.args).map(|word| &**word));
         }
-        let digest = Sha256::digest(words.join("\0"));
-        (words.len() > 1).then(|| digest.iter().map(|byte| format!("{byte:02x}")).collect())
+        (words.len() > 1).then(|| hash(&words))
     }
 
-    pub fn load(&self, key: &str) -> Option<Listing> {
+    pub fn key_of_cluster_catalog(catalog: &ClusterCatalog) -> Option<String> {
+        Some(hash(&[FORMAT, "catalogd", catalog.digest()?]))
+    }
+
+    pub fn load(&self, key: &str) -> Option<Vec<u8>> {
         let path = self.folder.join(key);
         let file = fs::read(&path).ok()?;
         let (expected, content) = file.split_first_chunk::<CHECKSUM_BYTES>()?;
@@ -55,11 +56,11 @@ impl Cache {
         // Eviction goes by this time.
         let _ =
             File::options().write(true).open(path).and_then(|f| f.set_modified(SystemTime::now()));
-        Listing::decode(content).ok()
+        Some(content.into())
     }
 
-    pub fn store(&self, key: &str, listing: &Listing) {
-        let _ = self.write(key, &listing.encode_to_vec()).and_then(|()| self.evict());
+    pub fn store(&self, key: &str, content: &[u8]) {
+        let _ = self.write(key, content).and_then(|()| self.evict());
     }
 
     /// The rename is atomic, so a concurrent run reads a whole file or none.
@@ -91,6 +92,10 @@ impl Cache {
     }
 }
 
+fn hash(words: &[&str]) -> String {
+    Sha256::digest(words.join("\0")).iter().map(|byte| format!("{byte:02x}")).collect()
+}
+
 fn checksum(key: &str, content: &[u8]) -> [u8; CHECKSUM_BYTES] {
     let mut crc = flate2::Crc::new();
     crc.update(key.as_bytes());
@@ -109,12 +114,12 @@ mod tests {
         let folder = tempfile::tempdir().unwrap();
         let cache = Cache { folder: folder.path().into(), most_bytes: 2 * CHECKSUM_BYTES as u64 };
         for (key, age) in [("a", 20), ("b", 10)] {
-            cache.store(key, &Listing::default());
+            cache.store(key, &[]);
             let file = File::options().write(true).open(folder.path().join(key)).unwrap();
             file.set_modified(SystemTime::now() - Duration::from_secs(age)).unwrap();
         }
         assert!(cache.load("a").is_some());
-        cache.store("c", &Listing::default());
+        cache.store("c", &[]);
         assert_eq!(["a", "b", "c"].map(|key| cache.load(key).is_some()), [true, false, true]);
     }
 }

@@ -6,6 +6,8 @@ const MIB: u64 = 1 << 20;
 pub const FILE_BYTES: u64 = 1024 * MIB;
 /// All that one compressed input expands to.
 pub const EXPANDED_BYTES: u64 = 100 * 1024 * MIB;
+/// One catalog as catalogd serves it, uncompressed.
+pub const SERVED_BYTES: u64 = 8 * 1024 * MIB;
 /// All that is held in memory for later while archives are streamed.
 pub const HELD_BYTES: u64 = 2048 * MIB;
 /// YAML nesting, which the parser follows on the stack. serde_json allows JSON twice as much.

@@ -72,9 +72,10 @@ impl Subject {
     }
 }
 
-const TOPICS: [(&str, &str); 3] = [
+const TOPICS: [(&str, &str); 4] = [
     ("installplan", "Where a plan is stuck"),
     ("subscription", "What a Subscription waits for"),
+    ("clusterextension", "What an extension waits for"),
     ("codes", "The list of all codes"),
 ];
 
@@ -97,15 +98,23 @@ fn objects(line: &ArgMatches, kind: Kind, typed: &str) -> Vec<String> {
         }
         (_, named, scope) => vec![named.or(scope)],
     };
-    let names_in = |namespace: Option<&str>| {
+    // OLM v1's counterpart is offered too, unless a kind or a namespace has been typed.
+    let counterpart = match kind {
+        _ if wanted.name != typed => None,
+        Kind::Subscription if topic(line).is_none() => Some((Kind::ClusterExtension, None)),
+        Kind::CatalogSource => Some((Kind::ClusterCatalog, None)),
+        _ => None,
+    };
+    let lists: Vec<_> =
+        namespaces.into_iter().map(|namespace| (kind, namespace)).chain(counterpart).collect();
+    let names_in = |(kind, namespace): (Kind, Option<&str>)| {
         let mut flags = Flags::from_arg_matches(line).ok()?;
         (flags.namespace, flags.all_namespaces) = (namespace.map(String::from), false);
         Some(flags.object_names(kind))
     };
     // Side by side, so that a dead cluster costs one time limit.
     let names: BTreeSet<String> = std::thread::scope(|threads| {
-        let reads: Vec<_> =
-            namespaces.iter().map(|namespace| threads.spawn(|| names_in(*namespace))).collect();
+        let reads: Vec<_> = lists.iter().map(|list| threads.spawn(|| names_in(*list))).collect();
         reads.into_iter().filter_map(|read| read.join().ok()?).flatten().collect()
     });
     let lead = typed.strip_suffix(wanted.name).unwrap_or_default();

@@ -2,13 +2,16 @@
 
 mod catalog;
 mod csv;
+mod extension;
 mod group;
 mod olm;
+mod operator;
 mod plan;
 mod resolution;
 mod rest;
 mod subscription;
 
+pub(super) use extension::Case;
 pub(super) use plan::approval::forcing_manual;
 pub(super) use plan::unpack::unfinished as unfinished_unpacking;
 pub(super) use resolution::is_stale;
@@ -26,6 +29,7 @@ pub fn all() -> impl Iterator<Item = &'static Check> {
         resolution::CHECKS,
         plan::CHECKS,
         csv::CHECKS,
+        extension::CHECKS,
         rest::CHECKS,
     ];
     areas.into_iter().flatten()
@@ -33,7 +37,7 @@ pub fn all() -> impl Iterator<Item = &'static Check> {
 
 /// The checks that can speak of a catalog.
 pub(super) fn of_catalogs() -> impl Iterator<Item = &'static Check> {
-    [&olm::controller::CHECK].into_iter().chain(catalog::CHECKS)
+    [&olm::controller::CHECK].into_iter().chain(catalog::CHECKS).chain([&extension::CATALOG_CHECK])
 }
 
 pub fn codes() -> impl Iterator<Item = &'static Code> {

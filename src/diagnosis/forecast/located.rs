@@ -54,6 +54,10 @@ fn field(code: &Code) -> Option<&'static str> {
         "subscription-approval-invalid" => "installPlanApproval",
         "operatorgroup-install-mode" | "operatorgroup-overlap" => "targetNamespaces",
         "operatorgroup-no-targets" => "selector",
+        "extension-no-bundle" | "extension-spec-invalid" | "extension-catalog-tie" => {
+            "source.catalog"
+        }
+        "extension-no-upgrade-path" => "source.catalog.version",
         "catalog-spec-invalid" => "sourceType",
         "catalog-address-invalid" => "address",
         "catalog-poll-interval-invalid" => "updateStrategy.registryPoll.interval",

@@ -12,6 +12,7 @@ use crate::model::{
     AnyObject, CatalogSource, Coverage, Csv, InstallPlan, Kind, Manifest, Namespace, Object,
     ObjectRef, OperatorGroup, Place, Reader, Subscription,
 };
+use crate::resolver::extension::ExtensionResolution;
 use crate::resolver::{self, Cause, Conflict, Fetch, Resolution};
 
 pub static INVALID: Code = Code {
@@ -33,12 +34,18 @@ pub struct Preview {
     pub report: Report,
     /// The first round in each namespace that the manifests put something into.
     pub resolutions: Vec<Resolution>,
+    /// What each ClusterExtension of the manifests would get.
+    pub extensions: Vec<ExtensionResolution>,
 }
 
 /// The one namespace that the manifests act on. `None` if they act on more, as a global catalog does.
 pub fn scope<'m>(manifests: &'m [Manifest], global_namespace: &str) -> Option<&'m str> {
     let namespaces = namespaces(manifests);
-    namespaces.first().copied().filter(|only| namespaces.len() == 1 && *only != global_namespace)
+    let is_wide = manifests.iter().any(|manifest| manifest.reference.kind == Kind::ClusterCatalog);
+    namespaces
+        .first()
+        .copied()
+        .filter(|only| namespaces.len() == 1 && *only != global_namespace && !is_wide)
 }
 
 /// Asks for every object that a manifest could replace or disturb, so that none is fetched later
@@ -79,6 +86,9 @@ pub fn preview(
 
     let is_ours =
         |object: &ObjectRef| manifests.iter().any(|manifest| manifest.reference == *object);
+    let ours = cx.extensions().filter(|extension| is_ours(&extension.reference()));
+    let extensions: Vec<_> =
+        ours.map(|extension| ExtensionResolution::of(reader, extension)).collect();
     let is_new = |finding: &Finding| {
         !before.iter().any(|old| old.code == finding.code && old.object == finding.object)
     };
@@ -110,7 +120,9 @@ pub fn preview(
         .partition(|finding| options.ignore.iter().any(|rule| rule.covers(finding)));
     report.operators.retain(|operator| is_ours(&operator.subscription));
     report.skipped = reader.skipped();
-    let is_unknown = resolutions.iter().any(|r| r.verdict == resolver::Verdict::Unknown);
+    let verdicts =
+        resolutions.iter().map(|r| r.verdict).chain(extensions.iter().map(|r| r.verdict));
+    let is_unknown = verdicts.into_iter().any(|verdict| verdict == resolver::Verdict::Unknown);
     let waits =
         resolutions.iter().any(|r| !r.install.is_empty() && cx.needs_approval(&r.namespace));
     report.verdict = match () {
@@ -119,7 +131,7 @@ pub fn preview(
         () if waits => Verdict::Waiting,
         () => Verdict::Healthy,
     };
-    Preview { report, resolutions }
+    Preview { report, resolutions, extensions }
 }
 
 fn namespaces(manifests: &[Manifest]) -> BTreeSet<&str> {
@@ -140,7 +152,11 @@ fn is_premature(cx: &Context, finding: &Finding, is_new: bool) -> bool {
         .at(&finding.object.key())
         .found()
         .filter(|_| finding.object.kind == Kind::CatalogSource);
+    let cluster_catalog = cx.objects.cluster_catalogs.at(&finding.object.key()).found();
     match catalog {
+        _ if finding.object.kind == Kind::ClusterCatalog => {
+            cluster_catalog.is_some_and(|catalog| catalog.status == Default::default())
+        }
         Some(catalog) if catalog.status == Default::default() => {
             !OF_THE_SPEC.contains(&finding.code.name)
         }
@@ -172,6 +188,7 @@ fn follows_from_a_mistake(finding: &Finding, manifests: &[Manifest]) -> bool {
             finding.code.name == "operatorgroup-missing" && finding.object.name == object.namespace
         }
         Kind::CatalogSource => finding.code.name == "subscription-catalog-missing",
+        Kind::ClusterCatalog => finding.code.name == "extension-no-bundle",
         _ => false,
     })
 }
@@ -231,7 +248,7 @@ fn mistakes(cx: &Context, manifests: &[Manifest]) -> Vec<Finding> {
         findings.extend(
             manifest.mistakes.iter().map(|m| invalid(manifest, &m.place, &m.what, &m.remedy)),
         );
-        let namespace = &manifest.reference.namespace;
+        let namespace = manifest.home();
         let is_declared =
             manifests.iter().any(|other| other.reference == ObjectRef::of_namespace(namespace));
         if !namespace.is_empty()

@@ -6,7 +6,7 @@ mod manifests;
 mod upgrades;
 
 pub use manifests::{INVALID, Preview, ask_for_surroundings, preview, scope};
-pub use upgrades::{Upgrades, upgrades};
+pub use upgrades::{Portabilities, Upgrades, portabilities, upgrades};
 
 use super::{Options, Report, diagnose};
 use crate::model::Reader;

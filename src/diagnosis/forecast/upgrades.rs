@@ -2,9 +2,12 @@
 
 use serde::Serialize;
 
+use crate::diagnosis::readable::scope_is_readable;
 use crate::diagnosis::{Context, Finding, Options, Verdict};
-use crate::model::{Kind, ObjectRef, Reader};
-use crate::resolver::upgrades::{OpenShift, Outlook, Standing, outlooks};
+use crate::model::{Gates, Kind, Object, ObjectRef, Reader};
+use crate::resolver::upgrades::{
+    OpenShift, Outlook, Portability, Standing, extension_outlook, outlooks,
+};
 
 #[derive(Debug, Clone, Serialize)]
 #[serde(rename_all = "camelCase")]
@@ -27,8 +30,10 @@ impl Upgrades {
 
 pub fn upgrades(reader: &Reader, options: &Options, openshift: Option<OpenShift>) -> Upgrades {
     let report = super::diagnose_aside(reader, options);
-    let mut operators: Vec<Outlook> = (Context::new(reader, options).namespaces())
+    let cx = Context::new(reader, options);
+    let mut operators: Vec<Outlook> = (cx.namespaces())
         .flat_map(|namespace| outlooks(reader, namespace, openshift.as_ref()))
+        .chain(cx.extensions().map(|one| extension_outlook(reader, one, openshift.as_ref())))
         .filter(|outlook| openshift.is_none() || outlook.blocks_openshift.is_some())
         .collect();
     for outlook in &mut operators {
@@ -37,13 +42,37 @@ pub fn upgrades(reader: &Reader, options: &Options, openshift: Option<OpenShift>
     Upgrades { openshift, operators, is_complete: report.verdict != Verdict::Unknown }
 }
 
+#[derive(Debug, Clone, Serialize)]
+#[serde(rename_all = "camelCase")]
+pub struct Portabilities {
+    pub operators: Vec<Portability>,
+    /// No operator-controller is in sight, so the defaults of current releases were taken.
+    pub gates_are_assumed: bool,
+    pub is_complete: bool,
+}
+
+/// Whether OLM v1 could install each operator that OLM v0 has installed.
+pub fn portabilities(reader: &Reader, options: &Options) -> Portabilities {
+    let cx = Context::new(reader, options);
+    let operators =
+        cx.csvs().filter(|csv| !csv.is_being_replaced() && csv.name() != "packageserver");
+    Portabilities {
+        operators: operators.map(|csv| Portability::of(reader, csv)).collect(),
+        gates_are_assumed: !Gates::detect(cx.objects).is_seen,
+        is_complete: scope_is_readable(&cx),
+    }
+}
+
 /// The resolver knows nothing of failed plans, crashing pods or an operator that refuses to go.
 fn add_findings(outlook: &mut Outlook, findings: &[Finding]) {
-    let Some(name) = &outlook.subscription else { return };
-    let subscription = ObjectRef::new(Kind::Subscription, &outlook.namespace, name);
+    let operator = match (&outlook.subscription, &outlook.extension) {
+        (Some(name), _) => ObjectRef::new(Kind::Subscription, &outlook.namespace, name),
+        (None, Some(name)) => ObjectRef::new(Kind::ClusterExtension, "", name),
+        (None, None) => return,
+    };
     let stops_it = |finding: &&Finding| {
         (finding.is_error() || finding.code.name == "csv-not-upgradeable")
-            && (finding.object == subscription || finding.affects.contains(&subscription))
+            && (finding.object == operator || finding.affects.contains(&operator))
     };
     let blockers: Vec<String> = findings
         .iter()
@@ -52,7 +81,11 @@ fn add_findings(outlook: &mut Outlook, findings: &[Finding]) {
         .collect();
     match outlook.standing {
         _ if blockers.is_empty() => {}
-        Standing::UpToDate | Standing::HeldBack | Standing::NoPath | Standing::Unsubscribed => {}
+        Standing::UpToDate
+        | Standing::Pinned
+        | Standing::HeldBack
+        | Standing::NoPath
+        | Standing::Unsubscribed => {}
         Standing::Blocked
         | Standing::Unknown
         | Standing::Upgrading

@@ -103,26 +103,27 @@ fn refusal_advice(cx: &Context, namespace: &str, refusal: &Refusal) -> Fix {
 }
 
 fn pull_advice(cx: &Context, pull: &Pull) -> Vec<Fix> {
-    let (image, registry) = (&pull.image, pull.registry());
+    let image = Some(&*pull.image).filter(|image| !image.is_empty()).unwrap_or("the image");
+    let (registry, puller) = (pull.registry(), pull.puller.unwrap_or("the nodes"));
     let advice = Fix::advice(match pull.error {
         PullError::BadName => "Correct the image's name.".into(),
         PullError::RateLimit => format!(
             "Wait for the limit to reset, pull from {registry} with credentials, or mirror the image."
         ),
         PullError::Tls => {
-            format!("Add the CA of {registry} to what the nodes trust, or renew its certificate.")
+            format!("Have {puller} trust the CA of {registry}, or renew its certificate.")
         }
         PullError::Architecture => "Use an image that is built for the node's architecture.".into(),
         PullError::Signature => "Sign the image, or mirror its signature along with it.".into(),
         PullError::Unauthorized => format!(
-            "Check the repository's name, and add credentials for {registry} to the nodes' pull secret. Merge them in: overwriting it breaks other pulls."
+            "Check the repository's name, and add credentials for {registry} to the pull secret of {puller}. Merge them in: overwriting it breaks other pulls."
         ),
-        PullError::NotFound => format!("Push or mirror {image}; the node keeps trying by itself."),
-        PullError::Network => format!("Mirror the image, or allow the nodes to reach {registry}."),
+        PullError::NotFound => format!("Push or mirror {image}; the pull is retried by itself."),
+        PullError::Network => format!("Mirror the image, or allow {puller} to reach {registry}."),
         PullError::Unknown => format!("Try to pull {image} on a node, to see the full error."),
     });
     let tag_rule = pull.misses_mirror.then(|| {
-        let repository = image.rsplit_once(':').filter(|(_, tag)| !tag.contains('/')).map_or(image.as_str(), |(repository, _)| repository);
+        let repository = image.rsplit_once(':').filter(|(_, tag)| !tag.contains('/')).map_or(image, |(repository, _)| repository);
         let spec = json!({ "imageTagMirrors": [{ "source": repository, "mirrors": ["<mirror repository>"] }] });
         Fix::disruptive(
             "Name the image by its digest, or mirror the tag and add an ImageTagMirrorSet, which may drain the nodes one by one.",

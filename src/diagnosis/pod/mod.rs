@@ -63,6 +63,12 @@ pub struct PodCodes {
     pub not_ready: &'static Code,
 }
 
+impl PodCodes {
+    pub fn all(&self) -> [&'static Code; 5] {
+        [self.rejected, self.unschedulable, self.image_pull, self.crashing, self.not_ready]
+    }
+}
+
 impl<'a> Trouble<'a> {
     fn new(cause: Cause, pod: &'a Pod) -> Self {
         Self { cause, pod: Some(pod), namespace: pod.namespace().into(), evidence: Vec::new() }

@@ -14,6 +14,8 @@ pub struct Pull {
     pub error: PullError,
     /// A mirror rule covers the repository, but only for digests, and the image has a tag.
     pub misses_mirror: bool,
+    /// The controller that pulls it, if no node does.
+    pub puller: Option<&'static str>,
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -82,9 +84,9 @@ impl PullError {
         match self {
             Self::BadName => "the image's name is not valid",
             Self::RateLimit => "the registry's rate limit is used up",
-            Self::Tls => "the node does not trust the registry's TLS certificate",
+            Self::Tls => "the registry's TLS certificate is not trusted",
             Self::Architecture => "the image has no build for the node's architecture",
-            Self::Signature => "the node's signature policy rejects the image",
+            Self::Signature => "the signature policy rejects the image",
             Self::Unauthorized => "the pull is unauthorized, or the repository does not exist",
             Self::NotFound => "the image is not found in the registry",
             Self::Network => "the registry cannot be reached",
@@ -96,7 +98,8 @@ impl PullError {
 impl Pull {
     pub fn registry(&self) -> &str {
         let host = self.image.split_once('/').map(|(host, _)| host);
-        host.filter(|host| host.contains(['.', ':']) || *host == "localhost").unwrap_or("docker.io")
+        host.filter(|host| host.contains(['.', ':']) || *host == "localhost")
+            .unwrap_or(if self.image.is_empty() { "its registry" } else { "docker.io" })
     }
 }
 
@@ -144,7 +147,8 @@ impl Trouble<'_> {
     pub fn of_pull(cx: &Context, seen_on: &ObjectRef, image: &str, message: &str) -> Self {
         let error = PullError::read(image, message);
         let mirror = digest_only_mirror(cx, image);
-        let pull = Pull { image: image.into(), error, misses_mirror: mirror.is_some() };
+        let pull =
+            Pull { image: image.into(), error, misses_mirror: mirror.is_some(), puller: None };
         let evidence = [
             Evidence::new("Image", seen_on.clone(), image),
             Evidence::new(
@@ -160,19 +164,35 @@ impl Trouble<'_> {
             evidence: evidence.into_iter().chain(mirror).collect(),
         }
     }
+
+    /// OLM v1's controllers pull catalogs and bundles themselves. `image` may be unknown.
+    pub fn of_pull_by(
+        puller: &'static str,
+        cx: &Context,
+        seen_on: &ObjectRef,
+        image: &str,
+        message: &str,
+    ) -> Self {
+        let mut trouble = Self::of_pull(cx, seen_on, image, message);
+        if let Cause::Pull(pull) = &mut trouble.cause {
+            pull.puller = Some(puller);
+        }
+        trouble
+    }
 }
 
 /// The message less the layers that only repeat the image's name.
 fn root_cause(message: &str) -> String {
     let wrappers = pattern!(concat!(
         r#"(?:(?:Back-off pulling|Failed to pull|failed to pull and unpack) image|failed to resolve reference) "[^"]*": "#,
+        r"|source catalog content: |error creating image source: ",
         r"|ErrImagePull: |rpc error: code = \w+ desc = |initializing source \S+: "
     ));
     wrappers.replace_all(message, "").into_owned()
 }
 
 fn digest_only_mirror(cx: &Context, image: &str) -> Option<Evidence> {
-    if image.contains('@') || !cx.layout.is_openshift {
+    if image.is_empty() || image.contains('@') || !cx.layout.is_openshift {
         return None;
     }
     let has_tag_rule = cx.seen::<TagMirrorSet>("").any(|set| set.spec.covering(image).is_some());

@@ -1,11 +1,14 @@
-//! Each CatalogSource with its state, and the cause when it is not ready.
+//! Each catalog with its state, and the cause when it is not ready.
 
 use jiff::Timestamp;
 use serde::Serialize;
 
 use super::Status;
 use crate::diagnosis::{Context, Finding, Options, Report, checks, engine};
-use crate::model::{Backing, CatalogSource, Key, Object, ObjectRef, Origin, Pod, Reader, Skipped};
+use crate::model::{
+    Backing, CatalogSource, ClusterCatalog, Key, Kind, Object, ObjectRef, Origin, Pod, Reader,
+    Skipped,
+};
 
 #[derive(Debug, Clone, Serialize)]
 #[serde(rename_all = "camelCase")]
@@ -20,10 +23,13 @@ pub struct Catalogs {
 #[derive(Debug, Clone, Serialize)]
 #[serde(rename_all = "camelCase")]
 pub struct CatalogState {
+    #[serde(rename = "kind")]
+    pub object_kind: Kind,
+    #[serde(skip_serializing_if = "String::is_empty")]
     pub namespace: String,
     pub name: String,
     pub status: Status,
-    /// OLM's `lastObservedState`.
+    /// OLM's `lastObservedState`, or a word for a ClusterCatalog's conditions.
     pub state: String,
     /// `image`, `configmap` or `address`; as written if OLM does not accept it.
     #[serde(rename = "type")]
@@ -39,7 +45,7 @@ pub struct CatalogState {
     pub poll_interval: Option<String>,
     pub last_poll: Option<Timestamp>,
     pub created: Option<Timestamp>,
-    /// The Subscriptions that name it.
+    /// The Subscriptions that name it, or the extensions that select it.
     pub subscribers: Vec<ObjectRef>,
     pub findings: Vec<Finding>,
 }
@@ -47,8 +53,9 @@ pub struct CatalogState {
 pub fn catalogs(reader: &Reader, options: &Options, only: Option<&Key>) -> Catalogs {
     let cx = Context::new(reader, options);
     let report = engine::run(&cx, options, checks::of_catalogs());
-    let catalogs =
-        selected(&cx, only).into_iter().map(|catalog| state(&cx, catalog, &report)).collect();
+    let of_v0 = selected(&cx, only).into_iter().map(|catalog| state(&cx, catalog, &report));
+    let of_v1 = selected_v1(&cx, only).into_iter().map(|catalog| state_v1(&cx, catalog, &report));
+    let catalogs = of_v0.chain(of_v1).collect();
     Catalogs {
         schema_version: Report::SCHEMA_VERSION,
         observed_at: report.observed_at,
@@ -65,9 +72,21 @@ pub(super) fn selected<'a>(cx: &Context<'a>, only: Option<&Key>) -> Vec<&'a Cata
     )
 }
 
-pub(super) fn findings_about(catalog: &CatalogSource, report: &Report) -> Vec<Finding> {
-    let reference = catalog.reference();
-    report.findings.iter().filter(|finding| finding.is_about(&reference)).cloned().collect()
+pub(super) fn selected_v1<'a>(cx: &Context<'a>, only: Option<&Key>) -> Vec<&'a ClusterCatalog> {
+    let in_scope = cx.objects.cluster_catalogs_for(cx.scope());
+    in_scope.filter(|catalog| only.is_none_or(|key| *key == catalog.key())).collect()
+}
+
+pub(super) fn findings_about(catalog: &ObjectRef, report: &Report) -> Vec<Finding> {
+    report.findings.iter().filter(|finding| finding.is_about(catalog)).cloned().collect()
+}
+
+pub(super) fn status_of(findings: &[Finding]) -> Status {
+    match findings.first() {
+        Some(finding) if finding.is_error() => Status::Broken,
+        _ if findings.iter().any(Finding::is_waiting) => Status::Waiting,
+        _ => Status::Sound,
+    }
 }
 
 /// Which kind of source it is, and what it is served from.
@@ -94,7 +113,7 @@ fn digest(catalog: &CatalogSource, pod: &Pod) -> Option<String> {
 }
 
 fn state(cx: &Context, catalog: &CatalogSource, report: &Report) -> CatalogState {
-    let findings = findings_about(catalog, report);
+    let findings = findings_about(&catalog.reference(), report);
     let pod = cx
         .snapshot
         .serving_pods(catalog)
@@ -105,11 +124,8 @@ fn state(cx: &Context, catalog: &CatalogSource, report: &Report) -> CatalogState
     CatalogState {
         namespace: catalog.namespace().into(),
         name: catalog.name().into(),
-        status: match findings.first() {
-            Some(finding) if finding.is_error() => Status::Broken,
-            _ if findings.iter().any(Finding::is_waiting) => Status::Waiting,
-            _ => Status::Sound,
-        },
+        object_kind: Kind::CatalogSource,
+        status: status_of(&findings),
         state: catalog.state().into(),
         kind: kind.into(),
         serves: serves.into(),
@@ -132,6 +148,32 @@ fn state(cx: &Context, catalog: &CatalogSource, report: &Report) -> CatalogState
             .iter()
             .map(|subscription| subscription.reference())
             .collect(),
+        findings,
+    }
+}
+
+fn state_v1(cx: &Context, catalog: &ClusterCatalog, report: &Report) -> CatalogState {
+    let findings = findings_about(&catalog.reference(), report);
+    let readers = cx.objects.extensions.seen().filter(|extension| extension.reads(catalog));
+    CatalogState {
+        object_kind: Kind::ClusterCatalog,
+        namespace: String::new(),
+        name: catalog.name().into(),
+        status: status_of(&findings),
+        state: catalog.state().into(),
+        kind: "image".into(),
+        serves: catalog.image().into(),
+        global: true,
+        priority: catalog.spec.priority,
+        address: Some(catalog.status.urls.base.to_string()).filter(|url| !url.is_empty()),
+        pod: None,
+        update_pod: None,
+        digest: catalog.digest().map(Into::into),
+        poll_interval: catalog.spec.source.image.poll_interval_minutes.map(|m| format!("{m}m")),
+        // catalogd records no poll that found nothing new.
+        last_poll: None,
+        created: catalog.created(),
+        subscribers: readers.map(Object::reference).collect(),
         findings,
     }
 }

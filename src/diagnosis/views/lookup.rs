@@ -1,7 +1,7 @@
 //! Finds the object that a word on the command line means.
 
 use crate::model::text::{list, nearest};
-use crate::model::{Key, Kind, Object, ObjectRef, Reader};
+use crate::model::{ClusterExtension, Key, Kind, Object, ObjectRef, Reader};
 
 #[derive(Debug, Clone, PartialEq, Eq, thiserror::Error)]
 pub enum NoMatch {
@@ -22,7 +22,12 @@ pub struct Name<'a> {
 /// The kind that a word names, in any of the forms that kubectl takes.
 pub fn kind_named(word: &str) -> Option<Kind> {
     let word = word.to_lowercase();
-    match word.trim_end_matches(".operators.coreos.com").trim_end_matches('s') {
+    let word = word
+        .trim_end_matches(".operators.coreos.com")
+        .trim_end_matches(".olm.operatorframework.io");
+    match word.trim_end_matches('s') {
+        "extension" | "clusterextension" => Some(Kind::ClusterExtension),
+        "clustercatalog" => Some(Kind::ClusterCatalog),
         "sub" | "subscription" => Some(Kind::Subscription),
         "ip" | "installplan" => Some(Kind::InstallPlan),
         "csv" | "clusterserviceversion" => Some(Kind::Csv),
@@ -41,7 +46,7 @@ impl<'a> Name<'a> {
     }
 }
 
-/// A Subscription by its name, its package or its CSV; or a CSV that has no Subscription.
+/// A Subscription or an extension by its name, its package or its CSV; or a CSV that has neither.
 pub fn operator(reader: &Reader, scope: Option<&str>, word: &str) -> Result<ObjectRef, NoMatch> {
     let wanted = Name::parse(word);
     let scope = wanted.namespace.or(scope);
@@ -57,23 +62,35 @@ pub fn operator(reader: &Reader, scope: Option<&str>, word: &str) -> Result<Obje
         subscriptions.clone().filter(|s| wanted.kind.is_none() && s.spec.package == wanted.name);
     let by_csv = subscriptions.clone().filter(|s| may_be(Kind::Csv) && s.names_csv(wanted.name));
     let lone_csv = csvs.clone().filter(|csv| may_be(Kind::Csv) && csv.name() == wanted.name);
+    let extensions = objects.extensions_in(scope).filter(|_| may_be(Kind::ClusterExtension));
+    let extensions_by = |field: fn(&ClusterExtension) -> &str| {
+        extensions
+            .clone()
+            .filter(move |extension| field(extension) == wanted.name)
+            .map(Object::reference)
+    };
     let tiers: [Vec<ObjectRef>; 4] = [
-        by_name.map(Object::reference).collect(),
-        by_package.map(Object::reference).collect(),
-        by_csv.map(Object::reference).collect(),
+        by_name.map(Object::reference).chain(extensions_by(|e| e.name())).collect(),
+        by_package.map(Object::reference).chain(extensions_by(|e| &e.filter().package)).collect(),
+        by_csv
+            .map(Object::reference)
+            .chain(extensions_by(|e| e.installed().map_or("", |b| &b.name)))
+            .collect(),
         lone_csv.map(Object::reference).collect(),
     ];
-    let known =
-        subscriptions.flat_map(|s| [s.name(), &s.spec.package]).chain(csvs.map(Object::name));
+    let known = subscriptions
+        .flat_map(|s| [s.name(), &s.spec.package])
+        .chain(csvs.map(Object::name))
+        .chain(extensions.clone().map(Object::name));
+    let what = match wanted.kind {
+        Some(Kind::ClusterExtension) => (Kind::ClusterExtension, "ClusterExtension"),
+        _ if objects.has_olm_v1() => {
+            (Kind::Subscription, "Subscription, extension, package or CSV")
+        }
+        _ => (Kind::Subscription, "Subscription, package or CSV"),
+    };
     let found = tiers.into_iter().find(|tier| !tier.is_empty()).unwrap_or_default();
-    one(
-        reader,
-        (Kind::Subscription, "Subscription, package or CSV"),
-        scope,
-        wanted.name,
-        found,
-        known,
-    )
+    one(reader, what, scope, wanted.name, found, known)
 }
 
 /// In a namespace, its own catalog comes before a global one of the same name.
@@ -86,12 +103,15 @@ pub fn catalog(reader: &Reader, scope: Option<&str>, word: &str) -> Result<Key, 
         (None, None) => table.seen().collect(),
     };
     let scope = wanted.namespace.or(scope);
-    let found = candidates
-        .iter()
-        .filter(|catalog| catalog.name() == wanted.name)
-        .map(|catalog| catalog.reference());
+    let may_be = |kind| wanted.kind.is_none_or(|wanted| wanted == kind);
+    let sources = candidates.iter().filter(|_| may_be(Kind::CatalogSource));
+    let cluster_wide = (reader.snapshot.objects.cluster_catalogs.seen())
+        .filter(|_| may_be(Kind::ClusterCatalog) && wanted.namespace.is_none());
+    let all: Vec<ObjectRef> =
+        sources.map(|c| c.reference()).chain(cluster_wide.map(Object::reference)).collect();
+    let found = all.iter().filter(|catalog| catalog.name == wanted.name).cloned();
     let found = found.take(if scope.is_some() { 1 } else { usize::MAX }).collect();
-    let known = candidates.iter().map(|catalog| catalog.name());
+    let known = all.iter().map(|catalog| catalog.name.as_str());
     one(reader, (Kind::CatalogSource, "catalog"), scope, wanted.name, found, known)
         .map(|found| found.key())
 }
@@ -141,7 +161,10 @@ fn one<'a>(
     if found.len() > 1 {
         return Err(NoMatch::Ambiguous(format!(
             "{name} could be {}; name one of them",
-            list(found.iter().map(ObjectRef::key))
+            list(found.iter().map(|one| match one.namespace.is_empty() {
+                true => format!("{}/{}", one.kind.name().to_lowercase(), one.name),
+                false => one.key().to_string(),
+            }))
         )));
     }
     found.pop().ok_or_else(|| {

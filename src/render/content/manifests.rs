@@ -4,10 +4,11 @@ use std::collections::BTreeSet;
 
 use anyhow::Result;
 use serde::Serialize;
+use serde_json::{Value, json};
 
 use crate::browse::install::Installation;
-use crate::model::Targets;
 use crate::model::text::printable;
+use crate::model::{ClusterCatalog, Targets};
 
 #[derive(Serialize)]
 #[serde(rename_all = "camelCase")]
@@ -31,6 +32,7 @@ struct Metadata<'a> {
 enum Spec<'a> {
     Group { target_namespaces: &'a BTreeSet<String> },
     Subscription { name: &'a str, channel: &'a str, source: &'a str, source_namespace: &'a str },
+    Extension { namespace: &'a str, service_account: Value, source: Value },
 }
 
 pub fn manifests(plan: &Installation) -> Result<String> {
@@ -53,16 +55,20 @@ pub fn manifests(plan: &Installation) -> Result<String> {
             },
         });
     }
-    objects.push(Manifest {
-        api_version: "operators.coreos.com/v1alpha1",
-        kind: "Subscription",
-        metadata: Metadata { name: package, namespace: Some(namespace) },
-        spec: Some(Spec::Subscription {
-            name: package,
-            channel,
-            source: &catalog.name,
-            source_namespace: &catalog.namespace,
-        }),
+    objects.push(if plan.is_extension {
+        extension(plan)
+    } else {
+        Manifest {
+            api_version: "operators.coreos.com/v1alpha1",
+            kind: "Subscription",
+            metadata: Metadata { name: package, namespace: Some(namespace) },
+            spec: Some(Spec::Subscription {
+                name: package,
+                channel,
+                source: &catalog.name,
+                source_namespace: &catalog.namespace,
+            }),
+        }
     });
 
     // U+FFFE and U+FFFF are no control characters, yet YAML forbids them.
@@ -72,4 +78,21 @@ pub fn manifests(plan: &Installation) -> Result<String> {
         .collect();
     let documents: Result<Vec<_>, _> = objects.iter().map(serde_saphyr::to_string).collect();
     Ok(comments + &documents?.join("---\n"))
+}
+
+/// The selector keeps a catalog that is added later from causing a tie.
+fn extension(plan: &Installation) -> Manifest<'_> {
+    let Installation { package, channel, catalog, namespace, .. } = plan;
+    let selector = json!({ "matchLabels": { ClusterCatalog::NAME_LABEL: catalog.name } });
+    let filter = json!({ "packageName": package, "channels": [channel], "selector": selector });
+    Manifest {
+        api_version: "olm.operatorframework.io/v1",
+        kind: "ClusterExtension",
+        metadata: Metadata { name: package, namespace: None },
+        spec: Some(Spec::Extension {
+            namespace,
+            service_account: json!({ "name": format!("{package}-installer") }),
+            source: json!({ "sourceType": "Catalog", "catalog": filter }),
+        }),
+    }
 }

@@ -4,6 +4,7 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use crate::browse::graph::version_in;
 use crate::browse::packages::{ChannelDetails, Listing, Offered};
+use crate::model::Kind;
 use crate::model::text::list;
 use crate::render::{Page, Table, Tone};
 
@@ -49,8 +50,9 @@ fn default_head(offered: &Offered) -> &str {
 
 pub fn details(page: &mut Page, listing: &Listing) {
     for offered in &listing.packages {
+        let olm = if offered.catalog_kind == Kind::ClusterCatalog { " (OLM v1)" } else { "" };
         page.blank();
-        page.paragraph(0, Tone::Strong, &format!("{} in {}", offered.name, offered.catalog));
+        page.paragraph(0, Tone::Strong, &format!("{} in {}{olm}", offered.name, offered.catalog));
         if !offered.global {
             let reach = format!("only in namespace {}", offered.catalog.namespace);
             field(page, "Visible", Tone::Plain, &reach);
@@ -69,9 +71,14 @@ pub fn details(page: &mut Page, listing: &Listing) {
         });
         deprecations(page, offered);
     }
-    if listing.packages.len() > 1 {
+    for rivals in listing.packages.chunk_by(|a, b| a.catalog_kind == b.catalog_kind) {
+        let text = match rivals {
+            [] | [_] => continue,
+            [first, ..] if first.catalog_kind == Kind::ClusterCatalog => precedence_v1(rivals),
+            _ => precedence(rivals),
+        };
         page.blank();
-        page.paragraph(0, Tone::Plain, &precedence(&listing.packages));
+        page.paragraph(0, Tone::Plain, &text);
     }
     if !listing.similar.is_empty() {
         page.blank();
@@ -135,6 +142,20 @@ fn deprecations(page: &mut Page, offered: &Offered) {
     for alike in notices.chunk_by(|a, b| a.0 == b.0) {
         let text = format!("{}: {}", list(alike.iter().map(|notice| &notice.1)), alike[0].0);
         field(page, std::mem::take(&mut label), Tone::Warning, &text);
+    }
+}
+
+fn precedence_v1(offers: &[Offered]) -> String {
+    let top = offers.iter().map(|offered| offered.priority).max().unwrap_or_default();
+    let best: Vec<_> =
+        offers.iter().filter(|offered| offered.priority == top).map(|o| &o.catalog).collect();
+    match best[..] {
+        [only] => format!(
+            "A ClusterExtension takes it from {only}, by its priority of {top}, if that has a bundle that matches."
+        ),
+        _ => {
+            format!("{} tie at priority {top}, so a ClusterExtension needs a selector.", list(best))
+        }
     }
 }
 

@@ -6,6 +6,7 @@ use super::{field, finding, summary, tone};
 use crate::diagnosis::views::catalogs::{CatalogState, Catalogs};
 use crate::model::duration::brief;
 use crate::model::text::list;
+use crate::model::{Key, Kind};
 use crate::render::{Page, Table, Tone};
 
 pub fn table(page: &mut Page, view: &Catalogs, is_wide: bool, with_headers: bool) {
@@ -69,7 +70,7 @@ pub fn detail(page: &mut Page, view: &Catalogs) {
             0,
             tone(catalog.status),
             Tone::Strong,
-            &format!("Catalog {}/{}", catalog.namespace, catalog.name),
+            &format!("Catalog {}", Key::new(&catalog.namespace, &catalog.name)),
         );
         facts(page, catalog, view.observed_at);
         for finding in &catalog.findings {
@@ -83,9 +84,11 @@ pub fn detail(page: &mut Page, view: &Catalogs) {
 
 fn facts(page: &mut Page, catalog: &CatalogState, now: Timestamp) {
     let or_empty = |text: &Option<String>| text.clone().unwrap_or_default();
-    let polled = catalog
-        .last_poll
-        .map_or("not yet".into(), |time| format!("last {} ago", brief(now.duration_since(time))));
+    let polled = match catalog.last_poll {
+        Some(time) => format!(", last {} ago", brief(now.duration_since(time))),
+        None if catalog.object_kind == Kind::ClusterCatalog => String::new(),
+        None => ", not yet".into(),
+    };
     let reach = if catalog.global {
         "every namespace".into()
     } else {
@@ -103,7 +106,7 @@ fn facts(page: &mut Page, catalog: &CatalogState, now: Timestamp) {
             catalog
                 .poll_interval
                 .as_ref()
-                .map(|interval| format!("every {interval}, {polled}"))
+                .map(|interval| format!("every {interval}{polled}"))
                 .unwrap_or_default(),
         ),
         ("Seen by", format!("{reach}, with priority {}", catalog.priority)),

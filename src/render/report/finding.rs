@@ -51,15 +51,14 @@ pub fn affected(finding: &Finding) -> String {
     if finding.affects.iter().all(|object| *object == finding.object) {
         return String::new();
     }
-    let (subscriptions, others): (Vec<&ObjectRef>, Vec<&ObjectRef>) =
-        finding.affects.iter().partition(|o| o.kind == Kind::Subscription);
-    let subscriptions = (!subscriptions.is_empty()).then(|| {
-        format!(
-            "{}: {}",
-            count(subscriptions.len(), "Subscription"),
-            list(subscriptions.iter().map(|s| s.key()))
-        )
+    let counted = [(Kind::Subscription, "Subscription"), (Kind::ClusterExtension, "extension")];
+    let operators = counted.iter().filter_map(|(kind, noun)| {
+        let keys: Vec<_> =
+            finding.affects.iter().filter(|o| o.kind == *kind).map(ObjectRef::key).collect();
+        (!keys.is_empty()).then(|| format!("{}: {}", count(keys.len(), noun), list(keys)))
     });
+    let is_counted = |object: &ObjectRef| counted.iter().any(|(kind, _)| *kind == object.kind);
+    let others: Vec<&ObjectRef> = finding.affects.iter().filter(|o| !is_counted(o)).collect();
     let others = (!others.is_empty()).then(|| list(others));
-    subscriptions.into_iter().chain(others).collect::<Vec<_>>().join("; ")
+    operators.chain(others).collect::<Vec<_>>().join("; ")
 }

@@ -62,10 +62,10 @@ pub fn verdict(report: &Report) -> String {
             count(number_of(Severity::Error), "cause"),
             report.count(OperatorState::Affected)
         ),
-        Verdict::Unknown => "the Subscriptions, plans or CSVs could not all be read".into(),
+        Verdict::Unknown => "OLM's objects could not all be read".into(),
         Verdict::Waiting | Verdict::Progressing => ready,
         Verdict::Healthy if report.operators.is_empty() => {
-            format!("no Subscriptions, {} checked", count(report.catalogs_checked, "catalog"))
+            format!("no operators, {} checked", count(report.catalogs_checked, "catalog"))
         }
         Verdict::Healthy => {
             format!("{ready}, {} checked", count(report.catalogs_checked, "catalog"))

@@ -1,9 +1,11 @@
 //! Views of what the resolver predicts.
 
+mod portability;
 mod preview;
 mod round;
 mod upgrades;
 
+pub use portability::portabilities;
 pub use preview::preview;
 pub use round::rounds;
 pub use upgrades::{Columns, upgrade_names, upgrades};

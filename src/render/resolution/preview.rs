@@ -1,14 +1,15 @@
 //! What manifests would do.
 
-use super::round::installs;
+use super::round::{amount, extension, installs};
 use crate::diagnosis::forecast::Preview;
 use crate::diagnosis::{Severity, Verdict};
 use crate::model::text::count;
+use crate::model::{Kind, ObjectRef};
 use crate::render::report::{finding, summary};
 use crate::render::{Page, Tone};
-use crate::resolver;
+use crate::resolver::{self, extension::ExtensionResolution};
 
-pub fn preview(page: &mut Page, Preview { report, resolutions }: &Preview) {
+pub fn preview(page: &mut Page, Preview { report, resolutions, extensions }: &Preview) {
     for found in &report.findings {
         finding::draw(page, 0, found);
         page.blank();
@@ -26,11 +27,16 @@ pub fn preview(page: &mut Page, Preview { report, resolutions }: &Preview) {
             super::items(page, "Because", resolution.conflicts.iter().map(|c| &c.summary));
         }
     }
+    let is_untold = |resolution: &&ExtensionResolution| {
+        let object = ObjectRef::new(Kind::ClusterExtension, "", &resolution.extension);
+        !report.findings.iter().any(|found| found.is_error() && found.concerns(&object))
+    };
+    extensions.iter().filter(is_untold).for_each(|resolution| extension(page, resolution));
     page.blank();
     summary::skipped(page, &report.skipped);
 
     let number_of = |severity| report.findings.iter().filter(|f| f.severity == severity).count();
-    let csvs = count(resolutions.iter().map(|resolution| resolution.install.len()).sum(), "CSV");
+    let csvs = amount(resolutions, extensions);
     let (tone, word, mut text) = match report.verdict {
         Verdict::Broken => (Tone::Bad, "Would fail:", count(number_of(Severity::Error), "error")),
         Verdict::Unknown => (Tone::Warning, "Unknown:", "too little is in sight".to_owned()),

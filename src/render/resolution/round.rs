@@ -3,29 +3,58 @@
 use super::{footer, item, items};
 use crate::model::text::{count, list};
 use crate::render::{Page, Tone};
-use crate::resolver::{Conflict, Install, Observed, Resolution, Verdict};
+use crate::resolver::extension::ExtensionResolution;
+use crate::resolver::{Conflict, Install, Observed, Resolution, Resolutions, Verdict};
 
-pub fn rounds<T>(
-    page: &mut Page,
-    observed: &Observed<T>,
-    resolutions: &[Resolution],
-    verdict: Verdict,
-) {
-    for resolution in resolutions {
-        round(page, resolution);
-    }
-    let total = |of: fn(&Resolution) -> usize| resolutions.iter().map(of).sum::<usize>();
+pub fn rounds(page: &mut Page, observed: &Observed<Resolutions>) {
+    let Resolutions { verdict, namespaces, extensions } = &observed.answer;
+    namespaces.iter().for_each(|resolution| round(page, resolution));
+    extensions.iter().for_each(|resolution| extension(page, resolution));
+    let failed =
+        extensions.iter().filter(|resolution| resolution.verdict == Verdict::Failed).count();
+    let conflicts =
+        failed + namespaces.iter().map(|resolution| resolution.conflicts.len()).sum::<usize>();
     let (tone, result) = match verdict {
-        Verdict::Resolved => (
-            Tone::Good,
-            format!("Resolves: {} to install", count(total(|r| r.install.len()), "CSV")),
-        ),
-        Verdict::Unknown => (Tone::Warning, "Unknown: too little is in sight".to_owned()),
-        Verdict::Failed => {
-            (Tone::Bad, format!("Fails: {}", count(total(|r| r.conflicts.len()), "conflict")))
+        Verdict::Resolved => {
+            (Tone::Good, format!("Resolves: {} to install", amount(namespaces, extensions)))
         }
+        Verdict::Unknown => (Tone::Warning, "Unknown: too little is in sight".to_owned()),
+        Verdict::Failed => (Tone::Bad, format!("Fails: {}", count(conflicts, "conflict"))),
     };
     footer(page, observed, tone, &result);
+}
+
+/// How much would be installed, in the words of each OLM.
+pub(super) fn amount(namespaces: &[Resolution], extensions: &[ExtensionResolution]) -> String {
+    let csvs = count(namespaces.iter().map(|resolution| resolution.install.len()).sum(), "CSV");
+    let bundles =
+        count(extensions.iter().filter_map(ExtensionResolution::change).count(), "bundle");
+    match (namespaces, extensions) {
+        (_, []) => csvs,
+        ([], _) => bundles,
+        _ => format!("{csvs} and {bundles}"),
+    }
+}
+
+pub(super) fn extension(page: &mut Page, resolution: &ExtensionResolution) {
+    let name = &resolution.extension;
+    let (tone, heading) = match (resolution.verdict, resolution.change()) {
+        (Verdict::Resolved, None) => (Tone::Good, format!("Extension {name} stays as it is")),
+        (Verdict::Resolved, _) => (Tone::Good, format!("Extension {name} would get a bundle")),
+        (Verdict::Unknown, _) => {
+            (Tone::Warning, format!("What extension {name} would get is unknown"))
+        }
+        (Verdict::Failed, _) => (Tone::Bad, format!("Extension {name} gets no bundle")),
+    };
+    page.blank();
+    page.marked(0, tone, Tone::Strong, &heading);
+    match (resolution.change(), &resolution.installed) {
+        (Some(new), Some(old)) => {
+            item(page, "Upgrade", &format!("{old} to {} from {}", new.name, new.catalog))
+        }
+        (Some(new), None) => item(page, "Install", &format!("{} from {}", new.name, new.catalog)),
+        (None, _) => items(page, "Because", &resolution.reason),
+    }
 }
 
 pub(super) fn installs(page: &mut Page, resolution: &Resolution) {

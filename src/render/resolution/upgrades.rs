@@ -18,10 +18,12 @@ pub struct Columns {
 
 pub fn upgrade_names(page: &mut Page, upgrades: &Upgrades) {
     for outlook in &upgrades.operators {
-        let kind = if outlook.subscription.is_some() { Kind::Subscription } else { Kind::Csv };
-        let name =
-            format!("{}.{}/{}", kind.name().to_lowercase(), kind.endpoint().group, name(outlook));
-        page.raw(&Tone::Plain.paint(&name));
+        let kind = match (&outlook.subscription, &outlook.extension) {
+            (Some(_), _) => Kind::Subscription,
+            (None, Some(_)) => Kind::ClusterExtension,
+            (None, None) => Kind::Csv,
+        };
+        page.raw(&Tone::Plain.paint(&kind.qualified(name(outlook))));
     }
 }
 
@@ -87,7 +89,7 @@ fn table(operators: &[Outlook], is_of_openshift: bool, columns: Columns) -> Tabl
         }),
     ];
     let wide: [Column; 3] = [
-        ("SUBSCRIPTION", |o| o.subscription.clone().unwrap_or_default()),
+        ("SUBSCRIPTION", |o| o.subscription.clone().or(o.extension.clone()).unwrap_or_default()),
         ("CHANNEL", |o| o.channel.clone()),
         ("CATALOG", |o| o.catalog.as_ref().map(ToString::to_string).unwrap_or_default()),
     ];
@@ -121,7 +123,9 @@ fn details(page: &mut Page, outlook: &Outlook) {
         Standing::Blocked => Tone::Bad,
         Standing::HeldBack | Standing::NoPath => Tone::Warning,
         Standing::NeedsApproval | Standing::Upgrading | Standing::NotInstalled => Tone::Waiting,
-        Standing::UpToDate | Standing::Unsubscribed | Standing::Unknown => Tone::Plain,
+        Standing::UpToDate | Standing::Pinned | Standing::Unsubscribed | Standing::Unknown => {
+            Tone::Plain
+        }
     };
     page.blank();
     page.marked(0, tone, Tone::Strong, &format!("{}/{}", outlook.namespace, name(outlook)));
@@ -176,5 +180,5 @@ fn version(release: Option<&Release>) -> String {
 
 fn name(outlook: &Outlook) -> &str {
     let csv = outlook.installed.as_ref().map(|installed| &installed.csv);
-    outlook.subscription.as_ref().or(csv).map_or("", |name| name)
+    outlook.subscription.as_ref().or(outlook.extension.as_ref()).or(csv).map_or("", |name| name)
 }

@@ -1,5 +1,6 @@
 //! Where each operator stands on the way to its channel's head.
 
+mod extension;
 mod openshift;
 mod route;
 
@@ -8,6 +9,7 @@ use std::time::Instant;
 
 use serde::Serialize;
 
+pub use extension::{Portability, extension_outlook};
 pub use openshift::{Blocker, OpenShift};
 pub use route::{Release, Route};
 
@@ -19,8 +21,10 @@ use crate::model::{Csv, InstallPlan, Key, Object, Reader, Subscription};
 #[serde(rename_all = "camelCase")]
 pub struct Outlook {
     pub namespace: String,
-    /// `None` for a CSV that no Subscription owns.
+    /// `None` for a CSV that no Subscription owns, and for an extension.
     pub subscription: Option<String>,
+    /// The ClusterExtension, in OLM v1.
+    pub extension: Option<String>,
     pub package: String,
     pub channel: String,
     pub catalog: Option<Key>,
@@ -43,6 +47,8 @@ pub enum Standing {
     UpToDate,
     Upgrading,
     NeedsApproval,
+    /// An extension's own version range keeps it from the head.
+    Pinned,
     /// A dependency or a neighbour keeps it from the head.
     HeldBack,
     /// No edge leads on to the head.

@@ -21,6 +21,7 @@ impl Dump {
                 snapshot.logs.entry(key.clone()).or_insert(tail.map(|tail| log::clean(&tail)));
             }
             Need::Probe(key, _)
+            | Need::Ping(key)
             | Need::PackageNames(key)
             | Need::Outline(key, _)
             | Need::Bundle(key, _)
@@ -44,7 +45,7 @@ impl Dump {
         let package =
             |name: &String| Ok(content.as_ref().map_err(String::clone)?.packages.get(name));
         match need {
-            Need::Probe(..) => {
+            Need::Probe(..) | Need::Ping(_) => {
                 registry.probe.clone_from(&saved.probe);
                 if matches!(saved.probe, Some(Ok(_))) && matches!(saved.names, Some(Ok(_))) {
                     registry.names.clone_from(&saved.names);

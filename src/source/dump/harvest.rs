@@ -170,7 +170,8 @@ impl Harvest {
 
     fn keep(&mut self, item: Item, shelf: Option<&Shelf>) {
         let is_inspect = shelf.is_some_and(|shelf| shelf.collector == Collector::Inspect);
-        if let Some(kind) = item.kind.filter(|kind| is_inspect && Kind::OLM.contains(kind)) {
+        let is_olms = |kind: &Kind| Kind::OLM.contains(kind) || Kind::OLM_V1.contains(kind);
+        if let Some(kind) = item.kind.filter(|kind| is_inspect && is_olms(kind)) {
             self.collected_together.insert((kind, item.namespace));
         }
         self.newest_event = self.newest_event.max(item.newest_event);

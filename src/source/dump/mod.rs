@@ -24,12 +24,14 @@ use serde_json::Value;
 use super::snapshot::Manifest;
 use super::{Progress, Scope, Source};
 use crate::model::text::mask;
-use crate::model::{Coverage, Key, Kind, Layout, Need, Needs, Origin, Registry, Skipped, Snapshot};
+use crate::model::{
+    Controller, Coverage, Key, Kind, Layout, Need, Needs, Origin, Registry, Skipped, Snapshot,
+};
 use facts::Facts;
 use harvest::Harvest;
 use loader::{Backlog, Loader};
 
-pub(super) use place::{MANIFEST, folder_of, is_workload};
+pub(super) use place::{MANIFEST, catalog_folder, folder_of, is_workload};
 
 #[derive(Default)]
 struct Dump {
@@ -76,7 +78,9 @@ fn silent() -> Progress {
 }
 
 fn is_platform(namespace: &str) -> bool {
-    Layout::USUAL_HOMES.contains(&namespace) || namespace == Layout::MARKETPLACE
+    Layout::USUAL_HOMES.contains(&namespace)
+        || Controller::USUAL_HOMES.contains(&namespace)
+        || namespace == Layout::MARKETPLACE
 }
 
 impl Dump {
@@ -133,11 +137,12 @@ impl Dump {
             .chain(objects.subscriptions.namespaces())
             .chain(objects.csvs.namespaces())
             .chain(objects.plans.namespaces())
+            .chain(objects.extensions.seen().map(|extension| extension.spec.namespace.as_str()))
             .map(Into::into)
             .collect();
         let is_snapshot = inputs.iter().any(|facts| !facts.manifests.is_empty());
-        let is_about_olm = !in_use.is_empty()
-            || objects.groups.seen().next().is_some()
+        let is_about_olm = objects.has_olm_v0()
+            || objects.has_olm_v1()
             || is_snapshot
             || inputs.iter().any(|facts| facts.is_insights);
         if !is_about_olm {
@@ -177,6 +182,10 @@ impl Dump {
     /// has show that all of OLM's were asked for.
     fn complete_olm_kinds(&mut self, facts: &Facts) {
         let holds = |kind| facts.collected_together.iter().any(|(held, _)| *held == kind);
+        // A cluster-scoped kind is collected whole, a file for each object.
+        for kind in Kind::OLM_V1.into_iter().filter(|kind| holds(*kind)) {
+            self.snapshot.objects.coverage_mut(kind).mark_listed(Coverage::EVERYWHERE);
+        }
         if [Kind::CatalogSource, Kind::Csv, Kind::OperatorGroup].into_iter().all(holds) {
             for (_, namespace) in facts.collected_together.iter().filter(|(_, n)| !n.is_empty()) {
                 for kind in Kind::OLM {

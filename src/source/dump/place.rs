@@ -3,6 +3,8 @@
 use crate::model::{Key, Kind, LogKey};
 
 const OLM_GROUP: &str = "operators.coreos.com";
+/// Stands for the namespace in the path of a ClusterCatalog's content. No namespace has this name.
+const CLUSTER_SCOPE: &str = "_cluster";
 /// The file that makes a dump a snapshot.
 pub const MANIFEST: &str = "kubectl-olm-snapshot.json";
 
@@ -73,7 +75,7 @@ pub fn of_folder(path: &str) -> Folder {
             Folder::Skip
         }
         [.., "catalogs", namespace, name] if namespace != "namespaces" && name != "namespaces" => {
-            Folder::Catalog(Key::new(namespace, name))
+            Folder::Catalog(catalog_key(namespace, name))
         }
         _ => Folder::Enter,
     }
@@ -189,7 +191,7 @@ fn enclosing(parts: &[&str]) -> Option<Place> {
             Some(if is_other_kind { Place::Ignored } else { Place::Loose })
         }
         ["catalogs", namespace, name, ref inner @ ..] if !inner.is_empty() => {
-            Some(Place::Catalog(Key::new(namespace, name), inner.join("/")))
+            Some(Place::Catalog(catalog_key(namespace, name), inner.join("/")))
         }
         [file]
             if [".tar", ".tar.gz", ".tgz", ".tar.xz", ".zip"]
@@ -200,6 +202,14 @@ fn enclosing(parts: &[&str]) -> Option<Place> {
         }
         _ => None,
     }
+}
+
+pub fn catalog_folder(Key { namespace, name }: &Key) -> String {
+    format!("catalogs/{}/{name}", if namespace.is_empty() { CLUSTER_SCOPE } else { namespace })
+}
+
+fn catalog_key(namespace: &str, name: &str) -> Key {
+    Key::new(if namespace == CLUSTER_SCOPE { "" } else { namespace }, name)
 }
 
 fn kind(group: &str, plural: &str) -> Option<Kind> {

@@ -31,7 +31,7 @@ pub fn read(node: &Node, place: Place, problems: &mut Vec<Problem>) -> BundleBlo
         has_inline_objects: false,
     };
     let mut mismatches = Vec::new();
-    let (mut modes_of_csv, mut modes_of_metadata) = (None, None);
+    let (mut of_csv, mut of_metadata) = (None, None);
     for property in node.list("properties") {
         let (kind, line) = (property.text("type"), property.line);
         let Some(value) = property.get("value") else {
@@ -45,19 +45,22 @@ pub fn read(node: &Node, place: Place, problems: &mut Vec<Problem>) -> BundleBlo
         match kind {
             CSV_METADATA => {
                 blob.csv_metadata_lines.push(line);
-                modes_of_metadata.get_or_insert_with(|| install_modes(value));
+                of_metadata.get_or_insert_with(|| Traits::read(value, "apiServiceDefinitions"));
             }
             BUNDLE_OBJECT => {
                 blob.has_inline_objects = true;
-                match read_manifest(value, modes_of_csv.is_none()) {
-                    Ok(modes) => modes_of_csv = modes_of_csv.or(modes),
+                match read_manifest(value, of_csv.is_none()) {
+                    Ok(traits) => of_csv = of_csv.or(traits),
                     Err(mismatch) => mismatches.push(mismatch),
                 }
             }
             _ => keep_property(&mut blob, kind, value, line),
         }
     }
-    blob.bundle.install_modes = modes_of_csv.or(modes_of_metadata);
+    if let Some(traits) = of_csv.or(of_metadata) {
+        blob.bundle.install_modes = Some(traits.install_modes);
+        blob.bundle.has_api_services = traits.has_api_services;
+    }
     blob.bundle.version = blob.identities.first().map(|id| id.version.clone()).unwrap_or_default();
     problems.extend(mismatches.into_iter().map(|Mismatch { line, message, fix }| {
         let name = &blob.bundle.name;
@@ -79,21 +82,22 @@ fn keep_property(blob: &mut BundleBlob, kind: &str, value: &Node, line: u32) {
     blob.property_lines.push(line);
 }
 
-/// The install modes, if they are wanted and the manifest is a ClusterServiceVersion.
-fn read_manifest(value: &Node, wanted: bool) -> Result<Option<BTreeSet<InstallMode>>, Mismatch> {
-    let modes_of = |manifest: &Node| {
+/// The traits, if they are wanted and the manifest is a ClusterServiceVersion.
+fn read_manifest(value: &Node, wanted: bool) -> Result<Option<Traits>, Mismatch> {
+    let traits_of = |manifest: &Node| {
+        let read = |spec| Traits::read(spec, "apiservicedefinitions");
         (manifest.text("kind") == "ClusterServiceVersion")
-            .then(|| manifest.get("spec").map(install_modes).unwrap_or_default())
+            .then(|| manifest.get("spec").map(read).unwrap_or_default())
     };
     let data = value.get("data").and_then(shape::bytes).unwrap_or_default();
     // opm takes on trust whatever starts like JSON.
     if data.trim_ascii_start().starts_with(b"{") {
         let may_be_csv = wanted && String::from_utf8_lossy(&data).contains("installModes");
         let manifest = may_be_csv.then(|| json::parse(&data, 1).ok()).flatten();
-        return Ok(manifest.and_then(|(manifest, _)| modes_of(&manifest)));
+        return Ok(manifest.and_then(|(manifest, _)| traits_of(&manifest)));
     }
     match yaml::parse(&data, 1) {
-        Ok(document) => Ok(modes_of(&document.root)),
+        Ok(document) => Ok(traits_of(&document.root)),
         Err(fault) => Err(Mismatch {
             line: value.line,
             message: format!("line {} of an {BUNDLE_OBJECT}: {}", fault.line, fault.message),
@@ -102,10 +106,22 @@ fn read_manifest(value: &Node, wanted: bool) -> Result<Option<BTreeSet<InstallMo
     }
 }
 
-fn install_modes(holder: &Node) -> BTreeSet<InstallMode> {
-    let is_supported =
-        |mode: &&Node| matches!(mode.get("supported"), Some(Node { value: Value::Bool(true), .. }));
-    (holder.list("installModes").iter().filter(is_supported))
-        .filter_map(|mode| InstallMode::parse(mode.text("type")))
-        .collect()
+/// What is kept of a CSV's spec, or of the metadata that stands for it.
+#[derive(Default)]
+struct Traits {
+    install_modes: BTreeSet<InstallMode>,
+    has_api_services: bool,
+}
+
+impl Traits {
+    fn read(holder: &Node, api_services: &str) -> Self {
+        let is_supported = |mode: &&Node| {
+            matches!(mode.get("supported"), Some(Node { value: Value::Bool(true), .. }))
+        };
+        let modes = holder.list("installModes").iter().filter(is_supported);
+        Self {
+            install_modes: modes.filter_map(|mode| InstallMode::parse(mode.text("type"))).collect(),
+            has_api_services: holder.get(api_services).is_some_and(|a| !a.list("owned").is_empty()),
+        }
+    }
 }

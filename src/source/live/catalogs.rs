@@ -8,15 +8,16 @@ use std::time::{Duration, Instant};
 
 use futures::future::join_all;
 use futures::{StreamExt, stream};
+use prost::Message;
 
-use super::Cluster;
 use super::package_manifests::PackageManifests;
+use super::{Cluster, cluster_catalogs};
 use crate::catalog::Catalog;
 use crate::model::text::mask;
 use crate::model::{
     Address, BundleKey, Fetched, Key, Kind, Lookup, Need, Needs, ObjectRef, Registry, Snapshot,
 };
-use crate::registry::{self, Client, Error, Target};
+use crate::registry::{self, Client, Error, Listing, Target};
 use crate::source::cache::Cache;
 
 const MOST_AT_ONCE: usize = 16;
@@ -30,12 +31,19 @@ pub struct Link {
 
 /// The needs of one catalog.
 #[derive(Default)]
-struct Wanted<'a> {
-    probe: Option<Option<&'a str>>,
+pub(super) struct Wanted<'a> {
+    pub probe: Option<Option<&'a str>>,
+    pub ping: bool,
     names: bool,
     outlines: BTreeSet<&'a str>,
     bundles: BTreeSet<&'a BundleKey>,
     content: bool,
+}
+
+impl Wanted<'_> {
+    pub fn is_about_content(&self) -> bool {
+        self.content || self.names || !self.outlines.is_empty() || !self.bundles.is_empty()
+    }
 }
 
 fn by_catalog(needs: &Needs) -> BTreeMap<&Key, Wanted<'_>> {
@@ -45,6 +53,7 @@ fn by_catalog(needs: &Needs) -> BTreeMap<&Key, Wanted<'_>> {
             Need::Probe(key, package) => {
                 all.entry(key).or_default().probe = Some(package.as_deref())
             }
+            Need::Ping(key) => all.entry(key).or_default().ping = true,
             Need::PackageNames(key) => all.entry(key).or_default().names = true,
             Need::Outline(key, name) => drop(all.entry(key).or_default().outlines.insert(name)),
             Need::Bundle(key, bundle) => drop(all.entry(key).or_default().bundles.insert(bundle)),
@@ -69,7 +78,10 @@ impl Cluster {
         let (done, total, seen) = (Cell::new(0), wanted.len(), &*snapshot);
         let answers = stream::iter(wanted).map(async |(key, wanted)| {
             self.say(&format!("asking catalog {key} ({} of {total} done)", done.get()));
-            let registry = self.ask(seen, key, &wanted).await;
+            let registry = match key.namespace.is_empty() {
+                true => self.ask_catalogd(seen, key, &wanted).await,
+                false => self.ask(seen, key, &wanted).await,
+            };
             done.set(done.get() + 1);
             if done.get() < total {
                 self.say(&format!("asking catalogs ({} of {total} done)", done.get()));
@@ -139,7 +151,8 @@ impl Cluster {
             let catalog = snapshot.objects.catalogs.at(key).found()?;
             Some((cache, Cache::key(catalog, snapshot.route(catalog).ok()?.pod)?))
         });
-        if let Some(listing) = entry.as_ref().and_then(|(cache, name)| cache.load(name)) {
+        let cached = entry.as_ref().and_then(|(cache, name)| cache.load(name));
+        if let Some(listing) = cached.and_then(|file| Listing::decode(&file[..]).ok()) {
             self.objects.api.trace(|| format!("catalog {key} is in the cache"));
             return Ok(listing.into_catalog());
         }
@@ -148,7 +161,7 @@ impl Cluster {
         let progress = |count| self.say(&format!("reading catalog {key}: {count} bundles"));
         let listing = fetched(client.listing(progress).await)?;
         if let Some((cache, name)) = entry {
-            cache.store(&name, &listing);
+            cache.store(&name, &listing.encode_to_vec());
         }
         Ok(listing.into_catalog())
     }
@@ -165,10 +178,8 @@ impl Cluster {
             Lookup::Found(catalog) => catalog.is_ready(),
             lookup => lookup.is_unknown(),
         };
-        if !self.settings.registries.enabled
-            || !may_have_it
-            || !(wanted.names || !wanted.outlines.is_empty())
-        {
+        let can_help = wanted.names || !wanted.outlines.is_empty();
+        if !(self.settings.registries.enabled && may_have_it && can_help) {
             return;
         }
         let scope = self.scope.borrow().clone();
@@ -242,6 +253,9 @@ impl Cluster {
 
 /// What [`Snapshot::route`] reads that the snapshot does not have yet.
 fn needs_of_route(snapshot: &Snapshot, key: &Key) -> Vec<Need> {
+    if key.namespace.is_empty() {
+        return cluster_catalogs::needs_of_route(snapshot, key);
+    }
     let objects = &snapshot.objects;
     let list = |kind, namespace: &str| {
         (!objects.coverage(kind).was_asked(namespace)).then(|| Need::List(kind, namespace.into()))

@@ -8,7 +8,9 @@ use futures::future::join_all;
 use super::Cluster;
 use super::api::Failure;
 use super::request::Query;
-use crate::model::{CatalogSource, Kind, Layout, Need, ObjectRef, Skipped, Snapshot};
+use crate::model::{
+    CatalogSource, ClusterExtension, Controller, Kind, Layout, Need, ObjectRef, Skipped, Snapshot,
+};
 use crate::source::Scope;
 
 /// Without these there is no verdict.
@@ -80,7 +82,16 @@ impl Cluster {
     }
 
     async fn read_all(&self, snapshot: &mut Snapshot, queries: &[Query]) -> Vec<(Query, Failure)> {
-        let read = |query| self.objects.list(query, VITAL.contains(&query.kind));
+        let read = async |query: &Query| {
+            // `/apis` is read anyway, so a cluster without OLM v1 gets no request for it.
+            if olm_v1_workloads().any(|own| own.selector == query.selector)
+                && self.objects.lacks_group(Kind::ClusterExtension).await
+            {
+                return Err(Failure::NotFound);
+            }
+            let is_vital = VITAL.contains(&query.kind) || Kind::OLM_V1.contains(&query.kind);
+            self.objects.list(query, is_vital).await
+        };
         let lists = join_all(queries.iter().map(read)).await;
         let outcomes = queries.iter().zip(lists);
         outcomes
@@ -95,14 +106,14 @@ impl Cluster {
         groups: &Result<BTreeSet<String>, Failure>,
         vital: [Option<&Failure>; VITAL.len()],
     ) -> Result<()> {
-        let name = self.name();
+        let (name, olm_v1) = (self.name(), Kind::ClusterExtension.endpoint().group);
         let [Some(failure), ..] = vital else { return Ok(()) };
         match (failure, groups) {
-            (Failure::NotFound, Ok(groups)) if groups.contains("olm.operatorframework.io") => {
-                bail!("{name} has only OLM v1: it does not serve operators.coreos.com")
-            }
+            (Failure::NotFound, Ok(groups)) if groups.contains(olm_v1) => Ok(()),
             (Failure::NotFound, Ok(_)) => {
-                bail!("OLM is not installed on {name}: it does not serve operators.coreos.com")
+                bail!(
+                    "OLM is not installed on {name}: it serves neither operators.coreos.com nor {olm_v1}"
+                )
             }
             (Failure::NotFound, Err(_)) => {
                 bail!("{name} does not answer as a Kubernetes API server")
@@ -126,7 +137,9 @@ impl Cluster {
     ) {
         let own: BTreeSet<String> = match scope {
             Some(namespace) => [namespace.into()].into(),
-            None => snapshot.objects.subscriptions.namespaces().map(Into::into).collect(),
+            None => (snapshot.objects.subscriptions.namespaces().map(Into::into))
+                .chain(snapshot.objects.extensions.seen().map(|e| e.spec.namespace.clone()))
+                .collect(),
         };
         let is_about_olm = |query: &&Query| matches!(query.selector, Some(("fieldSelector", _)));
         let spread = |queries: Vec<&Query>, namespaces: &BTreeSet<String>| -> Vec<Query> {
@@ -168,14 +181,29 @@ impl Cluster {
 /// Other namespaces' catalogs, groups and CSVs act on this one. Their plans, which are large, do not.
 fn queries(namespace: Option<&str>) -> Vec<Query> {
     let place = |kind| namespace.filter(|_| kind == Kind::InstallPlan).unwrap_or_default();
-    let whole = VITAL.into_iter().chain(CLUSTER_WIDE).map(|kind| Query::all(kind, place(kind)));
-    let controller = |name| Query::with_field(Kind::Deployment, &format!("metadata.name={name}"));
+    let whole = VITAL
+        .into_iter()
+        .chain(CLUSTER_WIDE)
+        .chain(Kind::OLM_V1)
+        .map(|kind| Query::all(kind, place(kind)));
+
     let parts = [
         Query::labelled(Kind::Deployment, "olm.owner"),
         Query::labelled(Kind::Pod, CatalogSource::SERVING_LABEL),
         Query::with_field(Kind::Namespace, "status.phase=Terminating"),
     ];
-    whole.chain(parts).chain(CONTROLLERS.map(controller)).collect()
+    whole.chain(parts).chain(CONTROLLERS.map(controller)).chain(olm_v1_workloads()).collect()
+}
+
+fn controller(name: &str) -> Query {
+    Query::with_field(Kind::Deployment, &format!("metadata.name={name}"))
+}
+
+fn olm_v1_workloads() -> impl Iterator<Item = Query> {
+    let controllers = Controller::ALL.map(|one| controller(one.deployment_name()));
+    controllers
+        .into_iter()
+        .chain([Query::labelled(Kind::Deployment, ClusterExtension::OWNER_LABEL)])
 }
 
 /// In the words that a reader uses for the same gap, so that a report has it once.

@@ -2,6 +2,7 @@
 
 mod api;
 mod catalogs;
+mod cluster_catalogs;
 mod fetch;
 mod first_read;
 mod kubeconfig;

@@ -70,7 +70,7 @@ impl Objects {
     }
 
     /// The server refuses before it looks, so without this a missing API would seem forbidden.
-    async fn lacks_group(&self, kind: Kind) -> bool {
+    pub async fn lacks_group(&self, kind: Kind) -> bool {
         let group = kind.endpoint().group;
         !group.is_empty() && self.groups().await.as_ref().is_ok_and(|all| !all.contains(group))
     }
@@ -106,7 +106,9 @@ impl Objects {
         kind: Kind,
         read: impl AsyncFn(Endpoint) -> Result<T, Failure>,
     ) -> Result<T, Failure> {
-        if kind.endpoint().group.ends_with(".openshift.io") && self.lacks_group(kind).await {
+        let is_optional =
+            kind.endpoint().group.ends_with(".openshift.io") || Kind::OLM_V1.contains(&kind);
+        if is_optional && self.lacks_group(kind).await {
             return Err(Failure::NotFound);
         }
         for endpoint in request::endpoints(kind) {

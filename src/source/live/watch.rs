@@ -26,7 +26,9 @@ pub struct Listed {
 pub fn is_watched(query: &Query) -> bool {
     let is_workload = matches!(query.kind, Kind::Pod | Kind::Job | Kind::Deployment);
     let is_olm_itself = matches!(query.selector, Some(("fieldSelector", _)));
-    Kind::OLM.contains(&query.kind) || (is_workload && !is_olm_itself)
+    Kind::OLM.contains(&query.kind)
+        || Kind::OLM_V1.contains(&query.kind)
+        || (is_workload && !is_olm_itself)
 }
 
 pub async fn change(api: &Api, lists: &[Listed], scope: Option<&str>, limit: Duration) {

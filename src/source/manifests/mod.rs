@@ -15,12 +15,18 @@ pub use no_cluster::NoCluster;
 pub use overlay::lay_over;
 
 use super::text;
-use crate::model::text::nearest;
+use crate::model::text::{list, nearest};
 use crate::model::{AnyObject, Kind, Manifest, Mistake, ObjectRef, Place};
 use lines::Lines;
 
-const KINDS: [Kind; 4] =
-    [Kind::Namespace, Kind::CatalogSource, Kind::OperatorGroup, Kind::Subscription];
+const KINDS: [Kind; 6] = [
+    Kind::Namespace,
+    Kind::CatalogSource,
+    Kind::OperatorGroup,
+    Kind::Subscription,
+    Kind::ClusterCatalog,
+    Kind::ClusterExtension,
+];
 
 /// Files, folders and `-`. An object that names no namespace gets `namespace`, as with kubectl.
 pub fn read(paths: &[PathBuf], namespace: &str) -> Result<Vec<Manifest>> {
@@ -37,7 +43,7 @@ pub fn read(paths: &[PathBuf], namespace: &str) -> Result<Vec<Manifest>> {
         }
     }
     if manifests.is_empty() {
-        bail!("the files hold no Namespace, CatalogSource, OperatorGroup or Subscription of OLM");
+        bail!("the files hold no {}", list(KINDS).replace(" and ", " or "));
     }
     Ok(manifests)
 }

@@ -6,7 +6,8 @@ use anyhow::Result;
 use jiff::Timestamp;
 
 use crate::model::{
-    CatalogSource, Coverage, Key, Kind, Layout, Meta, Needs, OperatorGroup, Origin, Snapshot,
+    CatalogSource, ClusterCatalog, Coverage, Key, Kind, Layout, Meta, Needs, OperatorGroup, Origin,
+    Snapshot,
 };
 use crate::source::{Scope, Source};
 
@@ -25,11 +26,17 @@ impl Source for NoCluster {
             creation_timestamp: Some(now),
             ..Meta::default()
         };
-        for kind in Kind::OLM {
+        for kind in Kind::OLM.into_iter().chain(Kind::OLM_V1) {
             snapshot.objects.coverage_mut(kind).mark_listed(Coverage::EVERYWHERE);
         }
         for key in &self.catalogs {
-            let metadata = metadata(&key.namespace, &key.name);
+            let mut metadata = metadata(&key.namespace, &key.name);
+            if key.namespace.is_empty() {
+                metadata.labels.insert(ClusterCatalog::NAME_LABEL.into(), key.name.clone());
+                let catalog = ClusterCatalog { metadata, ..ClusterCatalog::default() };
+                snapshot.objects.cluster_catalogs.insert(catalog);
+                continue;
+            }
             let mut catalog = CatalogSource { metadata, ..CatalogSource::default() };
             catalog.spec.source_type = "grpc".to_owned();
             catalog.spec.image = key.name.clone().into();

@@ -5,8 +5,8 @@ use std::collections::BTreeSet;
 use jiff::Timestamp;
 
 use crate::model::{
-    AnyObject, CatalogSource, Key, Kind, Manifest, Meta, Object, OperatorGroup, Skipped, Snapshot,
-    Subscription, Targets,
+    AnyObject, CatalogSource, ClusterCatalog, Key, Kind, Manifest, Meta, Object, OperatorGroup,
+    Skipped, Snapshot, Subscription, Targets,
 };
 
 /// An object that exists keeps its identity and its status, and takes the manifest's `spec`.
@@ -40,6 +40,24 @@ pub fn lay_over(snapshot: &mut Snapshot, manifests: &[Manifest]) {
                     None => forget_content(snapshot, key),
                 }
             }
+            AnyObject::ClusterCatalog(new) => {
+                new.metadata = metadata;
+                new.metadata.labels.insert(ClusterCatalog::NAME_LABEL.into(), key.name.clone());
+                let old = objects.cluster_catalogs.at(&key).found();
+                match old.filter(|old| old.image() == new.image() && !old.is_disabled()) {
+                    Some(old) => new.status = old.status.clone(),
+                    None => forget_content(snapshot, key),
+                }
+            }
+            AnyObject::ClusterExtension(new) => {
+                new.metadata = metadata;
+                if let Some(old) = objects.extensions.at(&key).found() {
+                    new.status.install = old.status.install.clone();
+                    if old.spec == new.spec {
+                        new.status = old.status.clone();
+                    }
+                }
+            }
             AnyObject::Namespace(new) => {
                 new.metadata = metadata;
                 new.metadata.labels.insert("kubernetes.io/metadata.name".into(), key.name.clone());
@@ -50,6 +68,13 @@ pub fn lay_over(snapshot: &mut Snapshot, manifests: &[Manifest]) {
             _ => {}
         }
         snapshot.objects.insert(object);
+    }
+    if manifests.iter().any(|manifest| manifest.reference.kind == Kind::ClusterCatalog) {
+        // Any extension may now resolve otherwise.
+        for mut extension in Vec::from_iter(snapshot.objects.extensions.seen().cloned()) {
+            extension.status.conditions = Default::default();
+            snapshot.objects.extensions.insert(extension);
+        }
     }
     let touched: BTreeSet<&str> = manifests.iter().map(|m| &*m.reference.namespace).collect();
     for namespace in touched {
@@ -69,7 +94,7 @@ fn note_if_new(snapshot: &mut Snapshot, manifest: &Manifest) {
         && !objects.subscriptions.coverage.is_complete(name)
         && objects.subscriptions.seen_in(name).next().is_none()
         && objects.csvs.seen_in(name).next().is_none();
-    if found.is_absent() || is_unheard_of {
+    if !name.is_empty() && (found.is_absent() || is_unheard_of) {
         for kind in Kind::OLM {
             snapshot.objects.coverage_mut(kind).mark_listed(name);
         }

@@ -122,6 +122,47 @@ const OPERATOR_GROUP: Shape = Object(&[
     ("upgradeStrategy", Choice(&["Default", "TechPreviewUnsafeFailForward"])),
 ]);
 
+const CLUSTER_CATALOG: Shape = Object(&[
+    ("priority", Integer),
+    ("availabilityMode", Choice(&["Available", "Unavailable"])),
+    (
+        "source",
+        Required(&Object(&[
+            ("type", Required(&Choice(&["Image"]))),
+            (
+                "image",
+                Required(&Object(&[("ref", Required(&Text)), ("pollIntervalMinutes", Integer)])),
+            ),
+        ])),
+    ),
+]);
+
+const CATALOG_FILTER: Shape = Object(&[
+    ("packageName", Required(&Text)),
+    ("version", Text),
+    ("channels", List(&Text)),
+    ("selector", SELECTOR),
+    ("upgradeConstraintPolicy", Choice(&["CatalogProvided", "SelfCertified"])),
+]);
+
+const PREFLIGHT: Shape =
+    Object(&[("crdUpgradeSafety", Object(&[("enforcement", Choice(&["Strict", "None"]))]))]);
+
+const CLUSTER_EXTENSION: Shape = Object(&[
+    ("namespace", Required(&Text)),
+    ("serviceAccount", Object(&[("name", Required(&Text))])),
+    (
+        "source",
+        Required(&Object(&[
+            ("sourceType", Required(&Choice(&["Catalog"]))),
+            ("catalog", Required(&CATALOG_FILTER)),
+        ])),
+    ),
+    ("install", Object(&[("preflight", PREFLIGHT)])),
+    ("config", Unchecked),
+    ("progressDeadlineMinutes", Integer),
+]);
+
 /// The path of each mistake, what it is, and what to do.
 pub(super) fn mistakes(kind: Kind, object: &Value, lines: &Lines) -> Vec<(String, String, String)> {
     macro_rules! document {
@@ -137,7 +178,12 @@ pub(super) fn mistakes(kind: Kind, object: &Value, lines: &Lines) -> Vec<(String
     }
     const V1ALPHA1: [&str; 1] = ["operators.coreos.com/v1alpha1"];
     const V1: [&str; 2] = ["operators.coreos.com/v1", "operators.coreos.com/v1alpha2"];
+    const OLM_V1: [&str; 1] = ["olm.operatorframework.io/v1"];
     let fields: Fields = match kind {
+        Kind::ClusterCatalog => document!(OLM_V1, "ClusterCatalog", Required(&CLUSTER_CATALOG)),
+        Kind::ClusterExtension => {
+            document!(OLM_V1, "ClusterExtension", Required(&CLUSTER_EXTENSION))
+        }
         Kind::Subscription => document!(V1ALPHA1, "Subscription", Required(&SUBSCRIPTION)),
         Kind::CatalogSource => document!(V1ALPHA1, "CatalogSource", Required(&CATALOG_SOURCE)),
         Kind::OperatorGroup => document!(V1, "OperatorGroup", OPERATOR_GROUP),

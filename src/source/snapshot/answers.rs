@@ -33,6 +33,7 @@ struct Call {
 #[serde(remote = "ProbeStep")]
 enum Step {
     Connect,
+    Tls,
     Health,
     ListPackages,
     Package,
@@ -111,6 +112,7 @@ impl Answers {
             outlines: self.packages.into_iter().map(outline).collect(),
             bundles: self.bundles.into_iter().map(bundle).collect(),
             content: self.content_error.map(Err),
+            is_replaced: false,
         };
         (Key { namespace: self.namespace, name: self.name }, registry)
     }
@@ -146,7 +148,7 @@ impl SavedPackage {
 
 impl From<Bundle> for SavedBundle {
     fn from(
-        Bundle { name, version, image, properties, install_modes, deprecation }: Bundle,
+        Bundle { name, version, image, properties, install_modes, deprecation, .. }: Bundle,
     ) -> Self {
         let properties = properties.into_iter().map(|p| (p.kind, p.value)).collect();
         let install_modes =
@@ -167,6 +169,7 @@ impl From<SavedBundle> for Bundle {
                 .map(|(kind, value)| Property { kind, value })
                 .collect(),
             install_modes: saved.install_modes.map(parse),
+            has_api_services: false,
             deprecation: saved.deprecation,
         }
     }

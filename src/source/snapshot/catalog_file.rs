@@ -51,7 +51,12 @@ fn properties(bundle: &Bundle) -> Vec<Value> {
     let metadata = bundle.install_modes.as_ref().map(|modes| {
         let modes: Value =
             modes.iter().map(|mode| json!({"type": mode, "supported": true})).collect();
-        json!({"type": "olm.csv.metadata", "value": {"installModes": modes}})
+        let mut value = json!({"installModes": modes});
+        if bundle.has_api_services {
+            // Only their presence is kept.
+            value["apiServiceDefinitions"] = json!({"owned": [{}]});
+        }
+        json!({"type": "olm.csv.metadata", "value": value})
     });
     own.chain(metadata).collect()
 }

@@ -1,7 +1,7 @@
 //! A snapshot on disk: the `oc adm inspect` layout, catalog content, and a manifest for the rest.
 
 mod answers;
-mod catalog_file;
+pub(super) mod catalog_file;
 mod manifest;
 mod recording;
 mod redact;

@@ -3,8 +3,8 @@
 use std::collections::BTreeSet;
 
 use crate::model::{
-    CatalogSource, EndpointSlice, Endpoints, Event, Job, Namespace, NetworkPolicy, Object,
-    OperatorCondition, Pod, Reader, Service,
+    CatalogSource, Controller, EndpointSlice, Endpoints, Event, Job, Namespace, NetworkPolicy,
+    Object, OperatorCondition, Pod, Reader, Service,
 };
 
 pub fn ask_for_surroundings(reader: &Reader, scope: Option<&str>, with_content: bool) {
@@ -20,7 +20,19 @@ pub fn ask_for_surroundings(reader: &Reader, scope: Option<&str>, with_content: 
             reader.content(&catalog.key());
         }
     }
-    let homes = catalogs.iter().map(|catalog| catalog.namespace()).chain(layout.home.as_deref());
+    for catalog in objects.cluster_catalogs_for(scope).filter(|catalog| catalog.is_serving()) {
+        if with_content {
+            reader.content(&catalog.key());
+        } else {
+            reader.ping(&catalog.key());
+        }
+    }
+    let controllers = Controller::ALL.into_iter().filter_map(|controller| controller.find(objects));
+    let homes = catalogs
+        .iter()
+        .map(|catalog| catalog.namespace())
+        .chain(layout.home.as_deref())
+        .chain(controllers.map(Object::namespace));
     let homes: BTreeSet<&str> = homes.collect();
     for namespace in &homes {
         reader.want_list::<Service>(namespace);
@@ -32,7 +44,8 @@ pub fn ask_for_surroundings(reader: &Reader, scope: Option<&str>, with_content: 
     }
     let in_use =
         objects.subscriptions.namespaces().filter(|name| scope.is_none_or(|one| one == *name));
-    for namespace in in_use.chain(homes) {
+    let extended = objects.extensions_in(scope).map(|extension| extension.spec.namespace.as_str());
+    for namespace in in_use.chain(extended).chain(homes) {
         reader.get::<Namespace>("", namespace);
         reader.want_list::<Pod>(namespace);
     }

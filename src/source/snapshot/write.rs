@@ -13,7 +13,7 @@ use serde_json::{Value, json};
 
 use super::{Manifest, Recording, catalog_file};
 use crate::model::{Key, Kind, ObjectRef, Snapshot};
-use crate::source::dump::{MANIFEST, folder_of, is_workload};
+use crate::source::dump::{MANIFEST, catalog_folder, folder_of, is_workload};
 
 /// A place for a snapshot, checked before the cluster is read.
 pub struct Destination {
@@ -88,7 +88,10 @@ impl Destination {
         let mut catalogs = Vec::new();
         for (key, registry) in &snapshot.registries {
             if let Some(Ok(content)) = &registry.content {
-                add(&format!("catalogs/{key}/catalog.json"), catalog_file::write(content))?;
+                add(
+                    &format!("{}/catalog.json", catalog_folder(key)),
+                    catalog_file::write(content),
+                )?;
                 catalogs.push(key.clone());
             }
         }

@@ -26,16 +26,17 @@ static UNREACHABLE: Code = Code {
         are only victims.",
 };
 
-static STARTING: Code = Code {
+pub static STARTING: Code = Code {
     name: "catalog-starting",
     severity: Severity::Info,
-    on: "CatalogSource",
+    on: "CatalogSource or ClusterCatalog",
     may_clear_by_itself: true,
     title: "A catalog is still starting",
     meaning: "A new catalog pulls its image, loads its content and waits for OLM's next dial, \
         which can trail a ready pod by two minutes. Subscriptions show ResolutionFailed \
         meanwhile. The clock starts when the catalog or its pod was created, its spec \
-        changed or its pod became ready, whichever is last.",
+        changed or its pod became ready, whichever is last. A ClusterCatalog also starts anew \
+        when catalogd does.",
     remedy: "Wait. After five minutes the same state is reported as an error.",
 };
 

@@ -10,7 +10,8 @@ mod spec;
 
 use serde_json::json;
 
-pub(super) use connection::clock;
+pub(super) use connection::{STARTING, clock};
+pub(super) use polling::STUCK as UPDATE_STUCK;
 
 use crate::diagnosis::{Check, Context, Finding, Fix};
 use crate::model::text::count;

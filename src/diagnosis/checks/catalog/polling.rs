@@ -7,17 +7,18 @@ use crate::diagnosis::pod::Trouble;
 use crate::diagnosis::{Check, Code, Context, Finding, Fix, Severity, Subject};
 use crate::model::{Backing, CatalogSource, Object, duration};
 
-static STUCK: Code = Code {
+pub static STUCK: Code = Code {
     name: "catalog-update-stuck",
     severity: Severity::Warning,
-    on: "CatalogSource",
+    on: "CatalogSource or ClusterCatalog",
     may_clear_by_itself: true,
     title: "A catalog serves old content because its poll fails",
     meaning: "Each poll starts a second pod from the tag, and promotes it if the image is new. One \
         that cannot pull or start is kept or made again without end, and no condition says \
-        so. The old pod goes on serving, so the catalog stays READY while it goes stale.",
-    remedy: "Mend what holds up the update pod. Leave the serving pod alone: if the image can no \
-        longer be pulled, it is the last copy of the catalog.",
+        so. The old pod goes on serving, so the catalog stays READY while it goes stale. A \
+        ClusterCatalog likewise stays Serving while catalogd retries the pull.",
+    remedy: "Mend what holds up the pull or the update pod. Leave the serving pod, or catalogd, \
+        alone: if the image can no longer be pulled, it has the last copy of the catalog.",
 };
 
 static BAD_INTERVAL: Code = Code {

@@ -44,6 +44,7 @@ fn degraded(cx: &Context, operator: &ClusterOperator) -> Option<Finding> {
         "operator-lifecycle-manager" => (home, "olm-operator"),
         "operator-lifecycle-manager-catalog" => (home, "catalog-operator"),
         "operator-lifecycle-manager-packageserver" => (home, "packageserver"),
+        "olm" if cx.uses_olm_v1() => ("openshift-cluster-olm-operator", "cluster-olm-operator"),
         _ => return None,
     };
     let conditions = &operator.status.conditions;

@@ -1,4 +1,4 @@
-//! catalog-operator and olm-operator.
+//! OLM's controllers: catalog-operator and olm-operator, and in v1 catalogd and operator-controller.
 
 use jiff::Timestamp;
 
@@ -6,7 +6,7 @@ use super::upgrading::excused;
 use crate::diagnosis::checks::rest::in_progress;
 use crate::diagnosis::pod::Trouble;
 use crate::diagnosis::{Check, Code, Context, Finding, Fix, Severity, Subject};
-use crate::model::{Deployment, Kind, Lookup, Object, ObjectRef};
+use crate::model::{Controller, Deployment, Kind, Lookup, Object, ObjectRef};
 
 pub static DOWN: Code = Code {
     name: "olm-controller-down",
@@ -15,9 +15,10 @@ pub static DOWN: Code = Code {
     may_clear_by_itself: true,
     title: "One of OLM's controllers does not run",
     meaning: "catalog-operator connects to catalogs, resolves Subscriptions and runs plans. \
-        olm-operator moves CSVs and OperatorGroups. While one is down, operators that run \
-        keep running, but nothing installs or upgrades, new objects get no status, and the \
-        status of old ones goes stale.",
+        olm-operator moves CSVs and OperatorGroups. In OLM v1 catalogd serves catalogs and \
+        operator-controller installs extensions. While one is down, operators that run keep \
+        running, but nothing installs or upgrades, new objects get no status, and the status \
+        of old ones goes stale.",
     remedy: "Scale the Deployment back up, or mend what keeps its pod from running. Leave \
         Subscriptions and CSVs alone meanwhile: nothing would bring them back.",
 };
@@ -30,6 +31,24 @@ const CONTROLLERS: [(&str, Subject, &str); 2] = [
 ];
 
 fn run(cx: &Context) -> Vec<Finding> {
+    let mut findings = of_olm_v0(cx);
+    findings.extend(Controller::ALL.into_iter().filter_map(|controller| of_olm_v1(cx, controller)));
+    findings
+}
+
+fn of_olm_v1(cx: &Context, controller: Controller) -> Option<Finding> {
+    let finding = outage(cx, controller.find(cx.objects).filter(|_| cx.uses_olm_v1())?)?;
+    let held_up: Vec<_> =
+        cx.extensions().filter(|e| finding.is_error() || !e.is_settled()).collect();
+    let subject = match controller {
+        Controller::Catalogd => Subject::Catalogd,
+        Controller::Extensions => Subject::OperatorController,
+    };
+    let reported_as = Subject::Object(ObjectRef::new(Kind::ClusterOperator, "", "olm"));
+    Some(finding.affects(held_up).explains([subject, reported_as]))
+}
+
+fn of_olm_v0(cx: &Context) -> Vec<Finding> {
     let Some(home) = &cx.layout.home else { return Vec::new() };
     let check = |(name, subject, cluster_operator): (&str, Subject, &str)| {
         let finding = match cx.get::<Deployment>(home, name) {
@@ -76,7 +95,9 @@ pub fn outage(cx: &Context, deployment: &Deployment) -> Option<Finding> {
         );
     }
     let is_available = deployment.status.available_replicas > 0;
-    if is_available && cx.snapshot.is_live() && cx.subscriptions().all(|s| cx.is_settled(s)) {
+    let is_idle =
+        || cx.subscriptions().all(|s| cx.is_settled(s)) && cx.extensions().all(|e| e.is_settled());
+    if is_available && cx.snapshot.is_live() && is_idle() {
         // Its pods are worth a request only when something waits for it.
         return None;
     }

@@ -45,7 +45,8 @@ fn check(cx: &Context, namespace: &Namespace) -> Option<Finding> {
     let discovery = conditions.if_true("NamespaceDeletionDiscoveryFailure");
 
     let holds_operator = cx.subscriptions_in(name).next().is_some()
-        || cx.objects.csvs.seen_in(name).next().is_some();
+        || cx.objects.csvs.seen_in(name).next().is_some()
+        || cx.objects.extensions_in(Some(name)).next().is_some();
     let is_held = conditions.if_true("NamespaceFinalizersRemaining").is_some()
         || discovery.is_some()
         || !cx.is_young(since);
@@ -93,6 +94,7 @@ fn check(cx: &Context, namespace: &Namespace) -> Option<Finding> {
             .evidence(waits_for)
             .fix(look)
             .stops_resolution(cx, name)
+            .affects(cx.objects.extensions_in(Some(name)))
             .explains([Subject::Namespace(name.into())]);
     let by_packageserver = !holds_operator
         && discovery.is_some_and(|c| c.message.contains("packages.operators.coreos.com"));

@@ -6,17 +6,17 @@ use crate::diagnosis::pod::{Cause, Trouble};
 use crate::diagnosis::{Check, Code, Command, Context, Evidence, Finding, Fix, Severity, Subject};
 use crate::model::{Condition, Event, Job, Kind, Object, ObjectRef, Pod, Subscription};
 
-static FAILED: Code = Code {
+pub static FAILED: Code = Code {
     name: "bundle-unpack-failed",
     severity: Severity::Error,
-    on: "Subscription",
+    on: "Subscription or ClusterExtension",
     may_clear_by_itself: true,
     title: "A bundle cannot be unpacked",
     meaning: "OLM unpacks each bundle with a Job, named by a hash, in the catalog's namespace. \
         When its pod cannot run, OLM says nothing for ten minutes and then reports only \
         DeadlineExceeded. The usual causes are a bundle image that was not mirrored, a quota \
         and a NetworkPolicy. A failed Job blocks every later try, also from a new \
-        Subscription.",
+        Subscription. OLM v1 has no Job: operator-controller pulls the image, and keeps trying.",
     remedy: "Mend the cause, then delete that Job. Do not delete all Jobs and ConfigMaps of the \
         namespace, and do not uninstall a running operator.",
 };

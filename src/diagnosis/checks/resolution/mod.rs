@@ -11,6 +11,8 @@ mod told;
 
 pub use stale::is_stale;
 
+pub(super) use no_path::NO_PATH;
+
 use crate::catalog::requirement::Requirement;
 use crate::diagnosis::messages::Failure;
 use crate::diagnosis::{Check, Context, Finding, Fix, checks};

@@ -10,14 +10,15 @@ use crate::resolver::upgrades::{Release, Route};
 pub static NO_PATH: Code = Code {
     name: "upgrade-no-path",
     severity: Severity::Warning,
-    on: "Subscription",
+    on: "Subscription or ClusterExtension",
     may_clear_by_itself: false,
     title: "An operator has no path to the head of its channel",
     meaning: "OLM upgrades only along replaces, skips and skipRange; it never compares versions. \
         The channel has a newer head, but none of its bundles names the installed version, so \
         the Subscription says AtLatestKnown and will never move. A mirror that was cut down \
         to its newest versions is the usual reason; another is a channel switch that jumped \
-        too far.",
+        too far. A ClusterExtension gets this code when no ClusterCatalog matches its selector \
+        any more, which OLM v1 does not report.",
     remedy: "Mirror the versions in between, or go through a channel that upgrades from the \
         installed version. Reinstalling at the head skips migrations that the publisher may \
         rely on.",

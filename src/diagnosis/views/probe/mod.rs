@@ -1,15 +1,19 @@
 //! A catalog, layer by layer, from its spec to OLM's own view of it.
 
+mod cluster_catalog;
+
 use std::time::Duration;
 
 use jiff::Timestamp;
 use serde::Serialize;
 
 use super::Status;
-use super::catalogs::{findings_about, selected, source_of, update_pod};
+use super::catalogs::{findings_about, selected, selected_v1, source_of, status_of, update_pod};
 use crate::diagnosis::network::{ServiceState, service_state};
 use crate::diagnosis::{Context, Finding, Options, Report, checks, engine};
-use crate::model::{CatalogSource, Key, Kind, Object, Origin, ProbeRecord, ProbeStep, Reader};
+use crate::model::{
+    CatalogSource, ClusterCatalog, Key, Kind, Object, Origin, ProbeRecord, ProbeStep, Reader,
+};
 
 #[derive(Debug, Clone, Copy, Default)]
 pub struct Request<'a> {
@@ -58,12 +62,20 @@ pub fn probe(reader: &Reader, options: &Options, request: Request) -> Probes {
     let catalogs = selected(&cx, request.catalog);
     let records: Vec<_> =
         catalogs.iter().map(|catalog| cx.probe(&catalog.key(), request.package)).collect();
+    let cluster_catalogs = selected_v1(&cx, request.catalog);
+    let probe_v1 = |catalog: &&ClusterCatalog| {
+        catalog.is_serving().then(|| cx.probe(&catalog.key(), request.package)).flatten()
+    };
+    let records_v1: Vec<_> = cluster_catalogs.iter().map(probe_v1).collect();
     let report = engine::run(&cx, options, checks::of_catalogs());
-    let probes = catalogs
+    let of_v0 = catalogs
         .into_iter()
         .zip(records)
-        .map(|(catalog, record)| walk(&cx, catalog, record, &report, request))
-        .collect();
+        .map(|(catalog, record)| walk(&cx, catalog, record, &report, request));
+    let of_v1 = (cluster_catalogs.into_iter().zip(records_v1)).map(|(catalog, record)| {
+        cluster_catalog::walk(&cx, catalog, record, &report, request.package)
+    });
+    let probes = of_v0.chain(of_v1).collect();
     Probes {
         schema_version: Report::SCHEMA_VERSION,
         observed_at: report.observed_at,
@@ -90,18 +102,19 @@ fn walk(
     request: Request,
 ) -> Probe {
     let key = catalog.key();
-    let findings = findings_about(catalog, report);
+    let findings = findings_about(&catalog.reference(), report);
     let mut layers = from_objects(cx, catalog, &findings, request.address);
-    layers.extend(from_registry(cx, &key, record, request.address.is_some()));
+    let steps = [
+        (ProbeStep::Connect, if request.address.is_some() { "connection" } else { "port-forward" }),
+        (ProbeStep::Health, "health"),
+        (ProbeStep::ListPackages, "packages"),
+        (ProbeStep::Package, "bundle"),
+    ];
+    layers.extend(layers_of_calls(cx, &key, record, steps));
     layers.push(olm_view(cx, catalog, &findings));
 
-    let stop =
-        layers.iter().position(|layer| matches!(layer.status, Status::Broken | Status::Waiting));
-    for later in layers.iter_mut().skip(stop.map_or(usize::MAX, |stop| stop + 1)) {
-        *later = layer(later.layer, Status::NotReached, "", None);
-    }
     let answers = record.is_some_and(|record| record.failure().is_none());
-    let (status, conclusion) = match stop.and_then(|stop| layers.get(stop)) {
+    let (status, conclusion) = match cut_short(&mut layers) {
         Some(stopped) => (stopped.status, meaning(stopped, answers)),
         None if answers => (Status::Sound, "The registry answers, and OLM can reach it."),
         None => {
@@ -211,18 +224,22 @@ fn from_objects(
     ]
 }
 
-fn from_registry(
+/// Marks what lies behind the first layer that is stuck as not reached, and returns that layer.
+fn cut_short(layers: &mut [Layer]) -> Option<&Layer> {
+    let stop =
+        layers.iter().position(|layer| matches!(layer.status, Status::Broken | Status::Waiting))?;
+    for later in layers.iter_mut().skip(stop + 1) {
+        *later = layer(later.layer, Status::NotReached, "", None);
+    }
+    layers.get(stop)
+}
+
+fn layers_of_calls(
     cx: &Context,
     catalog: &Key,
     record: Option<&ProbeRecord>,
-    is_direct: bool,
+    steps: impl IntoIterator<Item = (ProbeStep, &'static str)>,
 ) -> Vec<Layer> {
-    let steps = [
-        (ProbeStep::Connect, if is_direct { "connection" } else { "port-forward" }),
-        (ProbeStep::Health, "health"),
-        (ProbeStep::ListPackages, "packages"),
-        (ProbeStep::Package, "bundle"),
-    ];
     let refusal = cx
         .snapshot
         .registries
@@ -243,11 +260,7 @@ fn from_registry(
 }
 
 fn olm_view(cx: &Context, catalog: &CatalogSource, findings: &[Finding]) -> Layer {
-    let status = match findings.first() {
-        Some(finding) if finding.is_error() => Status::Broken,
-        _ if findings.iter().any(Finding::is_waiting) => Status::Waiting,
-        _ => Status::Sound,
-    };
+    let status = status_of(findings);
     let state = Some(catalog.state()).filter(|state| !state.is_empty()).unwrap_or("not dialled");
     layer("olm", status, state, cx.snapshot.read_times.get(&Kind::CatalogSource).copied())
 }

@@ -1,73 +1,10 @@
-//! One operator's chain, from its Subscription to its pods.
+//! The chain of a Subscription: catalog, package, channel, OperatorGroup, plan, CSV, pods.
 
-use serde::Serialize;
-
-use super::{Moment, Status, timeline};
-use crate::diagnosis::{Context, Finding, Options, Report, checks, diagnose};
+use super::{History, Link, Stage, State, availability, join};
+use crate::diagnosis::views::{Moment, Status, timeline};
+use crate::diagnosis::{Context, Finding, Report, checks};
 use crate::model::text::count;
-use crate::model::{Csv, Kind, Lookup, Object, ObjectRef, Reader, Subscription};
-
-/// The report, with a chain for each Subscription that it is about.
-#[derive(Debug, Clone, Serialize)]
-pub struct Validation {
-    #[serde(flatten)]
-    pub report: Report,
-    pub chains: Vec<Chain>,
-}
-
-#[derive(Debug, Clone, Serialize)]
-pub struct Chain {
-    pub subscription: ObjectRef,
-    pub links: Vec<Link>,
-    /// Only from `explain subscription`.
-    #[serde(flatten)]
-    pub history: Option<History>,
-}
-
-#[derive(Debug, Clone, Serialize)]
-pub struct Link {
-    pub link: Stage,
-    pub status: Status,
-    pub detail: String,
-    /// Indexes into the report's findings.
-    pub findings: Vec<usize>,
-}
-
-#[derive(Debug, Clone, Serialize)]
-pub struct History {
-    /// The conditions that are True, each with a word on whether to believe it.
-    pub conditions: Vec<String>,
-    pub timeline: Vec<Moment>,
-}
-
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize)]
-#[serde(rename_all = "lowercase")]
-pub enum Stage {
-    Subscription,
-    Catalog,
-    Package,
-    Channel,
-    OperatorGroup,
-    Plan,
-    Csv,
-    Pods,
-}
-
-pub fn validate(reader: &Reader, options: &Options, with_history: bool) -> Validation {
-    let report = diagnose(reader, options);
-    let cx = Context::new(reader, options);
-    let subscriptions = report
-        .operators
-        .iter()
-        .filter_map(|operator| cx.objects.subscriptions.at(&operator.subscription.key()).found());
-    let chain = |subscription: &Subscription| Chain {
-        subscription: subscription.reference(),
-        links: links(&cx, subscription, &report),
-        history: with_history.then(|| history(&cx, subscription, &report)),
-    };
-    let chains = subscriptions.map(chain).collect();
-    Validation { report: Report { skipped: reader.skipped(), ..report }, chains }
-}
+use crate::model::{Csv, Kind, Lookup, Object, ObjectRef, Subscription};
 
 /// The link that a finding breaks in this Subscription's chain.
 fn stage_of(finding: &Finding, subscription: &ObjectRef) -> Stage {
@@ -101,52 +38,26 @@ fn stage_of(finding: &Finding, subscription: &ObjectRef) -> Stage {
     }
 }
 
-fn links(cx: &Context, subscription: &Subscription, report: &Report) -> Vec<Link> {
+pub fn links(cx: &Context, subscription: &Subscription, report: &Report) -> Vec<Link> {
     let reference = subscription.reference();
-    let own =
-        report.findings.iter().enumerate().filter(|(_, finding)| finding.concerns(&reference));
-    let own: Vec<(usize, &Finding)> = own.collect();
-    let mut is_stopped = false;
-    let link = |(stage, (status, detail)): (Stage, (Status, String))| {
-        let here: Vec<_> =
-            own.iter().filter(|(_, finding)| stage_of(finding, &reference) == stage).collect();
-        let status = match status {
-            _ if here.iter().any(|(_, finding)| finding.is_error()) => Status::Broken,
-            _ if here.iter().any(|(_, finding)| finding.is_waiting()) => Status::Waiting,
-            Status::Waiting if is_stopped => Status::NotReached,
-            Status::NotVisible
-                if is_stopped && matches!(stage, Stage::Package | Stage::Channel) =>
-            {
-                Status::NotReached
-            }
-            status => status,
-        };
-        let is_elsewhere = |(_, finding): &&(usize, &Finding)| {
-            finding.object.kind == Kind::CatalogSource
-                && finding.object.key() != subscription.catalog()
-        };
-        let detail = if here.iter().any(is_elsewhere) {
-            detail + "; OLM needs the other catalogs too"
-        } else {
-            detail
-        };
-        is_stopped |= matches!(status, Status::Broken | Status::Waiting);
-        Link {
-            link: stage,
-            status,
-            detail,
-            findings: here.iter().map(|(index, _)| *index).collect(),
-        }
-    };
     let approval = if subscription.is_manual() { "Manual" } else { "Automatic" };
     let (package, channel) = content(cx, subscription);
     let csv = cx.csv_of(subscription);
-    [
+    let (status, mut detail) = catalog(cx, subscription);
+    let is_elsewhere = |finding: &Finding| {
+        finding.object.kind == Kind::CatalogSource
+            && finding.object.key() != subscription.catalog()
+            && finding.concerns(&reference)
+    };
+    if report.findings.iter().any(is_elsewhere) {
+        detail += "; OLM needs the other catalogs too";
+    }
+    let states = [
         (
             Stage::Subscription,
             (Status::Sound, format!("{}, {approval} approval", subscription.key())),
         ),
-        (Stage::Catalog, catalog(cx, subscription)),
+        (Stage::Catalog, (status, detail)),
         (Stage::Package, package),
         (Stage::Channel, channel),
         (Stage::OperatorGroup, group(cx, subscription.namespace())),
@@ -162,13 +73,11 @@ fn links(cx: &Context, subscription: &Subscription, report: &Report) -> Vec<Link
                 |csv| pods(cx, csv),
             ),
         ),
-    ]
-    .into_iter()
-    .map(link)
-    .collect()
+    ];
+    join(&reference, report, states, |finding| stage_of(finding, &reference))
 }
 
-fn catalog(cx: &Context, subscription: &Subscription) -> (Status, String) {
+fn catalog(cx: &Context, subscription: &Subscription) -> State {
     let key = subscription.catalog();
     match cx.objects.catalogs.at(&key).found() {
         Some(catalog) if !catalog.state().is_empty() => {
@@ -179,7 +88,7 @@ fn catalog(cx: &Context, subscription: &Subscription) -> (Status, String) {
     }
 }
 
-fn content(cx: &Context, subscription: &Subscription) -> ((Status, String), (Status, String)) {
+fn content(cx: &Context, subscription: &Subscription) -> (State, State) {
     let spec = &subscription.spec;
     let outline = cx
         .catalog_of(subscription)
@@ -194,7 +103,7 @@ fn content(cx: &Context, subscription: &Subscription) -> ((Status, String), (Sta
     ((Status::Sound, spec.package.clone()), (Status::Sound, channel))
 }
 
-fn group(cx: &Context, namespace: &str) -> (Status, String) {
+fn group(cx: &Context, namespace: &str) -> State {
     match (cx.group(namespace), cx.objects.groups.all_in(namespace)) {
         (Some(group), _) => {
             (Status::Sound, format!("{}, watches {}", group.name(), group.targets()))
@@ -204,7 +113,7 @@ fn group(cx: &Context, namespace: &str) -> (Status, String) {
     }
 }
 
-fn plan(cx: &Context, subscription: &Subscription) -> (Status, String) {
+fn plan(cx: &Context, subscription: &Subscription) -> State {
     match cx.plan_of(subscription) {
         Lookup::Found(plan) => {
             let is_pinned = plan.awaits_approval() && cx.is_installed(subscription);
@@ -222,7 +131,7 @@ fn plan(cx: &Context, subscription: &Subscription) -> (Status, String) {
     }
 }
 
-fn version(subscription: &Subscription, csv: Lookup<&Csv>) -> (Status, String) {
+fn version(subscription: &Subscription, csv: Lookup<&Csv>) -> State {
     let name = subscription.current_csv().unwrap_or_default();
     match csv {
         Lookup::Found(csv) => {
@@ -234,28 +143,22 @@ fn version(subscription: &Subscription, csv: Lookup<&Csv>) -> (Status, String) {
     }
 }
 
-fn pods(cx: &Context, csv: &Csv) -> (Status, String) {
+fn pods(cx: &Context, csv: &Csv) -> State {
     let wanted = csv.spec.install.spec.deployments.iter();
     let deployments: Vec<_> =
         wanted.map(|wanted| cx.objects.deployments.get(csv.namespace(), &wanted.name)).collect();
-    let found = deployments.iter().filter_map(|deployment| deployment.found());
-    let detail = found.clone().map(|d| {
-        format!("{} {}/{} available", d.name(), d.status.available_replicas, d.wanted_replicas())
-    });
-    let status = match found.clone().count() {
+    let found: Vec<_> = deployments.iter().filter_map(|deployment| deployment.found()).collect();
+    let (status, detail) = availability(&found);
+    match found.len() {
         0 if csv.status.phase == "Pending" || deployments.iter().any(Lookup::is_absent) => {
-            Status::NotReached
+            (Status::NotReached, detail)
         }
-        seen if seen < deployments.len() => Status::NotVisible,
-        _ if found.clone().all(|deployment| deployment.status.available_replicas > 0) => {
-            Status::Sound
-        }
-        _ => Status::Waiting,
-    };
-    (status, detail.collect::<Vec<_>>().join(", "))
+        seen if seen < deployments.len() => (Status::NotVisible, detail),
+        _ => (status, detail),
+    }
 }
 
-fn history(cx: &Context, subscription: &Subscription, report: &Report) -> History {
+pub fn history(cx: &Context, subscription: &Subscription, report: &Report) -> History {
     let is_held_up = report
         .findings
         .iter()

@@ -1,0 +1,122 @@
+//! What holds up one extension, and the fixes that several of its checks prescribe.
+
+use serde_json::{Value, json};
+
+use super::Fault;
+use crate::diagnosis::{Code, Command, Context, Finding, Fix};
+use crate::model::{ClusterCatalog, ClusterExtension, Condition, Object};
+use crate::resolver::extension::{Miss, Problem};
+
+pub struct Case<'a> {
+    pub extension: &'a ClusterExtension,
+    pub problem: Problem<'a>,
+    pub fault: Option<Fault>,
+    /// What catalog content shows, if it was needed and is in sight.
+    pub miss: Option<Miss<'a>>,
+    /// The controller's complaint about the present spec.
+    pub said: Option<&'a Condition>,
+}
+
+impl<'a> Case<'a> {
+    /// Content is large, so it is not read for an extension that the controller has resolved.
+    pub fn of(cx: &Context<'a>, extension: &'a ClusterExtension) -> Self {
+        let problem = Problem::of(cx, extension);
+        let is_what_if = problem.catalogs.iter().any(|catalog| cx.is_replaced(&catalog.key()));
+        let progress = extension.progress();
+        let said = progress.filter(|c| !matches!(&*c.reason, "Succeeded" | "RollingOut"));
+        let told = said.map(|said| Fault::told(&said.message));
+        let is_open = is_what_if || progress.is_none() || told.is_some_and(Fault::lies_in_content);
+        let foreseen = match problem.wish().err() {
+            _ if extension.outlives_its_catalogs(cx.objects) => None,
+            None => is_open.then(|| problem.foresee(cx)),
+            Some(invalid) => Some(Err(invalid)).filter(|_| !extension.is_settled()),
+        };
+        let is_cured = is_what_if && matches!(foreseen, Some(Ok(_)));
+        let told = told
+            .filter(|fault| !(is_cured && (fault.lies_in_content() || *fault == Fault::Catalog)));
+        let miss = foreseen.and_then(Result::err).filter(|miss| Fault::foreseen(miss).is_some());
+        let fault = miss.as_ref().and_then(Fault::foreseen).or(told);
+        Self { extension, problem, fault, miss, said: said.filter(|_| told.is_some()) }
+    }
+
+    pub fn message(&self) -> &'a str {
+        self.said.map_or("", |said| &said.message)
+    }
+
+    /// A finding with the best evidence there is: the content, or else the controller's words.
+    pub fn finding(&self, code: &'static Code, what: &str) -> Finding {
+        let extension = self.extension;
+        let summary = format!("Extension {} {what}", extension.name());
+        let finding = Finding::new(code, extension.reference(), summary);
+        match &self.miss {
+            Some(miss) => finding.note("Because", miss.reason(&self.problem)),
+            None => finding.note("OLM says", self.message()),
+        }
+    }
+
+    /// Merges `filter` into `spec.source.catalog`.
+    pub fn patch(&self, cx: &Context, filter: Value) -> Command {
+        cx.shell.patch_spec(&self.extension.reference(), json!({ "source": { "catalog": filter } }))
+    }
+
+    /// Replaces the whole selector by one for the catalog of this name.
+    pub fn select(&self, cx: &Context, catalog: &str) -> Command {
+        let selector = json!({ "matchLabels": { ClusterCatalog::NAME_LABEL: catalog } });
+        cx.shell.set_field(&self.extension.reference(), "/spec/source/catalog/selector", selector)
+    }
+
+    /// Any fix that gets an installed extension going again can change its version.
+    pub fn may_upgrade(&self, fix: Fix) -> Fix {
+        match self.extension.installed() {
+            Some(_) => fix.adding("It may then upgrade.").disruptive_if(true),
+            None => fix,
+        }
+    }
+
+    /// A fix that changes the filter, if the content shows that the extension then resolves.
+    pub fn proven(
+        &self,
+        cx: &Context<'a>,
+        changed: &Problem<'a>,
+        what: &str,
+        command: Command,
+    ) -> Option<Fix> {
+        let (hops, None) = changed.hops(cx) else { return None };
+        Some(match (hops.last(), &self.problem.installed) {
+            (Some(last), Some(installed)) => Fix::disruptive(
+                format!(
+                    "{what} That takes it from {} to {}.",
+                    installed.version, last.bundle.version
+                ),
+                [command],
+            ),
+            (Some(last), None) => {
+                Fix::safe(format!("{what} It then installs {}.", last.bundle.name), [command])
+            }
+            (None, _) => Fix::safe(format!("{what} It keeps its version."), [command]),
+        })
+    }
+
+    /// Gives up the upgrade. There is no such fix if the catalogs have dropped the installed version.
+    pub fn hold(&self, cx: &Context<'a>) -> Option<Fix> {
+        let version = &self.extension.installed()?.version;
+        let pinned = self.problem.with(|pinned| pinned.filter.version.clone_from(version));
+        let stays = match pinned.solve(cx) {
+            Ok(pick) => pinned.has(pick.bundle),
+            Err(miss) => matches!(miss, Miss::Unknown(_)),
+        };
+        let description = format!(
+            "Hold it at the installed {version}. It then gets no upgrade until you widen the version again."
+        );
+        (stays && self.problem.filter.version != *version)
+            .then(|| Fix::safe(description, [self.patch(cx, json!({ "version": version }))]))
+    }
+
+    /// The next place to look when the content is out of sight.
+    pub fn browse(&self, cx: &Context, what: &str) -> Fix {
+        Fix::safe(
+            what,
+            [cx.shell.run(&["olm", "packages", &self.problem.filter.package, "--olm-v1"])],
+        )
+    }
+}

@@ -1,0 +1,94 @@
+//! The ways in which operator-controller gives up, told from its message or from the resolver.
+
+use crate::pattern;
+use crate::resolver::extension::{Filter, Miss};
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Fault {
+    Spec,
+    Catalog,
+    NoBundle,
+    NoPath,
+    Tie,
+    Unsupported,
+    Unpack,
+    CrdUnsafe,
+    Install,
+    Other,
+}
+
+impl Fault {
+    pub fn told(message: &str) -> Self {
+        let has = |signs: &[&str]| signs.iter().any(|sign| message.contains(sign));
+        let is_pull = pattern!(concat!(
+            r#"with version "[^"]*": (?:terminal error: )?error (?:creating image source|getting manifest|copying image"#,
+            r"|parsing image reference|creating reference|resolving canonical|applying image|getting policy)"
+        ));
+        match () {
+            () if has(&[
+                "desired version range",
+                "desired catalog selector",
+                "invalid ClusterExtension configuration",
+            ]) =>
+            {
+                Self::Spec
+            }
+            () if has(&["error getting package"]) => Self::Catalog,
+            () if has(&["in multiple catalogs with the same priority"]) => Self::Tie,
+            () if has(&["no bundles found for package"]) && has(&["error upgrading from"]) => {
+                Self::NoPath
+            }
+            () if has(&["no bundles found for package"]) => Self::NoBundle,
+            () if has(&["unsupported bundle", "has a dependency declared"]) => Self::Unsupported,
+            () if is_pull.is_match(message) => Self::Unpack,
+            () if has(&[
+                "validating upgrade for CRD",
+                "CRDUpgradeSafety",
+                "CRD upgrade safety",
+            ]) =>
+            {
+                Self::CrdUnsafe
+            }
+            // The next try gets past these.
+            () if has(&["the object has been modified", "another operation"]) => Self::Other,
+            () if has(&[
+                "error for resolved bundle",
+                "service account",
+                "pre-authorization failed",
+                "is forbidden",
+            ]) =>
+            {
+                Self::Install
+            }
+            () => Self::Other,
+        }
+    }
+
+    pub fn foreseen(miss: &Miss) -> Option<Self> {
+        Some(match miss {
+            Miss::Unknown(_) => return None,
+            Miss::Invalid(_) => Self::Spec,
+            Miss::CatalogDown(_) => Self::Catalog,
+            Miss::NoBundle(Filter::Edges, _) => Self::NoPath,
+            Miss::NoBundle(..) => Self::NoBundle,
+            Miss::Tie(_) => Self::Tie,
+            Miss::Unsupported(..) => Self::Unsupported,
+        })
+    }
+
+    /// Whether catalog content can say more about it.
+    pub fn lies_in_content(self) -> bool {
+        matches!(self, Self::NoBundle | Self::NoPath | Self::Tie | Self::Unsupported)
+    }
+}
+
+/// The catalog that a message complains of, and the complaint.
+pub fn unreadable_catalog(message: &str) -> Option<[&str; 2]> {
+    pattern!(r#"error getting package "[^"]*" from catalog "([^"]*)": (.*)"#).groups(message)
+}
+
+/// The bundle that was chosen, its version, and what went wrong afterwards.
+pub fn after_resolution(message: &str) -> Option<[&str; 3]> {
+    pattern!(r#"(?s)error for resolved bundle "([^"]*)" with version "([^"]*)": (.*)"#)
+        .groups(message)
+}

@@ -1,0 +1,117 @@
+//! The bundle's objects cannot be applied.
+
+use super::fault::after_resolution;
+use super::{Case, Fault};
+use crate::diagnosis::{Check, Code, Context, Finding, Fix, Severity};
+use crate::model::text::list;
+use crate::model::{Namespace, Object};
+use crate::pattern;
+
+static CRD_UNSAFE: Code = Code {
+    name: "extension-crd-unsafe",
+    severity: Severity::Error,
+    on: "ClusterExtension",
+    may_clear_by_itself: false,
+    title: "An extension's new CRD could break the objects that exist",
+    meaning: "Before it applies a CRD over an existing one, OLM v1 compares the two schemas, and \
+        refuses a changed type, a new required field, a dropped field or a dropped stored \
+        version. It does not look at the objects themselves.",
+    remedy: "Stay on the installed version and tell the publisher. Setting \
+        spec.install.preflight.crdUpgradeSafety.enforcement to None forces the change, and \
+        can make stored objects unreadable.",
+};
+
+static FAILED: Code = Code {
+    name: "extension-install-failed",
+    severity: Severity::Error,
+    on: "ClusterExtension",
+    may_clear_by_itself: true,
+    title: "An extension's objects cannot be applied",
+    meaning: "Its namespace is missing, an object already belongs to someone else, or the API \
+        server refuses one. Up to operator-controller 1.10 the install runs as \
+        spec.serviceAccount, which must exist and hold every right that the operator itself \
+        gets.",
+    remedy: "Create what is missing or grant the rights; the controller keeps trying. Never \
+        delete the ClusterExtension to retry: that deletes its CRDs and all their objects.",
+};
+
+pub const CHECK: Check = Check { codes: &[&CRD_UNSAFE, &FAILED], run };
+
+fn run(cx: &Context) -> Vec<Finding> {
+    let mut findings = super::each(cx, Fault::CrdUnsafe, unsafe_crd);
+    findings.extend(super::each(cx, Fault::Install, failed));
+    findings
+}
+
+fn unsafe_crd<'a>(cx: &Context<'a>, case: &Case<'a>) -> Finding {
+    let advice = "Tell the publisher. Only with the custom resources backed up and checked against the new schema, set spec.install.preflight.crdUpgradeSafety.enforcement to None.";
+    case.finding(&CRD_UNSAFE, "would change a CRD in an unsafe way")
+        .fixes(case.hold(cx))
+        .fix(Fix::advice(advice))
+}
+
+fn failed<'a>(cx: &Context<'a>, case: &Case<'a>) -> Finding {
+    let (spec, shell, message) = (&case.extension.spec, &cx.shell, case.message());
+    let (namespace, account) = (&spec.namespace, &spec.service_account.name);
+    let binding = format!("{}-installer", case.extension.name());
+    let grant = shell.run(&[
+        "create",
+        "clusterrolebinding",
+        &binding,
+        "--clusterrole=<role>",
+        &format!("--serviceaccount={namespace}:{account}"),
+    ]);
+    let rights =
+        "a ClusterRole that may manage the bundle's objects and holds the operator's own rights";
+    let lacks_account = pattern!(r#"service account "[^"]*" not found"#).is_match(message);
+    let account_fix = lacks_account.then(|| {
+        let create = shell.run(&["create", "serviceaccount", account, "-n", namespace]);
+        Fix::safe(
+            format!("Create the ServiceAccount, and bind it to {rights}."),
+            [create, grant.clone()],
+        )
+        .needs_input()
+    });
+    let finding = |what: &str| case.finding(&FAILED, what);
+    let finding = if cx.get::<Namespace>("", namespace).is_absent()
+        || message.contains(&format!("namespaces {namespace:?} not found"))
+    {
+        let create =
+            Fix::safe("Create the namespace.", [shell.run(&["create", "namespace", namespace])]);
+        finding(&format!("has no namespace {namespace} to install into"))
+            .fix(account_fix.into_iter().fold(create, Fix::followed_by))
+    } else if let Some(fix) = account_fix {
+        finding(&format!("has no ServiceAccount {namespace}/{account}")).fix(case.may_upgrade(fix))
+    } else if pattern!(r"pre-authorization failed|is forbidden: [Uu]ser").is_match(message)
+        && !account.is_empty()
+    {
+        let fix = Fix::safe(format!("Bind the ServiceAccount to {rights}."), [grant]).needs_input();
+        finding(&format!("lacks rights as ServiceAccount {namespace}/{account}"))
+            .fix(case.may_upgrade(fix))
+    } else if pattern!(r"already exists|cannot be managed by|invalid ownership|[Cc]ollision")
+        .is_match(message)
+    {
+        let advice = "Let only one of them manage the operator. OLM v1 takes over no existing object, and deleting a CRD to make room deletes all its objects.";
+        finding("would take over objects that belong to someone else")
+            .note("Owner", rivals(cx, case))
+            .fix(Fix::advice(advice))
+    } else {
+        finding("cannot be applied")
+            .fix(Fix::advice("Change what the message objects to; the controller keeps trying."))
+    };
+    finding.fixes(after_resolution(message).and_then(|_| case.hold(cx)))
+}
+
+/// Whoever else installs the same package, if anyone is in sight.
+fn rivals(cx: &Context, case: &Case) -> String {
+    let package = &case.problem.filter.package;
+    let subscriptions = cx.objects.subscriptions.seen().filter(|s| s.spec.package == *package);
+    let extensions = cx.objects.extensions.seen().filter(|other| {
+        other.filter().package == *package
+            && other.name() != case.extension.name()
+            && other.installed().is_some()
+    });
+    let all: Vec<_> =
+        subscriptions.map(Object::reference).chain(extensions.map(Object::reference)).collect();
+    if all.is_empty() { String::new() } else { format!("{package} is installed by {}", list(all)) }
+}

@@ -1,0 +1,113 @@
+//! An installed extension from which no edge leads to what it asks for.
+
+use serde_json::json;
+
+use super::{Case, Fault};
+use crate::diagnosis::checks::resolution::NO_PATH as STRANDED;
+use crate::diagnosis::{Check, Code, Command, Context, Finding, Fix, Severity};
+use crate::model::text::list;
+use crate::model::{ClusterExtension, Object};
+use crate::resolver::extension::Pick;
+
+static NO_PATH: Code = Code {
+    name: "extension-no-upgrade-path",
+    severity: Severity::Error,
+    on: "ClusterExtension",
+    may_clear_by_itself: true,
+    title: "No upgrade edge leads from an extension's version to the one it asks for",
+    meaning: "OLM v1 makes one step at a time, and only to a bundle that is inside the version \
+        range and replaces or skips the installed one. It does not go through versions \
+        outside the range, and never down. The installed version keeps running.",
+    remedy: "Pin each version in between, one after another. upgradeConstraintPolicy \
+        SelfCertified ignores the edges, and with them the migrations that the publisher \
+        relies on.",
+};
+
+pub const CHECK: Check = Check { codes: &[&NO_PATH], run };
+
+fn run(cx: &Context) -> Vec<Finding> {
+    let mut findings = super::each(cx, Fault::NoPath, check);
+    findings.extend(cx.extensions().filter_map(|extension| stranded(cx, extension)));
+    findings
+}
+
+fn check<'a>(cx: &Context<'a>, case: &Case<'a>) -> Finding {
+    let finding = case.finding(&NO_PATH, "has no upgrade to the version that it asks for");
+    // For an installed extension, a wrong package, channel or version has the same message.
+    let finding = finding.certain_if(case.miss.is_some());
+    let detour = case.problem.detour(cx).filter(|stops| !stops.is_empty());
+    let force = Fix::disruptive(
+        "Ignore the edges. That skips migrations and allows a downgrade, so ask the publisher first.",
+        [case.patch(cx, json!({ "upgradeConstraintPolicy": "SelfCertified" }))],
+    );
+    match detour {
+        Some(stops) => {
+            let versions = list(stops.iter().map(|stop| &stop.bundle.version));
+            let what = format!(
+                "Upgrade through {versions}, waiting for each to run, and then ask for {} again.",
+                asked(case)
+            );
+            finding
+                .note("Way", format!("it has to go through {versions}"))
+                .fix(Fix::disruptive(what, through(cx, case, &stops)))
+                .fixes(case.hold(cx))
+        }
+        None => {
+            let look = match case.miss {
+                Some(_) => Fix::advice(
+                    "Add the versions in between to the catalog, or follow a channel that has them.",
+                ),
+                None => case.browse(cx, "Check that the version exists, and which lie in between."),
+            };
+            finding.fixes(case.hold(cx)).fix(look).fix(force)
+        }
+    }
+}
+
+fn asked<'c>(case: &'c Case) -> &'c str {
+    Some(&*case.problem.filter.version).filter(|range| !range.is_empty()).unwrap_or("any version")
+}
+
+/// One chain, so that no step starts before the one ahead of it runs.
+fn through(cx: &Context, case: &Case, stops: &[Pick]) -> Option<Command> {
+    let extension = case.extension;
+    let owned = format!("{}={}", ClusterExtension::OWNER_LABEL, extension.name());
+    let steps = stops.iter().flat_map(|stop| {
+        let arrived =
+            format!("--for=jsonpath={{.status.install.bundle.name}}={}", stop.bundle.name);
+        let rollout = [
+            "rollout",
+            "status",
+            "deployments.apps",
+            "-n",
+            &extension.spec.namespace,
+            "-l",
+            &owned,
+            "--timeout=10m",
+        ];
+        [
+            case.patch(cx, json!({ "version": stop.bundle.version })),
+            cx.shell.on("wait", &extension.reference(), &[&arrived, "--timeout=10m"]),
+            cx.shell.run(&rollout),
+        ]
+    });
+    let range = Some(&case.problem.filter.version).filter(|range| !range.is_empty());
+    steps.chain([case.patch(cx, json!({ "version": range }))]).reduce(Command::then)
+}
+
+/// With no catalog left, the controller keeps the installed bundle and reports success.
+fn stranded(cx: &Context, extension: &ClusterExtension) -> Option<Finding> {
+    let selector = &extension.filter().selector;
+    let because = match selector.is_empty() {
+        true => "there is no ClusterCatalog".into(),
+        false => format!("no ClusterCatalog matches its selector {selector}"),
+    };
+    let summary =
+        format!("Extension {} runs, but has no catalog to upgrade from", extension.name());
+    extension.outlives_its_catalogs(cx.objects).then(|| {
+        Finding::new(&STRANDED, extension.reference(), summary)
+            .note("Because", because)
+            .fix(Fix::advice("Create the catalog again, or select another that has the package."))
+            .affects([extension])
+    })
+}

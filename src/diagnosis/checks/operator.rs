@@ -1,0 +1,195 @@
+//! Why an operator's Deployment does not run, whether a CSV or a ClusterExtension owns it.
+
+use jiff::Timestamp;
+use serde_json::json;
+
+use crate::diagnosis::pod::{Cause, PodCodes, PullError, Refusal, Trouble};
+use crate::diagnosis::{Code, Context, Finding, Fix, Severity, Subject};
+use crate::model::{Deployment, Object, ObjectRef, Subscription};
+use crate::pattern;
+
+pub static IMAGE_PULL: Code = Code {
+    name: "operator-image-pull",
+    severity: Severity::Error,
+    on: "ClusterServiceVersion or ClusterExtension",
+    may_clear_by_itself: true,
+    title: "An operator's image cannot be pulled",
+    meaning: "The catalog, the bundle and the operator are separate images, and a mirror or a pull \
+        secret may cover only some. A catalog's spec.secrets does not reach the operator. \
+        OLM shows only a CSV that stays Installing and then fails with a timeout.",
+    remedy: "Mirror the image, or give the operator's ServiceAccount a pull secret. If the image \
+        was withdrawn, move to a version that does not use it. A proxy set on the \
+        Subscription does not affect pulls.",
+};
+
+pub static CRASHING: Code = Code {
+    name: "operator-pod-crashing",
+    severity: Severity::Error,
+    on: "ClusterServiceVersion or ClusterExtension",
+    may_clear_by_itself: true,
+    title: "An operator keeps crashing",
+    meaning: "Its container exits, runs out of memory or is killed by a probe. The CSV can say \
+        Succeeded between two crashes.",
+    remedy: "Mend what the log says. Set memory and variables in the Subscription's spec.config: \
+        OLM reverts edits to the Deployment, and an upgrade discards edits to the CSV.",
+};
+
+pub static UNSCHEDULABLE: Code = Code {
+    name: "operator-pod-unschedulable",
+    severity: Severity::Error,
+    on: "ClusterServiceVersion or ClusterExtension",
+    may_clear_by_itself: true,
+    title: "An operator's pod fits no node",
+    meaning: "The scheduler has found no node for 30 seconds, or for five minutes once an \
+        autoscaler has answered.",
+    remedy: "Correct the node selector, tolerations or resources in the Subscription's \
+        spec.config, or give the pod a node.",
+};
+
+pub static REJECTED: Code = Code {
+    name: "operator-pod-rejected",
+    severity: Severity::Error,
+    on: "ClusterServiceVersion or ClusterExtension",
+    may_clear_by_itself: false,
+    title: "An operator's pod is refused by admission or quota",
+    meaning: "The Deployment exists but may create no pod. Only its ReplicaFailure condition says \
+        why; the CSV just waits.",
+    remedy: "Make room in the quota, or use a build that meets the namespace's Pod Security \
+        level, or a namespace of its own with the level that it needs.",
+};
+
+pub static NOT_READY: Code = Code {
+    name: "operator-pod-not-ready",
+    severity: Severity::Error,
+    on: "ClusterServiceVersion or ClusterExtension",
+    may_clear_by_itself: true,
+    title: "An operator's pod is not ready",
+    meaning: "The pod lacks a Secret or ConfigMap, cannot be set up, or has not passed its \
+        readiness probe for five minutes; or the Deployment was scaled to zero. When the \
+        pods are out of sight, as in most must-gathers, this is all that the CSV tells.",
+    remedy: "Create what is missing, or read the pod's events and log.",
+};
+
+pub static CODES: PodCodes = PodCodes {
+    rejected: &REJECTED,
+    unschedulable: &UNSCHEDULABLE,
+    image_pull: &IMAGE_PULL,
+    crashing: &CRASHING,
+    not_ready: &NOT_READY,
+};
+
+pub struct Workload<'a> {
+    pub owner: ObjectRef,
+    pub deployment: &'a Deployment,
+    /// As the owner wants them, if it says.
+    pub replicas: Option<i64>,
+    /// Whether OLM takes the owner for done.
+    pub is_settled: bool,
+    /// When the owner began to roll out, if it keeps a clock. Otherwise the pod's age counts.
+    pub attempt_started: Option<Timestamp>,
+}
+
+impl<'a> Workload<'a> {
+    /// `fixes` are the owner's own, which come before the general advice.
+    pub fn check(&self, cx: &Context<'a>, fixes: impl Fn(&Trouble) -> Vec<Fix>) -> Option<Finding> {
+        let Self { owner, deployment, .. } = self;
+        let finding = |code: &'static Code, what: &str| {
+            // A broken pod is a cause of its own, whatever else holds up its owner; two alike are one.
+            let alike = Subject::Pods(owner.clone(), code.name);
+            Finding::new(code, owner.clone(), format!("Operator {} {what}", owner.key()))
+                .unless([alike.clone()])
+                .explains([alike])
+        };
+        if deployment.wanted_replicas() == 0 {
+            let scale = cx.shell.scale(&deployment.reference(), self.replicas.unwrap_or(1));
+            let because = format!(
+                "Deployment {} has spec.replicas 0, which OLM does not undo",
+                deployment.name()
+            );
+            return Some(
+                finding(&NOT_READY, "is scaled to zero")
+                    .cite("Because", *deployment, because)
+                    .fix(Fix::safe("Scale it up, unless it was stopped on purpose.", [scale])),
+            );
+        }
+        // A pod without a readiness probe looks well between two crashes, so recent trouble counts too.
+        let available = deployment.status.conditions.if_true("Available");
+        let is_steady = !cx.is_young(available.and_then(|c| c.last_transition_time));
+        let looks_well = deployment.is_rolled_out() && self.is_settled && is_steady;
+        if looks_well && !cx.objects.pods.coverage.is_complete(deployment.namespace()) {
+            return None;
+        }
+        let trouble = Trouble::of_deployment(cx, deployment)?;
+        let since = self.attempt_started.or(trouble.pod.and_then(Object::created));
+        if trouble.is_starting() && cx.is_young(since) {
+            return None;
+        }
+        let lacks_account = matches!(trouble.cause, Cause::Refused(Refusal::ServiceAccount(_)));
+        let finding = finding(trouble.code(&CODES), &trouble.headline())
+            .fixes(fixes(&trouble))
+            .fixes(trouble.advice(cx))
+            .unless(lacks_account.then(|| Subject::Object(owner.clone())));
+        Some(finding.evidence(trouble.evidence))
+    }
+}
+
+/// What can be changed without OLM undoing it. Most of it takes a Subscription.
+pub fn own_fix(
+    cx: &Context,
+    subscription: Option<&Subscription>,
+    deployment: &Deployment,
+    trouble: &Trouble,
+) -> Option<Fix> {
+    let configure = |description: &str, config| {
+        Some(Fix::safe(
+            description,
+            [cx.shell.patch_spec(&subscription?.reference(), json!({ "config": config }))],
+        ))
+    };
+    match &trouble.cause {
+        Cause::OutOfMemory { limit, .. } => {
+            let doubled = limit.as_deref().and_then(|limit| {
+                let [amount, unit] = pattern!(r"^(\d+)([KMG]i?)$").groups(limit)?;
+                Some(format!("{}{unit}", amount.parse::<u64>().ok()?.checked_mul(2)?))
+            });
+            let description = "Raise its memory limit in the Subscription, where it outlasts upgrades. This sets the resources of all its containers.";
+            let limits = json!({ "resources": { "limits": { "memory": doubled.as_deref().unwrap_or("<amount>") } } });
+            Some(configure(description, limits)?.needs_input_if(doubled.is_none()))
+        }
+        Cause::Unschedulable if !subscription?.spec.config.node_selector.is_empty() => configure(
+            "Remove the node selector from the Subscription's config.",
+            json!({ "nodeSelector": null }),
+        ),
+        Cause::Pull(pull) if pull.error == PullError::Unauthorized => {
+            let pod = &deployment.spec.template.spec;
+            let account = if pod.service_account_name.is_empty() {
+                "default"
+            } else {
+                &pod.service_account_name
+            };
+            let secrets = trouble
+                .pod?
+                .spec
+                .image_pull_secrets
+                .iter()
+                .map(|secret| secret.name.as_str())
+                .chain(["<pull secret>"]);
+            let patch = json!({ "imagePullSecrets": secrets.map(|name| json!({ "name": name })).collect::<Vec<_>>() }).to_string();
+            let link = cx.shell.run(&[
+                "patch",
+                "serviceaccount",
+                account,
+                "-n",
+                deployment.namespace(),
+                "-p",
+                &patch,
+            ]);
+            let description = "Give its ServiceAccount a pull secret, and delete the pod so that the next one has it.";
+            Some(
+                Fix::safe(description, [link, cx.shell.delete(&trouble.pod?.reference())])
+                    .needs_input(),
+            )
+        }
+        _ => None,
+    }
+}

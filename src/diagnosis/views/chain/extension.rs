@@ -1,0 +1,100 @@
+//! The chain of a ClusterExtension: catalogs, package, channels and range, bundle, install, pods.
+
+use super::{History, Link, Stage, State, availability, join};
+use crate::diagnosis::checks::Case;
+use crate::diagnosis::views::{Status, timeline};
+use crate::diagnosis::{Context, Finding, Report};
+use crate::model::text::list;
+use crate::model::{ClusterExtension, Deployment, Kind, Object};
+use crate::resolver::extension::{Filter, Miss};
+
+pub fn links<'a>(cx: &Context<'a>, extension: &'a ClusterExtension, report: &Report) -> Vec<Link> {
+    let case = Case::of(cx, extension);
+    let (filter, problem) = (extension.filter(), &case.problem);
+    let catalogs = match cx.objects.cluster_catalogs.coverage.is_complete("") {
+        false if problem.catalogs.is_empty() => (Status::NotVisible, String::new()),
+        _ => (Status::Sound, list(problem.catalogs.iter().map(|catalog| catalog.name()))),
+    };
+    let channels = match &filter.channels[..] {
+        [] => "any channel".to_owned(),
+        named => list(named),
+    };
+    let range = if filter.version.is_empty() { "any version" } else { &filter.version };
+    // A settled extension is proof enough, and spares reading its catalogs.
+    let choice = (!extension.is_settled()).then(|| problem.solve(cx));
+    let (passed, bundle) = match (&choice, extension.installed()) {
+        (None, Some(bundle)) => (Status::Sound, (Status::Sound, bundle.name.clone())),
+        (Some(Ok(pick) | Err(Miss::Unsupported(pick, _))), _) => {
+            let chosen = format!("{} from {}", pick.bundle.name, pick.catalog.name());
+            (Status::Sound, (Status::Sound, chosen))
+        }
+        (
+            Some(Err(
+                Miss::NoBundle(Filter::Channels | Filter::Version | Filter::Edges, _)
+                | Miss::Tie(_),
+            )),
+            _,
+        ) => (Status::Sound, (Status::Waiting, String::new())),
+        _ => (Status::NotVisible, (Status::NotVisible, String::new())),
+    };
+    let install = match extension.installed() {
+        Some(bundle) => (Status::Sound, format!("{} is installed", bundle.name)),
+        None => (Status::Waiting, "nothing yet".into()),
+    };
+    let states = [
+        (
+            Stage::Extension,
+            (Status::Sound, format!("{}, into {}", extension.name(), extension.spec.namespace)),
+        ),
+        (Stage::Catalog, catalogs),
+        (Stage::Package, (passed, filter.package.clone())),
+        (Stage::Channel, (passed, format!("{channels}, {range}"))),
+        (Stage::Bundle, bundle),
+        (Stage::Install, install),
+        (Stage::Pods, pods(cx, extension)),
+    ];
+    join(&extension.reference(), report, states, |finding| stage_of(finding, &case))
+}
+
+fn stage_of(finding: &Finding, case: &Case) -> Stage {
+    let is_rolling_out = finding.evidence.iter().any(|e| e.object.kind == Kind::Deployment);
+    match finding.code.name {
+        _ if finding.object.kind == Kind::ClusterCatalog => Stage::Catalog,
+        _ if finding.object.kind != Kind::ClusterExtension => Stage::Extension,
+        "extension-spec-invalid" => Stage::Extension,
+        "upgrade-no-path" => Stage::Catalog,
+        "extension-no-bundle" => match case.miss {
+            Some(Miss::NoBundle(Filter::Channels | Filter::Version, _)) => Stage::Channel,
+            _ => Stage::Package,
+        },
+        "extension-no-upgrade-path" | "extension-deprecated" => Stage::Channel,
+        "extension-catalog-tie" | "extension-bundle-unsupported" | "bundle-unpack-failed" => {
+            Stage::Bundle
+        }
+        code if code.starts_with("operator-") || is_rolling_out => Stage::Pods,
+        _ => Stage::Install,
+    }
+}
+
+fn pods(cx: &Context, extension: &ClusterExtension) -> State {
+    match &cx.deployments_of(extension)[..] {
+        [] if extension.installed().is_none() => (Status::NotReached, String::new()),
+        [] if cx.list::<Deployment>(&extension.spec.namespace).is_none() => {
+            (Status::NotVisible, String::new())
+        }
+        [] => (Status::Sound, "it has no Deployment".into()),
+        deployments => availability(deployments),
+    }
+}
+
+pub fn history(cx: &Context, extension: &ClusterExtension) -> History {
+    let conditions = &extension.status.conditions;
+    let telling =
+        conditions.0.iter().filter(|c| c.status == "True" || !c.kind.ends_with("Deprecated"));
+    let described = telling.map(|condition| match extension.progress() {
+        Some(_) => condition.to_string(),
+        None => format!("{condition} (about an earlier spec)"),
+    });
+    let timeline = timeline::in_order(timeline::of(cx, extension, conditions));
+    History { conditions: described.collect(), timeline }
+}

@@ -1,0 +1,90 @@
+//! Why an extension gets no bundle, in words.
+
+use std::collections::BTreeSet;
+
+use super::support::Obstacle;
+use super::{Filter, Pick, Problem, Stock};
+use crate::catalog::version::Version;
+use crate::model::text::list;
+use crate::model::{ClusterCatalog, Object};
+
+#[derive(Debug, Clone)]
+pub enum Miss<'a> {
+    /// Too little is in sight to tell.
+    Unknown(String),
+    /// The range or the selector does not parse.
+    Invalid(String),
+    /// It stops the resolution even if it lacks the package.
+    CatalogDown(&'a ClusterCatalog),
+    /// The filter that left nothing, in the catalog that got furthest.
+    NoBundle(Filter, Vec<Stock<'a>>),
+    Tie(Vec<Pick<'a>>),
+    Unsupported(Pick<'a>, Obstacle),
+}
+
+impl Miss<'_> {
+    /// A clause that says what the catalogs do have.
+    pub fn reason(&self, problem: &Problem) -> String {
+        let filter = &problem.filter;
+        let (package, range) = (&filter.package, &filter.version);
+        let place = match &filter.channels[..] {
+            [] => package.clone(),
+            [one] => format!("channel {one} of {package}"),
+            several => format!("channels {} of {package}", list(several)),
+        };
+        match self {
+            Self::Unknown(why) | Self::Invalid(why) => why.clone(),
+            Self::CatalogDown(catalog) => format!("catalog {} is not serving", catalog.name()),
+            Self::NoBundle(Filter::Package, _) => match &problem.catalogs[..] {
+                [] if filter.selector.is_empty() => "no ClusterCatalog is available".into(),
+                [] => format!("its selector {} matches no available catalog", filter.selector),
+                read => {
+                    format!(
+                        "there is no package {package} in {}",
+                        list(read.iter().map(|c| c.name()))
+                    )
+                }
+            },
+            Self::NoBundle(Filter::Channels, stock) => {
+                format!("there is no {place}; it has {}", list(channels(stock)))
+            }
+            Self::NoBundle(Filter::Version, stock) => {
+                let offered = list(versions(stock, &filter.channels));
+                format!("no version in {place} matches {range}; it has {offered}")
+            }
+            Self::NoBundle(Filter::Edges, _) => {
+                let from = problem.installed.as_ref().map_or("", |bundle| &bundle.version);
+                let into = if range.is_empty() { String::new() } else { format!(" to {range}") };
+                format!("no bundle in {place} upgrades from the installed {from}{into}")
+            }
+            Self::Tie(picks) => {
+                let offers =
+                    picks.iter().map(|p| format!("{} ({})", p.catalog.name(), p.bundle.version));
+                let priority = picks.first().map_or(0, |pick| pick.catalog.spec.priority);
+                format!("catalogs {} offer it at the same priority, {priority}", list(offers))
+            }
+            Self::Unsupported(pick, obstacle) => {
+                format!("the choice is {}, but {}", pick.bundle.name, obstacle.why)
+            }
+        }
+    }
+}
+
+pub fn channels<'a>(stock: &[Stock<'a>]) -> BTreeSet<&'a str> {
+    stock.iter().flat_map(|one| one.package.channels.keys()).map(String::as_str).collect()
+}
+
+/// Newest first. With no channel named, all count.
+fn versions<'a>(stock: &[Stock<'a>], channels: &[String]) -> Vec<&'a str> {
+    let listed = stock.iter().flat_map(|one| {
+        let is_listed = |name: &str| {
+            channels
+                .iter()
+                .any(|c| one.package.channels.get(c).is_some_and(|c| c.entry(name).is_some()))
+        };
+        one.package.bundles.values().filter(move |b| channels.is_empty() || is_listed(&b.name))
+    });
+    let sorted: BTreeSet<_> =
+        listed.map(|b| (Version::parse(&b.version).ok(), &*b.version)).collect();
+    sorted.into_iter().rev().map(|(_, text)| text).collect()
+}
