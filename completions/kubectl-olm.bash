@@ -742,7 +742,7 @@ _kubectl_olm() {
             return 0
             ;;
         kubectl_olm__subcmd__graph)
-            opts="-o -n -A -v -s -h --dir --source --catalog --channel --installed --full --output --color --namespace --all-namespaces --from --global-namespace --timeout --no-cache --verbose --kubeconfig --context --cluster --user --server --tls-server-name --token --as --as-uid --as-group --as-user-extra --certificate-authority --insecure-skip-tls-verify --client-certificate --client-key --request-timeout --disable-compression --cache-dir --help"
+            opts="-o -n -A -v -s -h --dir --source --olm-v1 --catalog --channel --installed --full --output --color --namespace --all-namespaces --from --global-namespace --timeout --no-cache --verbose --kubeconfig --context --cluster --user --server --tls-server-name --token --as --as-uid --as-group --as-user-extra --certificate-authority --insecure-skip-tls-verify --client-certificate --client-key --request-timeout --disable-compression --cache-dir --help"
             if [[ ${cur} == -* || ${COMP_CWORD} -eq 2 ]] ; then
                 COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
                 return 0
@@ -1040,7 +1040,7 @@ _kubectl_olm() {
             return 0
             ;;
         kubectl_olm__subcmd__packages)
-            opts="-o -n -A -v -s -h --dir --source --catalog --channel --target-namespace --output --no-headers --color --namespace --all-namespaces --from --global-namespace --timeout --no-cache --verbose --kubeconfig --context --cluster --user --server --tls-server-name --token --as --as-uid --as-group --as-user-extra --certificate-authority --insecure-skip-tls-verify --client-certificate --client-key --request-timeout --disable-compression --cache-dir --help"
+            opts="-o -n -A -v -s -h --dir --source --olm-v1 --catalog --channel --target-namespace --output --no-headers --color --namespace --all-namespaces --from --global-namespace --timeout --no-cache --verbose --kubeconfig --context --cluster --user --server --tls-server-name --token --as --as-uid --as-group --as-user-extra --certificate-authority --insecure-skip-tls-verify --client-certificate --client-key --request-timeout --disable-compression --cache-dir --help"
             if [[ ${cur} == -* || ${COMP_CWORD} -eq 2 ]] ; then
                 COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
                 return 0
@@ -1717,7 +1717,7 @@ _kubectl_olm() {
             return 0
             ;;
         kubectl_olm__subcmd__upgrades)
-            opts="-o -n -A -v -s -h --openshift --catalog --output --no-headers --color --namespace --all-namespaces --from --global-namespace --timeout --no-cache --verbose --kubeconfig --context --cluster --user --server --tls-server-name --token --as --as-uid --as-group --as-user-extra --certificate-authority --insecure-skip-tls-verify --client-certificate --client-key --request-timeout --disable-compression --cache-dir --help"
+            opts="-o -n -A -v -s -h --openshift --olm-v1 --catalog --output --no-headers --color --namespace --all-namespaces --from --global-namespace --timeout --no-cache --verbose --kubeconfig --context --cluster --user --server --tls-server-name --token --as --as-uid --as-group --as-user-extra --certificate-authority --insecure-skip-tls-verify --client-certificate --client-key --request-timeout --disable-compression --cache-dir --help"
             if [[ ${cur} == -* || ${COMP_CWORD} -eq 2 ]] ; then
                 COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
                 return 0

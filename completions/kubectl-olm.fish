@@ -57,10 +57,10 @@ complete -c kubectl-olm -n "__fish_kubectl_olm_needs_command" -l no-cache -d 'Ne
 complete -c kubectl-olm -n "__fish_kubectl_olm_needs_command" -s h -l help -d 'Print help (see more with \'--help\')'
 complete -c kubectl-olm -n "__fish_kubectl_olm_needs_command" -s V -l version -d 'Print version'
 complete -c kubectl-olm -n "__fish_kubectl_olm_needs_command" -f -a "doctor" -d 'Say what is wrong, why, and how to fix it'
-complete -c kubectl-olm -n "__fish_kubectl_olm_needs_command" -f -a "catalogs" -d 'List the CatalogSources, with the cause when one is not ready'
+complete -c kubectl-olm -n "__fish_kubectl_olm_needs_command" -f -a "catalogs" -d 'List the catalogs, with the cause when one is not ready'
 complete -c kubectl-olm -n "__fish_kubectl_olm_needs_command" -f -a "probe" -d 'Try a registry, layer by layer'
 complete -c kubectl-olm -n "__fish_kubectl_olm_needs_command" -f -a "validate" -d 'Show an operator\'s chain link by link, or predict what manifests would do'
-complete -c kubectl-olm -n "__fish_kubectl_olm_needs_command" -f -a "explain" -d 'Explain a plan, a Subscription or a code'
+complete -c kubectl-olm -n "__fish_kubectl_olm_needs_command" -f -a "explain" -d 'Explain a plan, a Subscription, an extension or a code'
 complete -c kubectl-olm -n "__fish_kubectl_olm_needs_command" -f -a "resolve" -d 'Predict what OLM will install next, or the facts that prevent it'
 complete -c kubectl-olm -n "__fish_kubectl_olm_needs_command" -f -a "upgrades" -d 'List each operator\'s way to its newest version, and what blocks it'
 complete -c kubectl-olm -n "__fish_kubectl_olm_needs_command" -f -a "packages" -d 'List what the catalogs offer, or show one package'
@@ -78,7 +78,7 @@ junit\t''"
 complete -c kubectl-olm -n "__fish_kubectl_olm_using_subcommand doctor" -l fail-on -d 'The least severity that makes the exit code 1' -r -f -a "error\t''
 warning\t''"
 complete -c kubectl-olm -n "__fish_kubectl_olm_using_subcommand doctor" -l ignore -d 'Leave a finding out of the verdict and the exit code (repeatable)' -r
-complete -c kubectl-olm -n "__fish_kubectl_olm_using_subcommand doctor" -l catalog -d 'Take a catalog\'s content from a folder of file-based catalog files. May be repeated' -r
+complete -c kubectl-olm -n "__fish_kubectl_olm_using_subcommand doctor" -l catalog -d 'Take a catalog\'s content from a folder of file-based catalog files; NAME=DIR for a ClusterCatalog. May be repeated' -r
 complete -c kubectl-olm -n "__fish_kubectl_olm_using_subcommand doctor" -l color -d 'When to use colour' -r -f -a "auto\t''
 always\t''
 never\t''"
@@ -228,7 +228,7 @@ junit\t''"
 complete -c kubectl-olm -n "__fish_kubectl_olm_using_subcommand validate" -l fail-on -d 'The least severity that makes the exit code 1' -r -f -a "error\t''
 warning\t''"
 complete -c kubectl-olm -n "__fish_kubectl_olm_using_subcommand validate" -l ignore -d 'Leave a finding out of the verdict and the exit code (repeatable)' -r
-complete -c kubectl-olm -n "__fish_kubectl_olm_using_subcommand validate" -l catalog -d 'Take a catalog\'s content from a folder of file-based catalog files. May be repeated' -r
+complete -c kubectl-olm -n "__fish_kubectl_olm_using_subcommand validate" -l catalog -d 'Take a catalog\'s content from a folder of file-based catalog files; NAME=DIR for a ClusterCatalog. May be repeated' -r
 complete -c kubectl-olm -n "__fish_kubectl_olm_using_subcommand validate" -l color -d 'When to use colour' -r -f -a "auto\t''
 always\t''
 never\t''"
@@ -270,7 +270,7 @@ junit\t''"
 complete -c kubectl-olm -n "__fish_kubectl_olm_using_subcommand explain" -l fail-on -d 'The least severity that makes the exit code 1' -r -f -a "error\t''
 warning\t''"
 complete -c kubectl-olm -n "__fish_kubectl_olm_using_subcommand explain" -l ignore -d 'Leave a finding out of the verdict and the exit code (repeatable)' -r
-complete -c kubectl-olm -n "__fish_kubectl_olm_using_subcommand explain" -l catalog -d 'Take a catalog\'s content from a folder of file-based catalog files. May be repeated' -r
+complete -c kubectl-olm -n "__fish_kubectl_olm_using_subcommand explain" -l catalog -d 'Take a catalog\'s content from a folder of file-based catalog files; NAME=DIR for a ClusterCatalog. May be repeated' -r
 complete -c kubectl-olm -n "__fish_kubectl_olm_using_subcommand explain" -l color -d 'When to use colour' -r -f -a "auto\t''
 always\t''
 never\t''"
@@ -303,7 +303,7 @@ complete -c kubectl-olm -n "__fish_kubectl_olm_using_subcommand explain" -l no-p
 complete -c kubectl-olm -n "__fish_kubectl_olm_using_subcommand explain" -s A -l all-namespaces -d 'Look at the whole cluster'
 complete -c kubectl-olm -n "__fish_kubectl_olm_using_subcommand explain" -l no-cache -d 'Neither read nor write the cache of catalog content'
 complete -c kubectl-olm -n "__fish_kubectl_olm_using_subcommand explain" -s h -l help -d 'Print help (see more with \'--help\')'
-complete -c kubectl-olm -n "__fish_kubectl_olm_using_subcommand resolve" -l catalog -d 'Take a catalog\'s content from a folder of file-based catalog files. May be repeated' -r
+complete -c kubectl-olm -n "__fish_kubectl_olm_using_subcommand resolve" -l catalog -d 'Take a catalog\'s content from a folder of file-based catalog files; NAME=DIR for a ClusterCatalog. May be repeated' -r
 complete -c kubectl-olm -n "__fish_kubectl_olm_using_subcommand resolve" -s o -l output -d 'Output format' -r -f -a "text\t''
 json\t''
 yaml\t''"
@@ -339,7 +339,7 @@ complete -c kubectl-olm -n "__fish_kubectl_olm_using_subcommand resolve" -s A -l
 complete -c kubectl-olm -n "__fish_kubectl_olm_using_subcommand resolve" -l no-cache -d 'Neither read nor write the cache of catalog content'
 complete -c kubectl-olm -n "__fish_kubectl_olm_using_subcommand resolve" -s h -l help -d 'Print help (see more with \'--help\')'
 complete -c kubectl-olm -n "__fish_kubectl_olm_using_subcommand upgrades" -l openshift -d 'List only the operators that block the cluster\'s upgrade to this release' -r
-complete -c kubectl-olm -n "__fish_kubectl_olm_using_subcommand upgrades" -l catalog -d 'Take a catalog\'s content from a folder of file-based catalog files. May be repeated' -r
+complete -c kubectl-olm -n "__fish_kubectl_olm_using_subcommand upgrades" -l catalog -d 'Take a catalog\'s content from a folder of file-based catalog files; NAME=DIR for a ClusterCatalog. May be repeated' -r
 complete -c kubectl-olm -n "__fish_kubectl_olm_using_subcommand upgrades" -s o -l output -d 'Output format' -r -f -a "text\t''
 wide\t''
 name\t''
@@ -373,13 +373,14 @@ complete -c kubectl-olm -n "__fish_kubectl_olm_using_subcommand upgrades" -l req
 complete -c kubectl-olm -n "__fish_kubectl_olm_using_subcommand upgrades" -l disable-compression -d 'Do not ask the server to compress its answers' -r -f -a "true\t''
 false\t''"
 complete -c kubectl-olm -n "__fish_kubectl_olm_using_subcommand upgrades" -l cache-dir -d 'Catalog content is cached in its folder `olm` [default: ~/.kube/cache]' -r -F
+complete -c kubectl-olm -n "__fish_kubectl_olm_using_subcommand upgrades" -l olm-v1 -d 'Say instead whether OLM v1 could install each operator of OLM v0, and why not'
 complete -c kubectl-olm -n "__fish_kubectl_olm_using_subcommand upgrades" -l no-headers -d 'Leave out the table\'s header'
 complete -c kubectl-olm -n "__fish_kubectl_olm_using_subcommand upgrades" -s A -l all-namespaces -d 'Look at the whole cluster'
 complete -c kubectl-olm -n "__fish_kubectl_olm_using_subcommand upgrades" -l no-cache -d 'Neither read nor write the cache of catalog content'
 complete -c kubectl-olm -n "__fish_kubectl_olm_using_subcommand upgrades" -s h -l help -d 'Print help (see more with \'--help\')'
 complete -c kubectl-olm -n "__fish_kubectl_olm_using_subcommand packages" -l dir -d 'Read this folder of file-based catalog files, and no cluster' -r -f -a "(__fish_complete_directories)"
-complete -c kubectl-olm -n "__fish_kubectl_olm_using_subcommand packages" -l source -d 'Look only into this CatalogSource. With --dir, the name that the folder is served under' -r
-complete -c kubectl-olm -n "__fish_kubectl_olm_using_subcommand packages" -l catalog -d 'Take a catalog\'s content from a folder of file-based catalog files. May be repeated' -r
+complete -c kubectl-olm -n "__fish_kubectl_olm_using_subcommand packages" -l source -d 'Look only into this catalog. With --dir, the name that the folder is served under' -r
+complete -c kubectl-olm -n "__fish_kubectl_olm_using_subcommand packages" -l catalog -d 'Take a catalog\'s content from a folder of file-based catalog files; NAME=DIR for a ClusterCatalog. May be repeated' -r
 complete -c kubectl-olm -n "__fish_kubectl_olm_using_subcommand packages" -l channel -d 'With -o manifests, the channel to subscribe to [default: the package\'s]' -r
 complete -c kubectl-olm -n "__fish_kubectl_olm_using_subcommand packages" -l target-namespace -d 'With -o manifests, the namespaces to watch [default: all, or else its own]' -r
 complete -c kubectl-olm -n "__fish_kubectl_olm_using_subcommand packages" -s o -l output -d 'Output format' -r -f -a "text\t''
@@ -416,13 +417,14 @@ complete -c kubectl-olm -n "__fish_kubectl_olm_using_subcommand packages" -l req
 complete -c kubectl-olm -n "__fish_kubectl_olm_using_subcommand packages" -l disable-compression -d 'Do not ask the server to compress its answers' -r -f -a "true\t''
 false\t''"
 complete -c kubectl-olm -n "__fish_kubectl_olm_using_subcommand packages" -l cache-dir -d 'Catalog content is cached in its folder `olm` [default: ~/.kube/cache]' -r -F
+complete -c kubectl-olm -n "__fish_kubectl_olm_using_subcommand packages" -l olm-v1 -d 'Look only into ClusterCatalogs. With --dir, read the folder by OLM v1\'s rules'
 complete -c kubectl-olm -n "__fish_kubectl_olm_using_subcommand packages" -l no-headers -d 'Leave out the table\'s header'
 complete -c kubectl-olm -n "__fish_kubectl_olm_using_subcommand packages" -s A -l all-namespaces -d 'Look at the whole cluster'
 complete -c kubectl-olm -n "__fish_kubectl_olm_using_subcommand packages" -l no-cache -d 'Neither read nor write the cache of catalog content'
 complete -c kubectl-olm -n "__fish_kubectl_olm_using_subcommand packages" -s h -l help -d 'Print help (see more with \'--help\')'
 complete -c kubectl-olm -n "__fish_kubectl_olm_using_subcommand graph" -l dir -d 'Read this folder of file-based catalog files, and no cluster' -r -f -a "(__fish_complete_directories)"
-complete -c kubectl-olm -n "__fish_kubectl_olm_using_subcommand graph" -l source -d 'Look only into this CatalogSource. With --dir, the name that the folder is served under' -r
-complete -c kubectl-olm -n "__fish_kubectl_olm_using_subcommand graph" -l catalog -d 'Take a catalog\'s content from a folder of file-based catalog files. May be repeated' -r
+complete -c kubectl-olm -n "__fish_kubectl_olm_using_subcommand graph" -l source -d 'Look only into this catalog. With --dir, the name that the folder is served under' -r
+complete -c kubectl-olm -n "__fish_kubectl_olm_using_subcommand graph" -l catalog -d 'Take a catalog\'s content from a folder of file-based catalog files; NAME=DIR for a ClusterCatalog. May be repeated' -r
 complete -c kubectl-olm -n "__fish_kubectl_olm_using_subcommand graph" -l channel -d 'The channel to draw [default: that of a Subscription, or the package\'s]' -r
 complete -c kubectl-olm -n "__fish_kubectl_olm_using_subcommand graph" -l installed -d 'Mark this version or CSV as installed [default: those of the Subscriptions]' -r
 complete -c kubectl-olm -n "__fish_kubectl_olm_using_subcommand graph" -s o -l output -d 'Output format' -r -f -a "text\t''
@@ -458,6 +460,7 @@ complete -c kubectl-olm -n "__fish_kubectl_olm_using_subcommand graph" -l reques
 complete -c kubectl-olm -n "__fish_kubectl_olm_using_subcommand graph" -l disable-compression -d 'Do not ask the server to compress its answers' -r -f -a "true\t''
 false\t''"
 complete -c kubectl-olm -n "__fish_kubectl_olm_using_subcommand graph" -l cache-dir -d 'Catalog content is cached in its folder `olm` [default: ~/.kube/cache]' -r -F
+complete -c kubectl-olm -n "__fish_kubectl_olm_using_subcommand graph" -l olm-v1 -d 'Look only into ClusterCatalogs. With --dir, read the folder by OLM v1\'s rules'
 complete -c kubectl-olm -n "__fish_kubectl_olm_using_subcommand graph" -l full -d 'Draw every version and edge, however long the channel is'
 complete -c kubectl-olm -n "__fish_kubectl_olm_using_subcommand graph" -s A -l all-namespaces -d 'Look at the whole cluster'
 complete -c kubectl-olm -n "__fish_kubectl_olm_using_subcommand graph" -l no-cache -d 'Neither read nor write the cache of catalog content'

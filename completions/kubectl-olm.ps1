@@ -56,10 +56,10 @@ Register-ArgumentCompleter -Native -CommandName 'kubectl-olm' -ScriptBlock {
             [CompletionResult]::new('-V', '-V ', [CompletionResultType]::ParameterName, 'Print version')
             [CompletionResult]::new('--version', '--version', [CompletionResultType]::ParameterName, 'Print version')
             [CompletionResult]::new('doctor', 'doctor', [CompletionResultType]::ParameterValue, 'Say what is wrong, why, and how to fix it')
-            [CompletionResult]::new('catalogs', 'catalogs', [CompletionResultType]::ParameterValue, 'List the CatalogSources, with the cause when one is not ready')
+            [CompletionResult]::new('catalogs', 'catalogs', [CompletionResultType]::ParameterValue, 'List the catalogs, with the cause when one is not ready')
             [CompletionResult]::new('probe', 'probe', [CompletionResultType]::ParameterValue, 'Try a registry, layer by layer')
             [CompletionResult]::new('validate', 'validate', [CompletionResultType]::ParameterValue, 'Show an operator''s chain link by link, or predict what manifests would do')
-            [CompletionResult]::new('explain', 'explain', [CompletionResultType]::ParameterValue, 'Explain a plan, a Subscription or a code')
+            [CompletionResult]::new('explain', 'explain', [CompletionResultType]::ParameterValue, 'Explain a plan, a Subscription, an extension or a code')
             [CompletionResult]::new('resolve', 'resolve', [CompletionResultType]::ParameterValue, 'Predict what OLM will install next, or the facts that prevent it')
             [CompletionResult]::new('upgrades', 'upgrades', [CompletionResultType]::ParameterValue, 'List each operator''s way to its newest version, and what blocks it')
             [CompletionResult]::new('packages', 'packages', [CompletionResultType]::ParameterValue, 'List what the catalogs offer, or show one package')
@@ -76,7 +76,7 @@ Register-ArgumentCompleter -Native -CommandName 'kubectl-olm' -ScriptBlock {
             [CompletionResult]::new('--output', '--output', [CompletionResultType]::ParameterName, 'Output format')
             [CompletionResult]::new('--fail-on', '--fail-on', [CompletionResultType]::ParameterName, 'The least severity that makes the exit code 1')
             [CompletionResult]::new('--ignore', '--ignore', [CompletionResultType]::ParameterName, 'Leave a finding out of the verdict and the exit code (repeatable)')
-            [CompletionResult]::new('--catalog', '--catalog', [CompletionResultType]::ParameterName, 'Take a catalog''s content from a folder of file-based catalog files. May be repeated')
+            [CompletionResult]::new('--catalog', '--catalog', [CompletionResultType]::ParameterName, 'Take a catalog''s content from a folder of file-based catalog files; NAME=DIR for a ClusterCatalog. May be repeated')
             [CompletionResult]::new('--color', '--color', [CompletionResultType]::ParameterName, 'When to use colour')
             [CompletionResult]::new('-n', '-n', [CompletionResultType]::ParameterName, 'Look at this namespace and whatever acts on it')
             [CompletionResult]::new('--namespace', '--namespace', [CompletionResultType]::ParameterName, 'Look at this namespace and whatever acts on it')
@@ -235,7 +235,7 @@ Register-ArgumentCompleter -Native -CommandName 'kubectl-olm' -ScriptBlock {
             [CompletionResult]::new('--output', '--output', [CompletionResultType]::ParameterName, 'Output format')
             [CompletionResult]::new('--fail-on', '--fail-on', [CompletionResultType]::ParameterName, 'The least severity that makes the exit code 1')
             [CompletionResult]::new('--ignore', '--ignore', [CompletionResultType]::ParameterName, 'Leave a finding out of the verdict and the exit code (repeatable)')
-            [CompletionResult]::new('--catalog', '--catalog', [CompletionResultType]::ParameterName, 'Take a catalog''s content from a folder of file-based catalog files. May be repeated')
+            [CompletionResult]::new('--catalog', '--catalog', [CompletionResultType]::ParameterName, 'Take a catalog''s content from a folder of file-based catalog files; NAME=DIR for a ClusterCatalog. May be repeated')
             [CompletionResult]::new('--color', '--color', [CompletionResultType]::ParameterName, 'When to use colour')
             [CompletionResult]::new('-n', '-n', [CompletionResultType]::ParameterName, 'Look at this namespace and whatever acts on it')
             [CompletionResult]::new('--namespace', '--namespace', [CompletionResultType]::ParameterName, 'Look at this namespace and whatever acts on it')
@@ -277,7 +277,7 @@ Register-ArgumentCompleter -Native -CommandName 'kubectl-olm' -ScriptBlock {
             [CompletionResult]::new('--output', '--output', [CompletionResultType]::ParameterName, 'Output format')
             [CompletionResult]::new('--fail-on', '--fail-on', [CompletionResultType]::ParameterName, 'The least severity that makes the exit code 1')
             [CompletionResult]::new('--ignore', '--ignore', [CompletionResultType]::ParameterName, 'Leave a finding out of the verdict and the exit code (repeatable)')
-            [CompletionResult]::new('--catalog', '--catalog', [CompletionResultType]::ParameterName, 'Take a catalog''s content from a folder of file-based catalog files. May be repeated')
+            [CompletionResult]::new('--catalog', '--catalog', [CompletionResultType]::ParameterName, 'Take a catalog''s content from a folder of file-based catalog files; NAME=DIR for a ClusterCatalog. May be repeated')
             [CompletionResult]::new('--color', '--color', [CompletionResultType]::ParameterName, 'When to use colour')
             [CompletionResult]::new('-n', '-n', [CompletionResultType]::ParameterName, 'Look at this namespace and whatever acts on it')
             [CompletionResult]::new('--namespace', '--namespace', [CompletionResultType]::ParameterName, 'Look at this namespace and whatever acts on it')
@@ -314,7 +314,7 @@ Register-ArgumentCompleter -Native -CommandName 'kubectl-olm' -ScriptBlock {
             break
         }
         'kubectl-olm;resolve' {
-            [CompletionResult]::new('--catalog', '--catalog', [CompletionResultType]::ParameterName, 'Take a catalog''s content from a folder of file-based catalog files. May be repeated')
+            [CompletionResult]::new('--catalog', '--catalog', [CompletionResultType]::ParameterName, 'Take a catalog''s content from a folder of file-based catalog files; NAME=DIR for a ClusterCatalog. May be repeated')
             [CompletionResult]::new('-o', '-o', [CompletionResultType]::ParameterName, 'Output format')
             [CompletionResult]::new('--output', '--output', [CompletionResultType]::ParameterName, 'Output format')
             [CompletionResult]::new('--color', '--color', [CompletionResultType]::ParameterName, 'When to use colour')
@@ -353,7 +353,7 @@ Register-ArgumentCompleter -Native -CommandName 'kubectl-olm' -ScriptBlock {
         }
         'kubectl-olm;upgrades' {
             [CompletionResult]::new('--openshift', '--openshift', [CompletionResultType]::ParameterName, 'List only the operators that block the cluster''s upgrade to this release')
-            [CompletionResult]::new('--catalog', '--catalog', [CompletionResultType]::ParameterName, 'Take a catalog''s content from a folder of file-based catalog files. May be repeated')
+            [CompletionResult]::new('--catalog', '--catalog', [CompletionResultType]::ParameterName, 'Take a catalog''s content from a folder of file-based catalog files; NAME=DIR for a ClusterCatalog. May be repeated')
             [CompletionResult]::new('-o', '-o', [CompletionResultType]::ParameterName, 'Output format')
             [CompletionResult]::new('--output', '--output', [CompletionResultType]::ParameterName, 'Output format')
             [CompletionResult]::new('--color', '--color', [CompletionResultType]::ParameterName, 'When to use colour')
@@ -383,6 +383,7 @@ Register-ArgumentCompleter -Native -CommandName 'kubectl-olm' -ScriptBlock {
             [CompletionResult]::new('--request-timeout', '--request-timeout', [CompletionResultType]::ParameterName, 'The time limit of each request; 0 means none')
             [CompletionResult]::new('--disable-compression', '--disable-compression', [CompletionResultType]::ParameterName, 'Do not ask the server to compress its answers')
             [CompletionResult]::new('--cache-dir', '--cache-dir', [CompletionResultType]::ParameterName, 'Catalog content is cached in its folder `olm` [default: ~/.kube/cache]')
+            [CompletionResult]::new('--olm-v1', '--olm-v1', [CompletionResultType]::ParameterName, 'Say instead whether OLM v1 could install each operator of OLM v0, and why not')
             [CompletionResult]::new('--no-headers', '--no-headers', [CompletionResultType]::ParameterName, 'Leave out the table''s header')
             [CompletionResult]::new('-A', '-A ', [CompletionResultType]::ParameterName, 'Look at the whole cluster')
             [CompletionResult]::new('--all-namespaces', '--all-namespaces', [CompletionResultType]::ParameterName, 'Look at the whole cluster')
@@ -393,8 +394,8 @@ Register-ArgumentCompleter -Native -CommandName 'kubectl-olm' -ScriptBlock {
         }
         'kubectl-olm;packages' {
             [CompletionResult]::new('--dir', '--dir', [CompletionResultType]::ParameterName, 'Read this folder of file-based catalog files, and no cluster')
-            [CompletionResult]::new('--source', '--source', [CompletionResultType]::ParameterName, 'Look only into this CatalogSource. With --dir, the name that the folder is served under')
-            [CompletionResult]::new('--catalog', '--catalog', [CompletionResultType]::ParameterName, 'Take a catalog''s content from a folder of file-based catalog files. May be repeated')
+            [CompletionResult]::new('--source', '--source', [CompletionResultType]::ParameterName, 'Look only into this catalog. With --dir, the name that the folder is served under')
+            [CompletionResult]::new('--catalog', '--catalog', [CompletionResultType]::ParameterName, 'Take a catalog''s content from a folder of file-based catalog files; NAME=DIR for a ClusterCatalog. May be repeated')
             [CompletionResult]::new('--channel', '--channel', [CompletionResultType]::ParameterName, 'With -o manifests, the channel to subscribe to [default: the package''s]')
             [CompletionResult]::new('--target-namespace', '--target-namespace', [CompletionResultType]::ParameterName, 'With -o manifests, the namespaces to watch [default: all, or else its own]')
             [CompletionResult]::new('-o', '-o', [CompletionResultType]::ParameterName, 'Output format')
@@ -426,6 +427,7 @@ Register-ArgumentCompleter -Native -CommandName 'kubectl-olm' -ScriptBlock {
             [CompletionResult]::new('--request-timeout', '--request-timeout', [CompletionResultType]::ParameterName, 'The time limit of each request; 0 means none')
             [CompletionResult]::new('--disable-compression', '--disable-compression', [CompletionResultType]::ParameterName, 'Do not ask the server to compress its answers')
             [CompletionResult]::new('--cache-dir', '--cache-dir', [CompletionResultType]::ParameterName, 'Catalog content is cached in its folder `olm` [default: ~/.kube/cache]')
+            [CompletionResult]::new('--olm-v1', '--olm-v1', [CompletionResultType]::ParameterName, 'Look only into ClusterCatalogs. With --dir, read the folder by OLM v1''s rules')
             [CompletionResult]::new('--no-headers', '--no-headers', [CompletionResultType]::ParameterName, 'Leave out the table''s header')
             [CompletionResult]::new('-A', '-A ', [CompletionResultType]::ParameterName, 'Look at the whole cluster')
             [CompletionResult]::new('--all-namespaces', '--all-namespaces', [CompletionResultType]::ParameterName, 'Look at the whole cluster')
@@ -436,8 +438,8 @@ Register-ArgumentCompleter -Native -CommandName 'kubectl-olm' -ScriptBlock {
         }
         'kubectl-olm;graph' {
             [CompletionResult]::new('--dir', '--dir', [CompletionResultType]::ParameterName, 'Read this folder of file-based catalog files, and no cluster')
-            [CompletionResult]::new('--source', '--source', [CompletionResultType]::ParameterName, 'Look only into this CatalogSource. With --dir, the name that the folder is served under')
-            [CompletionResult]::new('--catalog', '--catalog', [CompletionResultType]::ParameterName, 'Take a catalog''s content from a folder of file-based catalog files. May be repeated')
+            [CompletionResult]::new('--source', '--source', [CompletionResultType]::ParameterName, 'Look only into this catalog. With --dir, the name that the folder is served under')
+            [CompletionResult]::new('--catalog', '--catalog', [CompletionResultType]::ParameterName, 'Take a catalog''s content from a folder of file-based catalog files; NAME=DIR for a ClusterCatalog. May be repeated')
             [CompletionResult]::new('--channel', '--channel', [CompletionResultType]::ParameterName, 'The channel to draw [default: that of a Subscription, or the package''s]')
             [CompletionResult]::new('--installed', '--installed', [CompletionResultType]::ParameterName, 'Mark this version or CSV as installed [default: those of the Subscriptions]')
             [CompletionResult]::new('-o', '-o', [CompletionResultType]::ParameterName, 'Output format')
@@ -469,6 +471,7 @@ Register-ArgumentCompleter -Native -CommandName 'kubectl-olm' -ScriptBlock {
             [CompletionResult]::new('--request-timeout', '--request-timeout', [CompletionResultType]::ParameterName, 'The time limit of each request; 0 means none')
             [CompletionResult]::new('--disable-compression', '--disable-compression', [CompletionResultType]::ParameterName, 'Do not ask the server to compress its answers')
             [CompletionResult]::new('--cache-dir', '--cache-dir', [CompletionResultType]::ParameterName, 'Catalog content is cached in its folder `olm` [default: ~/.kube/cache]')
+            [CompletionResult]::new('--olm-v1', '--olm-v1', [CompletionResultType]::ParameterName, 'Look only into ClusterCatalogs. With --dir, read the folder by OLM v1''s rules')
             [CompletionResult]::new('--full', '--full', [CompletionResultType]::ParameterName, 'Draw every version and edge, however long the channel is')
             [CompletionResult]::new('-A', '-A ', [CompletionResultType]::ParameterName, 'Look at the whole cluster')
             [CompletionResult]::new('--all-namespaces', '--all-namespaces', [CompletionResultType]::ParameterName, 'Look at the whole cluster')

@@ -40,6 +40,7 @@ impl<'a> Shelf<'a> {
         only: Option<&str>,
         only_v1: bool,
     ) -> Result<Self, Miss> {
+        let only_v1 = only_v1 || reader.snapshot.is_dump_of_v1_alone();
         let global = reader.layout.global_namespace.as_str();
         let places = match namespace {
             Some(namespace) => reader.layout.catalog_namespaces(reader.snapshot, namespace),

@@ -12,7 +12,8 @@ use super::version::Version;
 const LONGEST: usize = 512;
 const MOST_ALTERNATIVES: usize = 32;
 const OPERATOR: &str = r"!=|>=|=>|<=|=<|~>|[=><~^]|";
-const NUMBERS: &str = r"v?([0-9xX*]+)(?:\.([0-9xX*]+))?(?:\.([0-9xX*]+))?";
+/// The `|` is a slip in the original, and changes how `1 - 2||3` is read.
+const NUMBERS: &str = r"v?([0-9xX*|]+)(?:\.([0-9xX*|]+))?(?:\.([0-9xX*|]+))?";
 const WORDS: &str = r"[0-9A-Za-z-]+(?:\.[0-9A-Za-z-]+)*";
 
 /// Alternatives, each a list of terms that must all hold.

@@ -153,7 +153,7 @@ impl<'a> Failure<'a> {
     /// The bundles that could satisfy a Subscription.
     pub fn options(&self, subscription: &str) -> Vec<BundleId<'a>> {
         let clause = pattern!(
-            r"([^\s,/]+) requires (?:at least one of )?((?:[^\s,]*/[^\s,]*(?:, | or )?)+)"
+            r"([^\s,/]+) requires (?:at least one of )?((?:[^\s,]*/[^\s,]*(?:, [^\s,]*/[^\s,]*)* or )?[^\s,]*/[^\s,]*)"
         );
         let found = clause.all_groups(self.message).find(|[name, _]| *name == subscription);
         found.map(|[_, list]| bundle_ids(list)).unwrap_or_default()

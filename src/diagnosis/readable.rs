@@ -12,7 +12,7 @@ pub fn scope_is_readable(cx: &Context) -> bool {
 }
 
 fn subscriptions_are_readable(cx: &Context) -> bool {
-    if !cx.snapshot.is_live() && cx.objects.has_olm_v1() && !cx.objects.has_olm_v0() {
+    if cx.snapshot.is_dump_of_v1_alone() {
         let damage = cx.objects.subscriptions.coverage.damage(Coverage::EVERYWHERE);
         if !cx.objects.subscriptions.coverage.is_complete(Coverage::EVERYWHERE) {
             cx.skip("OLM v0", "the dump has none of its objects");

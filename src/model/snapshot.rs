@@ -84,6 +84,11 @@ impl Snapshot {
         time.map_or(SignedDuration::MAX, |time| self.now.duration_since(time))
     }
 
+    /// Whoever collected it was not after OLM v0.
+    pub fn is_dump_of_v1_alone(&self) -> bool {
+        !self.is_live() && self.objects.has_olm_v1() && !self.objects.has_olm_v0()
+    }
+
     /// Whether it holds what an API server answered, as opposed to what someone chose to collect.
     pub fn is_live(&self) -> bool {
         self.is_replay || matches!(self.origin, Origin::Cluster { .. })

@@ -79,8 +79,12 @@ impl Catalogd {
         Ok(client)
     }
 
-    /// The whole catalog as it arrives. Reading blocks, so it belongs on a thread of its own.
-    pub async fn content(&mut self, deadline: &Deadline) -> Result<Box<dyn Read + Send>, Error> {
+    /// Gives the whole catalog to `read` as it arrives, on a thread where that may block.
+    pub async fn content<T: Send + 'static>(
+        &mut self,
+        deadline: &Deadline,
+        read: fn(&mut dyn Read) -> T,
+    ) -> Result<T, Error> {
         let limit = patience(deadline)?;
         let answer = timeout(limit, self.send(Method::GET)).await;
         let (head, body) = answer.map_err(|_| Error::Broken(silence(limit)))??.into_parts();
@@ -97,11 +101,13 @@ impl Catalogd {
             let chunk = chunk.transpose().map_err(|error| io::Error::other(root_cause(&error)))?;
             Ok(chunk.map(|chunk| (chunk, body)))
         });
-        let reader = SyncIoBridge::new(StreamReader::new(Box::pin(chunks)));
-        Ok(match head.headers.get(CONTENT_ENCODING).is_some_and(|encoding| encoding == "gzip") {
-            true => Box::new(flate2::read::MultiGzDecoder::new(reader)),
-            false => Box::new(reader),
-        })
+        let mut body = SyncIoBridge::new(StreamReader::new(Box::pin(chunks)));
+        let is_packed = head.headers.get(CONTENT_ENCODING).is_some_and(|name| name == "gzip");
+        let reading = tokio::task::spawn_blocking(move || match is_packed {
+            true => read(&mut flate2::read::MultiGzDecoder::new(body)),
+            false => read(&mut body),
+        });
+        reading.await.map_err(|error| Error::Broken(error.to_string()))
     }
 
     async fn send(&mut self, method: Method) -> Result<Response<Incoming>, Error> {

@@ -155,14 +155,14 @@ fn without_its_bundles_a_package_still_shows_its_channels() {
 
     let content = kubectl_olm::source::fbc::load_folder(catalog(&app(&[])).path()).unwrap();
     let (key, outline) = (Key::new("olm", "main"), content.packages["app"].outline());
-    let mut snapshot = snapshot_of(key.clone(), content);
+    let mut snapshot = snapshot_of(key.clone(), content, false);
     let registry = snapshot.registries.get_mut(&key).unwrap();
     registry.content = Some(Err("forbidden".into()));
     registry.names = Some(Ok(["app".into()].into()));
     registry.outlines.insert("app".into(), Ok(Some(outline)));
     let reader = Reader::new(&snapshot);
     let listing =
-        json!(packages::search(&Shelf::new(&reader, None, None).unwrap(), "app").unwrap());
+        json!(packages::search(&Shelf::new(&reader, None, None, false).unwrap(), "app").unwrap());
     let channel = &listing["packages"][0]["channels"][0];
     assert_eq!((&channel["head"], &channel["dependencies"]), (&json!("app.v1.0.0"), &Value::Null));
     assert_eq!(

@@ -11,11 +11,15 @@ use kubectl_olm::render::report;
 use crate::recorded::load;
 use crate::world::text;
 
-/// A transcript: the command, what it prints, and its exit code.
 fn run(line: &str) -> String {
+    run_on("examples/broken-cluster.yaml", line)
+}
+
+/// A transcript: the command, what it prints, and its exit code.
+pub fn run_on(dump: &str, line: &str) -> String {
     let output = Command::new(env!("CARGO_BIN_EXE_kubectl-olm"))
         .args(line.split(' '))
-        .args(["--from", "examples/broken-cluster.yaml"])
+        .args(["--from", dump])
         .current_dir(env!("CARGO_MANIFEST_DIR"))
         .env_clear()
         .output()
@@ -95,7 +99,7 @@ fn waiting_ends_with_the_operators_state() {
         ("doctor --wait --fail-fast", "operatorgroup-missing does not clear by itself", 1),
         (
             "doctor absent -n team-a --wait --ignore catalog-image-pull",
-            "Subscription absent to be created",
+            "Gave up waiting for absent to be created",
             1,
         ),
     ] {

@@ -37,7 +37,12 @@ fn every_finding_has_evidence_and_every_fix_keeps_the_rules() {
                 {
                     let kind = Kind::ALL.iter().find(|kind| kind.resource() == pair[1]);
                     assert!(
-                        kind.is_some_and(|kind| ![Kind::Crd, Kind::Namespace].contains(kind)),
+                        kind.is_some_and(|kind| ![
+                            Kind::Crd,
+                            Kind::Namespace,
+                            Kind::ClusterExtension
+                        ]
+                        .contains(kind)),
                         "{command}"
                     );
                     let is_remade_by_olm =

@@ -2,6 +2,7 @@
 #![allow(clippy::unwrap_used, clippy::panic)]
 
 mod commands;
+mod extensions;
 mod fixes;
 mod fixtures;
 mod generated;

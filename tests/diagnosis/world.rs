@@ -5,7 +5,9 @@ use std::sync::Arc;
 
 use jiff::{SignedDuration, Timestamp};
 use kubectl_olm::diagnosis::{Options, Report, diagnose};
-use kubectl_olm::model::{AnyObject, Key, Kind, LogKey, Reader, Snapshot};
+use kubectl_olm::model::{
+    AnyObject, Key, Kind, LogKey, ProbeCall, ProbeRecord, ProbeStep, Reader, Snapshot,
+};
 use kubectl_olm::source::fbc;
 use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
@@ -59,6 +61,9 @@ pub struct World {
     /// By `namespace/pod/container`.
     #[serde(default)]
     logs: BTreeMap<String, String>,
+    /// The ClusterCatalogs for which catalogd answers 404.
+    #[serde(default)]
+    not_found: Vec<String>,
     #[serde(default)]
     pub global_namespace: Option<String>,
     #[serde(skip)]
@@ -72,6 +77,7 @@ impl World {
             now: NOW.parse().unwrap(),
             objects: Vec::new(),
             catalogs: BTreeMap::new(),
+            not_found: Vec::new(),
             logs: BTreeMap::new(),
             global_namespace: None,
             hidden: Vec::new(),
@@ -347,6 +353,13 @@ impl World {
             );
             snapshot.registries.entry(Key::new(namespace, name)).or_default().content =
                 Some(Ok(Arc::new(builder.finish().unwrap())));
+        }
+        for name in &self.not_found {
+            let outcome = Err("it answers 404 Not Found".into());
+            let calls =
+                vec![ProbeCall { step: ProbeStep::Health, took: Default::default(), outcome }];
+            snapshot.registries.entry(Key::new("", name)).or_default().probe =
+                Some(Ok(ProbeRecord { calls }));
         }
         for (place, text) in &self.logs {
             let [namespace, pod, container] = place.split('/').collect::<Vec<_>>()[..] else {

@@ -5,6 +5,7 @@ mod catalog;
 mod choices;
 mod conflicts;
 mod doctor;
+mod extensions;
 mod manifests;
 mod previews;
 mod properties;

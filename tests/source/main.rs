@@ -2,6 +2,7 @@
 #![allow(clippy::unwrap_used, clippy::panic)]
 
 mod cluster;
+mod cluster_catalogs;
 mod dumps;
 mod fuzz;
 mod kubeconfig;

@@ -87,6 +87,10 @@ pub fn preview(
     let is_ours =
         |object: &ObjectRef| manifests.iter().any(|manifest| manifest.reference == *object);
     let ours = cx.extensions().filter(|extension| is_ours(&extension.reference()));
+    for spec in ours.clone().map(|e| &e.spec).filter(|spec| !spec.service_account.name.is_empty()) {
+        let account = format!("ServiceAccount {}/{}", spec.namespace, spec.service_account.name);
+        reader.skip(account, "whether it exists and has the rights to install is not checked");
+    }
     let extensions: Vec<_> =
         ours.map(|extension| ExtensionResolution::of(reader, extension)).collect();
     let is_new = |finding: &Finding| {

@@ -2,7 +2,7 @@
 
 use std::io::Read;
 use std::sync::Arc;
-use std::time::Instant;
+use std::time::{Duration, Instant};
 
 use base64::Engine;
 use base64::prelude::BASE64_STANDARD;
@@ -42,7 +42,7 @@ impl Cluster {
         let cache = self.cache.as_ref().filter(|_| self.settings.registries.enabled);
         let entry = cache.zip(catalog.and_then(Cache::key_of_cluster_catalog));
         if let Some((cache, name)) = entry.as_ref().filter(|_| wants_content && !is_probed) {
-            let content = cache.load(name).and_then(|file| parse(&file[..]).ok());
+            let content = cache.load(name).and_then(|file| parse(&mut &file[..]).ok());
             registry.content = content.map(|content| Ok(Arc::new(content)));
         }
         let must_read = wants_content && registry.content.is_none();
@@ -85,7 +85,11 @@ impl Cluster {
             let replica = Replica { cluster: &api.client, pod, port: route.port, ca };
             let mut calls = Vec::new();
             let client = Catalogd::open(&replica, &url, &api.deadline, &mut calls).await;
-            api.trace(|| format!("catalogd {} for {}: {calls:?}", replica.pod, url.path));
+            api.trace(|| {
+                let outcome = client.as_ref().map_or_else(ToString::to_string, |_| "200 OK".into());
+                let took: Duration = calls.iter().map(|call| call.took).sum();
+                format!("HEAD {} at pod {}: {outcome}, after {took:.0?}", url.path, replica.pod)
+            });
             (client, calls)
         });
         // A replica that could not be tried may be the leader.
@@ -122,12 +126,8 @@ impl Cluster {
         let client = client.as_mut().map_err(|error| mask(error.to_string()))?;
         let (deadline, started) = (&self.objects.api.deadline, Instant::now());
         self.say(&format!("reading catalog {key}"));
-        let content = async {
-            let body = client.content(deadline).await.map_err(|error| error.to_string())?;
-            let reading = tokio::task::spawn_blocking(move || parse(body));
-            reading.await.map_err(|error| error.to_string())?
-        };
-        let content = content.await.map_err(mask);
+        let content = client.content(deadline, parse).await.map_err(|error| error.to_string());
+        let content = content.flatten().map_err(mask);
         deadline.allow_for_stream(started.elapsed());
         let described = |content: &Catalog| describe_packages(content.packages.keys());
         let outcome = content.as_ref().map(described).map_err(String::clone);
@@ -136,7 +136,7 @@ impl Cluster {
     }
 }
 
-fn parse(body: impl Read) -> Fetched<Catalog> {
+fn parse(body: &mut dyn Read) -> Fetched<Catalog> {
     let mut body = body.take(limits::SERVED_BYTES);
     let mut builder = fbc::Builder::default();
     builder.add("api/v1/all", &mut body);

@@ -1,5 +1,6 @@
 //! Servers and objects that the tests and the benchmarks set up.
 
+pub mod catalogd;
 pub mod control_plane;
 pub mod files;
 pub mod objects;

@@ -5,7 +5,7 @@ use serde_json::json;
 use super::fault::after_resolution;
 use super::{Case, Fault};
 use crate::diagnosis::checks::plan::unpack::FAILED as UNPACK_FAILED;
-use crate::diagnosis::pod::Trouble;
+use crate::diagnosis::pod::{Cause, PullError, Trouble};
 use crate::diagnosis::{Check, Code, Context, Finding, Fix, Severity};
 use crate::model::Object;
 use crate::resolver::extension::Miss;
@@ -39,10 +39,7 @@ fn unsupported<'a>(cx: &Context<'a>, case: &Case<'a>) -> Finding {
         let ask = Fix::advice("Ask the publisher for a version that OLM v1 supports.");
         return finding.fixes(case.hold(cx)).fix(ask);
     }
-    let by_v0 = Fix::advice(format!(
-        "Install it with OLM v0; `{} olm packages {package} -o manifests` prints the Subscription.",
-        cx.shell.program
-    ));
+    let by_v0 = Fix::advice(format!("Install {package} with a Subscription of OLM v0."));
     finding.fixes(older_version(cx, case)).fix(by_v0)
 }
 
@@ -67,8 +64,12 @@ fn unpack<'a>(cx: &Context<'a>, case: &Case<'a>) -> Finding {
     let trouble =
         Trouble::of_pull_by("operator-controller", cx, &extension.reference(), image, cause);
     let summary = format!("Extension {} cannot pull the image of {name}", extension.name());
+    // An image that does not exist is not waited for; any other failure may pass.
+    let is_gone = matches!(&trouble.cause, Cause::Pull(pull) if pull.error == PullError::NotFound);
+    let mut fixes = trouble.advice(cx);
+    let place = if is_gone { 0 } else { fixes.len() };
+    fixes.splice(place..place, case.hold(cx));
     Finding::new(&UNPACK_FAILED, extension.reference(), summary)
-        .fixes(trouble.advice(cx))
-        .fixes(case.hold(cx))
+        .fixes(fixes)
         .evidence(trouble.evidence)
 }

@@ -13,6 +13,8 @@ pub struct Case<'a> {
     pub fault: Option<Fault>,
     /// What catalog content shows, if it was needed and is in sight.
     pub miss: Option<Miss<'a>>,
+    /// The content has a bundle for it, although the controller finds none.
+    pub is_contradicted: bool,
     /// The controller's complaint about the present spec.
     pub said: Option<&'a Condition>,
 }
@@ -31,12 +33,22 @@ impl<'a> Case<'a> {
             None => is_open.then(|| problem.foresee(cx)),
             Some(invalid) => Some(Err(invalid)).filter(|_| !extension.is_settled()),
         };
-        let is_cured = is_what_if && matches!(foreseen, Some(Ok(_)));
+        let resolves = matches!(foreseen, Some(Ok(_)));
+        let is_cured = is_what_if && resolves;
         let told = told
             .filter(|fault| !(is_cured && (fault.lies_in_content() || *fault == Fault::Catalog)));
         let miss = foreseen.and_then(Result::err).filter(|miss| Fault::foreseen(miss).is_some());
         let fault = miss.as_ref().and_then(Fault::foreseen).or(told);
-        Self { extension, problem, fault, miss, said: said.filter(|_| told.is_some()) }
+        let is_contradicted =
+            resolves && matches!(fault, Some(Fault::NoBundle | Fault::NoPath | Fault::Tie));
+        Self {
+            extension,
+            problem,
+            fault,
+            miss,
+            is_contradicted,
+            said: said.filter(|_| told.is_some()),
+        }
     }
 
     pub fn message(&self) -> &'a str {
@@ -105,8 +117,12 @@ impl<'a> Case<'a> {
             Ok(pick) => pinned.has(pick.bundle),
             Err(miss) => matches!(miss, Miss::Unknown(_)),
         };
+        let undo = match &*self.problem.filter.version {
+            "" => "remove the version again".into(),
+            range => format!("set the version back to {range}"),
+        };
         let description = format!(
-            "Hold it at the installed {version}. It then gets no upgrade until you widen the version again."
+            "Hold it at the installed {version}. It then gets no upgrade until you {undo}."
         );
         (stays && self.problem.filter.version != *version)
             .then(|| Fix::safe(description, [self.patch(cx, json!({ "version": version }))]))

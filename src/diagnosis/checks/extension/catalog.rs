@@ -9,7 +9,7 @@ use crate::diagnosis::pod::Trouble;
 use crate::diagnosis::{Check, Code, Context, Finding, Fix, Severity, Subject, Verdict};
 use crate::model::text::list;
 use crate::model::{ClusterCatalog, ClusterExtension, Condition, Controller, Object, ProbeStep};
-use crate::resolver::extension::{Miss, Problem};
+use crate::resolver::extension::{Miss, Pick, Problem};
 
 static UNPACK_FAILED: Code = Code {
     name: "clustercatalog-unpack-failed",
@@ -55,7 +55,9 @@ fn check<'a>(cx: &Context<'a>, catalog: &'a ClusterCatalog) -> Option<Finding> {
         (name == catalog.name()).then_some((*extension, cause))
     });
     let ping = catalog.is_serving().then(|| cx.ping(&catalog.key())).flatten();
-    let refusal = ping.and_then(|ping| ping.failure());
+    // A download can fail for reasons of our own, such as the time limit.
+    let refusal =
+        ping.and_then(|ping| ping.failure()).filter(|(step, _)| *step != ProbeStep::ListPackages);
     let is_out =
         !catalog.is_serving() || refusal.is_some() || (ping.is_none() && complaint.is_some());
     let about = |code, what: &str| {
@@ -183,7 +185,9 @@ fn with_way_out<'a>(
         // Other broken catalogs have findings and fixes of their own.
         problem.catalogs.retain(|other| other.name() != catalog.name() && cx.is_readable(other));
         let (hops, miss) = problem.hops(cx);
-        all_resolve &= miss.is_none();
+        // Below its priority, another publisher's bundle could take the place of the intended one.
+        let is_outranked = |pick: Pick| pick.catalog.spec.priority < catalog.spec.priority;
+        all_resolve &= miss.is_none() && !problem.solve(cx).is_ok_and(is_outranked);
         let may_move = !hops.is_empty() || matches!(miss, Some(Miss::Unknown(_)));
         upgraded.extend((may_move && extension.installed().is_some()).then(|| extension.name()));
     }
@@ -194,7 +198,7 @@ fn with_way_out<'a>(
             "The extensions that it holds up can do without it. Switch it off until it is mended."
         }
         false => {
-            "Switch it off until it is mended, so that extensions from other catalogs can go on."
+            "Switch it off until it is mended, so that extensions from other catalogs can go on. Those that came from it may then move to another."
         }
     };
     let fix = match &upgraded[..] {

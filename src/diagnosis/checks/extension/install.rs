@@ -4,7 +4,7 @@ use super::fault::after_resolution;
 use super::{Case, Fault};
 use crate::diagnosis::{Check, Code, Context, Finding, Fix, Severity};
 use crate::model::text::list;
-use crate::model::{Namespace, Object};
+use crate::model::{ClusterExtension, Namespace, Object};
 use crate::pattern;
 
 static CRD_UNSAFE: Code = Code {
@@ -37,9 +37,14 @@ static FAILED: Code = Code {
 
 pub const CHECK: Check = Check { codes: &[&CRD_UNSAFE, &FAILED], run };
 
+const TAKES_OVER: &str = "would take over objects that belong to someone else";
+const ONE_OWNER: &str = "Let only one of them manage the operator. OLM v1 takes over no existing object, \
+    and deleting a CRD to make room deletes all its objects.";
+
 fn run(cx: &Context) -> Vec<Finding> {
     let mut findings = super::each(cx, Fault::CrdUnsafe, unsafe_crd);
     findings.extend(super::each(cx, Fault::Install, failed));
+    findings.extend(cx.extensions().filter_map(|extension| foreseen_clash(cx, extension)));
     findings
 }
 
@@ -91,10 +96,9 @@ fn failed<'a>(cx: &Context<'a>, case: &Case<'a>) -> Finding {
     } else if pattern!(r"already exists|cannot be managed by|invalid ownership|[Cc]ollision")
         .is_match(message)
     {
-        let advice = "Let only one of them manage the operator. OLM v1 takes over no existing object, and deleting a CRD to make room deletes all its objects.";
-        finding("would take over objects that belong to someone else")
-            .note("Owner", rivals(cx, case))
-            .fix(Fix::advice(advice))
+        finding(TAKES_OVER)
+            .note("Owner", rivals(cx, case.extension).unwrap_or_default())
+            .fix(Fix::advice(ONE_OWNER))
     } else {
         finding("cannot be applied")
             .fix(Fix::advice("Change what the message objects to; the controller keeps trying."))
@@ -102,16 +106,39 @@ fn failed<'a>(cx: &Context<'a>, case: &Case<'a>) -> Finding {
     finding.fixes(after_resolution(message).and_then(|_| case.hold(cx)))
 }
 
-/// Whoever else installs the same package, if anyone is in sight.
-fn rivals(cx: &Context, case: &Case) -> String {
-    let package = &case.problem.filter.package;
-    let subscriptions = cx.objects.subscriptions.seen().filter(|s| s.spec.package == *package);
+/// The controller has yet to see it, and its package is installed already.
+fn foreseen_clash(cx: &Context, extension: &ClusterExtension) -> Option<Finding> {
+    let is_new = extension.progress().is_none() && extension.installed().is_none();
+    let rivals = rivals(cx, extension).filter(|_| is_new)?;
+    let finding = Finding::new(
+        &FAILED,
+        extension.reference(),
+        format!("Extension {} {TAKES_OVER}", extension.name()),
+    );
+    Some(
+        finding
+            .note("Owner", rivals)
+            .fix(Fix::advice(ONE_OWNER))
+            .affects([extension])
+            .likely()
+            .first_on_object(),
+    )
+}
+
+/// Whoever else has installed the same package.
+fn rivals(cx: &Context, extension: &ClusterExtension) -> Option<String> {
+    let package = &extension.filter().package;
+    let subscriptions = cx
+        .objects
+        .subscriptions
+        .seen()
+        .filter(|s| s.spec.package == *package && cx.is_installed(s));
     let extensions = cx.objects.extensions.seen().filter(|other| {
         other.filter().package == *package
-            && other.name() != case.extension.name()
+            && other.name() != extension.name()
             && other.installed().is_some()
     });
     let all: Vec<_> =
         subscriptions.map(Object::reference).chain(extensions.map(Object::reference)).collect();
-    if all.is_empty() { String::new() } else { format!("{package} is installed by {}", list(all)) }
+    (!all.is_empty()).then(|| format!("{package} is installed by {}", list(all)))
 }

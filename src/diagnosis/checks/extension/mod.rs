@@ -42,7 +42,13 @@ fn each(
     let cases = cx.extensions().map(|extension| Case::of(cx, extension));
     let finish = |case: Case| {
         let home = Subject::Namespace(case.extension.spec.namespace.clone());
-        let finding = check(cx, &case).affects([case.extension]).unless([home]).first_on_object();
+        let mut finding = check(cx, &case);
+        if case.is_contradicted {
+            let doubt = "its catalogs do have a bundle for it, so the controller's copy of them is old or damaged";
+            let catalogs = case.problem.catalogs.iter().map(|catalog| Subject::of(*catalog));
+            finding = finding.note("But", doubt).likely().unless(catalogs);
+        }
+        let finding = finding.affects([case.extension]).unless([home]).first_on_object();
         match case.extension.installed() {
             Some(bundle) => finding.note("Installed", format!("{} stays in place", bundle.name)),
             None => finding,

@@ -33,7 +33,7 @@ fn check<'a>(cx: &Context<'a>, case: &Case<'a>) -> Finding {
         Some(Miss::NoBundle(Filter::Version, stock)) => {
             other_version(cx, case, stock, finding("asks for a version that is not on offer"))
         }
-        Some(_) => other_catalog(cx, case, finding("finds its package in no catalog")),
+        Some(_) => other_catalog(cx, case, finding("finds its package in none of its catalogs")),
         None => finding("matches no bundle").fix(case.browse(
             cx,
             "Compare its package, channels, version and selector with what the catalogs offer.",

@@ -5,7 +5,9 @@ use std::collections::BTreeSet;
 use serde_json::json;
 
 use crate::diagnosis::{Check, Code, Context, Finding, Fix, Severity, Subject};
-use crate::model::{ApiService, Crd, Key, Kind, Meta, Need, Object, ObjectRef, Service, Webhook};
+use crate::model::{
+    ApiService, ClusterExtension, Crd, Key, Kind, Meta, Need, Object, ObjectRef, Service, Webhook,
+};
 
 static LEFTOVER: Code = Code {
     name: "leftover-webhook",
@@ -47,8 +49,15 @@ fn is_abandoned(cx: &Context, meta: &Meta, service: &Key) -> bool {
     cx.scope().is_none_or(|scope| scope == service.namespace)
         && is_operators
         && !has_owner
+        && !has_extension(cx, meta)
         && !is_installing
         && cx.get::<Service>(&service.namespace, &service.name).is_absent()
+}
+
+/// OLM v1 restores whatever is missing of an extension.
+fn has_extension(cx: &Context, meta: &Meta) -> bool {
+    let owner = meta.labels.get(ClusterExtension::OWNER_LABEL);
+    owner.is_some_and(|name| !cx.objects.extensions.get("", name).is_absent())
 }
 
 fn leftover(object: ObjectRef, service: &Key, effect: &str) -> Finding {
@@ -93,6 +102,9 @@ fn aggregated(cx: &Context, api: &ApiService) -> Option<Finding> {
 }
 
 fn conversions(cx: &Context) -> Vec<Finding> {
+    if cx.snapshot.is_dump_of_v1_alone() {
+        return Vec::new();
+    }
     let owned: BTreeSet<&str> = cx
         .objects
         .csvs
@@ -100,8 +112,11 @@ fn conversions(cx: &Context) -> Vec<Finding> {
         .flat_map(|csv| &csv.spec.crds.owned)
         .map(|crd| crd.name.as_str())
         .collect();
-    let unowned =
-        cx.seen::<Crd>("").filter(|crd| crd.metadata.is_from_olm() && !owned.contains(crd.name()));
+    let unowned = cx.seen::<Crd>("").filter(|crd| {
+        crd.metadata.is_from_olm()
+            && !owned.contains(crd.name())
+            && !has_extension(cx, &crd.metadata)
+    });
     let check = |crd: &Crd| {
         if crd.spec.versions.is_empty() {
             // The list has only its metadata.

@@ -5,7 +5,7 @@ use crate::diagnosis::checks::Case;
 use crate::diagnosis::views::{Status, timeline};
 use crate::diagnosis::{Context, Finding, Report};
 use crate::model::text::list;
-use crate::model::{ClusterExtension, Deployment, Kind, Object};
+use crate::model::{ClusterExtension, Conditions, Deployment, Kind, Object};
 use crate::resolver::extension::{Filter, Miss};
 
 pub fn links<'a>(cx: &Context<'a>, extension: &'a ClusterExtension, report: &Report) -> Vec<Link> {
@@ -91,10 +91,12 @@ pub fn history(cx: &Context, extension: &ClusterExtension) -> History {
     let conditions = &extension.status.conditions;
     let telling =
         conditions.0.iter().filter(|c| c.status == "True" || !c.kind.ends_with("Deprecated"));
-    let described = telling.map(|condition| match extension.progress() {
+    let described = telling.clone().map(|condition| match extension.progress() {
         Some(_) => condition.to_string(),
         None => format!("{condition} (about an earlier spec)"),
     });
-    let timeline = timeline::in_order(timeline::of(cx, extension, conditions));
+    // Progressing stays True whatever it says, so its time is not that of its message.
+    let dated = Conditions(telling.filter(|c| c.kind != "Progressing").cloned().collect());
+    let timeline = timeline::in_order(timeline::of(cx, extension, &dated));
     History { conditions: described.collect(), timeline }
 }

@@ -27,7 +27,7 @@ pub fn walk(
     let cause = findings.first().map_or("it is not served", |finding| &finding.summary);
     let unpacked = match catalog.digest() {
         _ if catalog.is_disabled() => (Status::NotVisible, "it is set to Unavailable"),
-        Some(digest) if catalog.is_serving() => (Status::Sound, digest),
+        digest if catalog.is_serving() => (Status::Sound, digest.unwrap_or("it is unpacked")),
         _ => (verdict, cause),
     };
     let replicas = match url.as_ref().map(|url| cx.snapshot.catalogd_routes(url)) {

@@ -185,11 +185,10 @@ fn outlook(page: &mut Page, picture: &Picture, installed: &Installed) {
         (false, true) => (Tone::Warning, format!("Nothing in this channel upgrades {start}.")),
         (false, false) => (Tone::Warning, format!("{upgrades}, short of the head: {route}")),
     };
-    let text = match installed.range.as_ref().filter(|_| !installed.reaches_head) {
-        Some(range) => format!("Within its version range {range}: {text}"),
-        None => text,
-    };
     page.marked(0, tone, Tone::Plain, &text);
+    if let Some(range) = installed.range.as_ref().filter(|_| !installed.reaches_head) {
+        page.paragraph(2, Tone::Plain, &format!("That is inside its version range, {range}."));
+    }
     if !installed.following_another.is_empty() {
         let who = list(&installed.following_another);
         page.paragraph(
