@@ -26,6 +26,7 @@ fn capture(stage: &Stage, flags: &[&str]) -> Files {
     let members = archive.entries().unwrap().map(Result::unwrap).map(|mut member| {
         let mut content = Vec::new();
         member.read_to_end(&mut content).unwrap();
+        assert_eq!(member.header().as_old().linkflag, *b"0", "a regular file must say so");
         (member.path().unwrap().display().to_string(), content)
     });
     members.collect()

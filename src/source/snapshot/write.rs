@@ -61,6 +61,8 @@ impl Destination {
         let mut archive = tar::Builder::new(packer);
         let mut add = |path: &str, content: String| {
             let mut header = tar::Header::new_gnu();
+            // Without a type, Python takes a long name that is cut at a slash for a folder's, and stops.
+            header.set_entry_type(tar::EntryType::Regular);
             header.set_size(content.len() as u64);
             header.set_mode(0o644);
             header.set_mtime(snapshot.now.as_second().try_into().unwrap_or_default());
