@@ -54,7 +54,8 @@ pub fn extension_outlook(
         None if !hops.is_empty() => (Standing::Upgrading, None),
         None if !is_short => (Standing::UpToDate, None),
         None if is_pinned() => {
-            (Standing::Pinned, Some(format!("Its version is {}", problem.filter.version)))
+            let range = &problem.filter.version;
+            (Standing::Pinned, Some(format!("Its version range, {range}, leaves out the head")))
         }
         None => (
             Standing::NoPath,

@@ -179,16 +179,19 @@ fn outlook(page: &mut Page, picture: &Picture, installed: &Installed) {
         _ => format!("{start} → {}", stops.join(" → ")),
     };
     let upgrades = count(stops.len(), "upgrade");
+    let inside = installed.range.as_ref().map(|range| format!(" inside the range {range}"));
+    let inside = inside.unwrap_or_default();
     let (tone, text) = match (installed.reaches_head, stops.is_empty()) {
         (true, true) => (Tone::Good, format!("{start} is the head.")),
         (true, false) => (Tone::Good, format!("{upgrades} to the head: {route}")),
-        (false, true) => (Tone::Warning, format!("Nothing in this channel upgrades {start}.")),
-        (false, false) => (Tone::Warning, format!("{upgrades}, short of the head: {route}")),
+        (false, true) => {
+            (Tone::Warning, format!("Nothing in this channel upgrades {start}{inside}."))
+        }
+        (false, false) => {
+            (Tone::Warning, format!("{upgrades}{inside}, short of the head: {route}"))
+        }
     };
     page.marked(0, tone, Tone::Plain, &text);
-    if let Some(range) = installed.range.as_ref().filter(|_| !installed.reaches_head) {
-        page.paragraph(2, Tone::Plain, &format!("That is inside its version range, {range}."));
-    }
     if !installed.following_another.is_empty() {
         let who = list(&installed.following_another);
         page.paragraph(
