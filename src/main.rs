@@ -1,4 +1,4 @@
-#[cfg(target_env = "musl")]
+// Catalogs and dumps are many small strings, for which the system's allocators are slow, musl's most.
 #[global_allocator]
 static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
 

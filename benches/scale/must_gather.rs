@@ -69,7 +69,12 @@ fn generate(root: &Path) {
         all.extend(workloads(&mut rng, &namespace));
     }
     all.extend((0..200).map(|n| {
-        let spec = json!({"spec": {"description": lines(&mut rng, 50_000)}});
+        let field = |n| {
+            (format!("field{n}"), json!({"type": "string", "description": lines(&mut rng, 300)}))
+        };
+        let schema = json!({"type": "object", "properties": Value::from_iter((0..130).map(field))});
+        let spec =
+            json!({"spec": {"versions": [{"name": "v1", "schema": {"openAPIV3Schema": schema}}]}});
         object(
             "apiextensions.k8s.io/v1",
             "CustomResourceDefinition",

@@ -129,6 +129,11 @@ api_structs! {
     }
 }
 
+impl Crd {
+    /// As [`super::Csv::BULK`].
+    pub const BULK: &[&str] = &["openAPIV3Schema"];
+}
+
 impl Namespace {
     pub fn is_terminating(&self) -> bool {
         self.is_being_deleted() || self.status.phase == "Terminating"

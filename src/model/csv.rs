@@ -100,6 +100,14 @@ api_structs! {
 
 impl Csv {
     pub const COPIED_LABEL: &str = "olm.copiedFrom";
+    /// Most of its size. A dump is read without these keys, so nothing under them can be a field.
+    pub const BULK: &[&str] = &[
+        "clusterPermissions",
+        "permissions",
+        "relatedImages",
+        "specDescriptors",
+        "statusDescriptors",
+    ];
     const HISTORY_LIMIT: usize = 20;
 
     pub fn is_copy(&self) -> bool {

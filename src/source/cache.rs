@@ -3,7 +3,7 @@
 //! A cache only saves time, so every failure here is a miss and none is an error.
 
 use std::fs::{self, File};
-use std::io::{self, Write};
+use std::io::{self, Read, Write};
 use std::path::PathBuf;
 use std::time::SystemTime;
 
@@ -48,15 +48,16 @@ impl Cache {
 
     pub fn load(&self, key: &str) -> Option<Vec<u8>> {
         let path = self.folder.join(key);
-        let file = fs::read(&path).ok()?;
-        let (expected, content) = file.split_first_chunk::<CHECKSUM_BYTES>()?;
-        if *expected != checksum(key, content) {
+        let (mut file, mut expected, mut content) =
+            (File::open(&path).ok()?, [0; CHECKSUM_BYTES], Vec::new());
+        file.read_exact(&mut expected).and_then(|()| file.read_to_end(&mut content)).ok()?;
+        if expected != checksum(key, &content) {
             return None;
         }
         // Eviction goes by this time.
         let _ =
             File::options().write(true).open(path).and_then(|f| f.set_modified(SystemTime::now()));
-        Some(content.into())
+        Some(content)
     }
 
     pub fn store(&self, key: &str, content: &[u8]) {

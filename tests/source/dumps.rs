@@ -107,6 +107,21 @@ fn the_later_of_two_versions_stays() {
 }
 
 #[test]
+fn the_bulk_of_a_csv_is_parsed_only_if_the_rest_needs_it() {
+    let path = "namespaces/team/operators.coreos.com/clusterserviceversions/queue.yaml";
+    for (bulk, version) in [("{ never closed", "1.2.3"), ("&shared 1.2.3", "*shared")] {
+        let csv = format!(
+            "apiVersion: operators.coreos.com/v1alpha1\nkind: ClusterServiceVersion\n\
+             metadata: {{name: queue, namespace: team}}\n\
+             spec:\n  relatedImages:\n  - {bulk}\n  version: {version}\n"
+        );
+        let snapshot = read_files(&[(path.into(), csv.into())].into(), []);
+        assert_eq!(snapshot.objects.csvs.seen().next().unwrap().spec.version, "1.2.3");
+        assert_eq!(snapshot.skipped, []);
+    }
+}
+
+#[test]
 fn every_container_gives_the_same_snapshot() {
     let expected = content(&read_files(&full_dump(), needs()));
     let files = files::under("must-gather.local.1/quay-io-image", full_dump());

@@ -7,9 +7,9 @@ use rayon::prelude::*;
 use serde_json::Value;
 
 use super::place::{Collector, Shelf};
-use super::{capture, clock, yaml_list};
+use super::{bulk, capture, clock, yaml_list};
 use crate::model::text::mask;
-use crate::model::{AnyObject, Coverage, Kind, LogKey, Skipped, Snapshot, Unreadable};
+use crate::model::{AnyObject, Coverage, Crd, Csv, Kind, LogKey, Skipped, Snapshot, Unreadable};
 use crate::source::text;
 
 /// A kind and a namespace, or [`Coverage::EVERYWHERE`].
@@ -40,6 +40,17 @@ struct Item {
 
 impl Harvest {
     pub fn of_file(path: &str, shelf: Option<&Shelf>, bytes: &[u8]) -> Self {
+        let bulk = match shelf.map(|shelf| shelf.kind) {
+            Some(Kind::Crd) => Crd::BULK,
+            Some(Kind::Csv) => Csv::BULK,
+            _ => return Self::parse(path, shelf, bytes),
+        };
+        // The bulk may hold an anchor that the rest refers to, and an error needs its true line.
+        let lean = Self::parse(path, shelf, &bulk::cut(bytes, bulk));
+        if lean.skipped.is_empty() { lean } else { Self::parse(path, shelf, bytes) }
+    }
+
+    fn parse(path: &str, shelf: Option<&Shelf>, bytes: &[u8]) -> Self {
         let mut harvest = Self::default();
         let decoded = text::decode(bytes);
         let (text, logs) = capture::take_apart(&decoded);

@@ -1,6 +1,7 @@
 //! A dump in place of a cluster: folders, archives and files, in the layouts that collectors write.
 
 mod answer;
+mod bulk;
 mod capture;
 mod clock;
 mod facts;
