@@ -10,11 +10,7 @@ use crate::files::{IGNORED, TEXTS};
 use crate::support::*;
 
 fn opm() -> Option<PathBuf> {
-    let opm = std::env::var_os("KUBECTL_OLM_OPM").map(PathBuf::from);
-    if opm.is_none() {
-        eprintln!("not compared with opm: set KUBECTL_OLM_OPM to the program");
-    }
-    opm
+    crate::common::path_from("KUBECTL_OLM_OPM", "a comparison with opm")
 }
 
 fn assert_same_verdict(opm: &Path, root: &Path, what: &str) {

@@ -1,8 +1,10 @@
 //! `lint`, `packages` and `graph`.
-#![allow(clippy::unwrap_used, clippy::print_stderr)]
+#![allow(clippy::unwrap_used, clippy::expect_used)]
 
 mod against;
 mod beside_opm;
+#[path = "../common/mod.rs"]
+mod common;
 mod files;
 mod graph;
 mod packages;

@@ -117,7 +117,8 @@ fn properties_added() {
     let api = || json!({"group": "example.com", "version": "v1", "kind": "App"});
     let needs = |range: &str| json!({"packageName": "app", "versionRange": range});
     let metadata = || ("olm.csv.metadata", json!({"annotations": {"certified": "true"}}));
-    let cases: &[(&[(&str, Value)], &[&str])] = &[
+    type Properties<'a> = &'a [(&'a str, Value)];
+    let cases: &[(Properties, &[&str])] = &[
         (&[metadata()], &[]),
         (&[metadata(), metadata()], &["unservable:4"]),
         (

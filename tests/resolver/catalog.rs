@@ -13,10 +13,10 @@ fn holds(range: &str, version: &str) -> Option<bool> {
 
 #[test]
 fn ranges_agree_with_blang_semver() {
-    let Some(shared) = std::env::var_os("KUBECTL_OLM_SHARED") else {
-        return eprintln!("left out: KUBECTL_OLM_SHARED names no folder with oracle/ranges.jsonl");
+    let Some(shared) = crate::common::path_from("KUBECTL_OLM_SHARED", "the recorded ranges") else {
+        return;
     };
-    let path = std::path::Path::new(&shared).join("oracle/ranges.jsonl");
+    let path = shared.join("oracle/ranges.jsonl");
     let vectors = std::fs::read_to_string(path).unwrap();
     assert!(!vectors.is_empty());
     for line in vectors.lines() {

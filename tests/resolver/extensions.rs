@@ -257,12 +257,9 @@ fn no_text_panics_the_parser_of_ranges() {
 
 #[test]
 fn agrees_with_operator_controller() {
-    let Some(program) = std::env::var_os("KUBECTL_OLM_V1_RESOLVER") else {
-        writeln!(
-            std::io::stderr(),
-            "left out: the comparison with OLM v1, because KUBECTL_OLM_V1_RESOLVER is not set"
-        )
-        .unwrap();
+    let Some(program) =
+        crate::common::path_from("KUBECTL_OLM_V1_RESOLVER", "the comparison with OLM v1")
+    else {
         return;
     };
     let (problems, ranges) = (problems(5000), ranges(20_000));

@@ -1,6 +1,8 @@
 //! Servers and objects that the tests and the benchmarks set up.
 
 pub mod catalogd;
+#[path = "../../common/mod.rs"]
+mod common;
 pub mod control_plane;
 pub mod files;
 pub mod objects;
@@ -8,19 +10,9 @@ pub mod plugin;
 pub mod registry;
 pub mod stage;
 
-use std::io::Write;
 use std::net::TcpListener;
-use std::path::PathBuf;
 
-/// The path in an environment variable. Without it, says what is left out.
-pub fn path_from(variable: &str, left_out: &str) -> Option<PathBuf> {
-    let path = std::env::var_os(variable).map(PathBuf::from);
-    if path.is_none() {
-        // Straight to stderr, past the test runner's capture.
-        writeln!(std::io::stderr(), "left out: {left_out}, because {variable} is not set").unwrap();
-    }
-    path
-}
+pub use common::path_from;
 
 pub fn free_port() -> u16 {
     TcpListener::bind("127.0.0.1:0").unwrap().local_addr().unwrap().port()
