@@ -148,7 +148,9 @@ impl Meta {
     /// Whether OLM created the object or counts it as part of an operator.
     pub fn is_from_olm(&self) -> bool {
         let is_mark = |key: &String| {
-            key.starts_with("olm.")
+            // OLM v1's own manifests carry other keys of its domain.
+            (key.starts_with("olm.") && !key.starts_with("olm.operatorframework.io/"))
+                || key == super::ClusterExtension::OWNER_LABEL
                 || key.starts_with("operators.coreos.com/")
                 || key.starts_with("operatorframework.io/installed-alongside")
         };

@@ -1,12 +1,18 @@
 //! The live source against a real kube-apiserver and etcd. They take long to start, so one test
 //! shares them among its parts.
 
+use std::pin::pin;
+use std::sync::Arc;
+use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 use std::time::Duration;
 
+use futures::future::select;
 use kubectl_olm::model::{Kind, Need, ObjectRef};
 use kubectl_olm::source::live::{self, Connection, Settings};
 use kubectl_olm::source::{Scope, text};
 use serde_json::{Value, json};
+use tokio::io::{AsyncReadExt, copy};
+use tokio::net::TcpStream;
 
 use crate::support::control_plane::{ControlPlane, VARIABLE};
 use crate::support::objects::{self, broken, object, with};
@@ -26,6 +32,7 @@ fn against_a_real_api_server() {
     plane.create(broken());
 
     credentials_and_trust_follow_kubectl(&plane);
+    reads_share_one_connection_and_outlive_it(&plane);
     lists_are_paged_filtered_and_fetched_on_need(&plane);
     the_documented_role_is_enough(&plane);
     few_permissions_claim_nothing_missing(&plane);
@@ -85,6 +92,34 @@ fn credentials_and_trust_follow_kubectl(plane: &ControlPlane) {
     doctor(&[CA, "--tls-server-name", "other.example.com"]).assert_refused("certificate");
     doctor(&[CA, "--token", "expired"]).assert_refused("log in again");
     assert_eq!(doctor(&[CA, "--as", "nobody"]).verdict(), "unknown");
+}
+
+fn reads_share_one_connection_and_outlive_it(plane: &ControlPlane) {
+    let connections_when_first_is_cut_after = |bytes: u64| {
+        let server = plane.url.trim_start_matches("https://").to_owned();
+        let count = Arc::new(AtomicUsize::new(0));
+        let counted = count.clone();
+        let port = support::listen(async move |listener| {
+            while let Ok((mut client, _)) = listener.accept().await {
+                let most = if counted.fetch_add(1, Relaxed) == 0 { bytes } else { u64::MAX };
+                let (from, mut to) = TcpStream::connect(&server).await.unwrap().into_split();
+                tokio::spawn(async move {
+                    let ((mut asked, mut answered), mut from) = (client.split(), from.take(most));
+                    select(pin!(copy(&mut asked, &mut to)), pin!(copy(&mut from, &mut answered)))
+                        .await;
+                });
+            }
+        });
+        let relay = format!("--server=https://127.0.0.1:{port}");
+        let run = plane.run(&["doctor", "--no-probe", &relay, "-o", "json"]);
+        assert_eq!(run.codes(), ["operatorgroup-missing"], "cut after {bytes}");
+        count.load(Relaxed)
+    };
+    assert_eq!(connections_when_first_is_cut_after(u64::MAX), 1);
+    // In the handshake, and among the answers.
+    for bytes in [100, 6000] {
+        assert!(connections_when_first_is_cut_after(bytes) > 1);
+    }
 }
 
 fn lists_are_paged_filtered_and_fetched_on_need(plane: &ControlPlane) {

@@ -16,7 +16,7 @@ use crate::model::text::{mask, shorten};
 use crate::registry::{Deadline, root_cause};
 use crate::source::{Progress, limits, text};
 
-/// Each concurrent request is a connection of its own.
+/// Over HTTP/1, each concurrent request is a connection of its own.
 const MOST_AT_ONCE: usize = 24;
 const ATTEMPTS: u32 = 4;
 
@@ -148,13 +148,15 @@ impl Api {
         self.client.send(request).await.map_err(|error| {
             let mut chain =
                 std::iter::successors(Some(&error as &dyn std::error::Error), |e| e.source());
-            let was_connected = chain.any(|error| {
-                let error = error.downcast_ref::<hyper_util::client::legacy::Error>();
-                error.is_some_and(|error| !error.is_connect())
+            let was_connected = chain.find_map(|error| {
+                let over_http1 = error.downcast_ref::<hyper_util::client::legacy::Error>();
+                over_http1
+                    .map(|error| !error.is_connect())
+                    .or(error.is::<hyper::Error>().then_some(true))
             });
             let cause = mask(root_cause(&error));
             // TLS 1.3 rejects a client certificate only after the handshake.
-            if was_connected && !cause.contains("alert") {
+            if was_connected == Some(true) && !cause.contains("alert") {
                 Failure::Cut(cause)
             } else {
                 Failure::Unreachable(cause)

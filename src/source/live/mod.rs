@@ -6,6 +6,7 @@ mod cluster_catalogs;
 mod fetch;
 mod first_read;
 mod kubeconfig;
+mod multiplex;
 mod objects;
 mod package_manifests;
 mod request;

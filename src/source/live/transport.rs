@@ -1,16 +1,17 @@
 //! Builds the HTTP client.
 
+use std::sync::Arc;
 use std::time::Duration;
 
 use anyhow::{Result, anyhow};
 use http::HeaderValue;
 use http::header::USER_AGENT;
-use hyper_util::client::legacy::{self, connect::HttpConnector};
-use hyper_util::rt::TokioExecutor;
-use kube::client::ConfigExt;
+use hyper_rustls::{DefaultServerNameResolver, FixedServerNameResolver, ResolveServerName};
+use kube::client::{ConfigExt, RustlsTlsError};
 use kube::{Client, Config};
-use tower::{BoxError, ServiceBuilder};
+use tower::ServiceBuilder;
 
+use super::multiplex::Multiplexer;
 use crate::model::text::{mask, shorten};
 
 const AGENT: &str = concat!("kubectl-olm/", env!("CARGO_PKG_VERSION"));
@@ -33,19 +34,26 @@ fn build(config: Config) -> kube::Result<Client> {
     if config.proxy_url.is_some() {
         return Client::try_from(config);
     }
-    // kube's own connector leaves Nagle's algorithm on, which holds up the small frames of gRPC
-    // in a port-forward by 40 ms each.
-    let mut tcp = HttpConnector::new();
-    tcp.enforce_http(false);
-    tcp.set_nodelay(true);
     let auth = config.auth_layer()?;
-    let connector = config.rustls_https_connector_with_connector(tcp)?;
+    let server_name: Arc<dyn ResolveServerName + Sync + Send> = match config.tls_server_name.clone()
+    {
+        Some(name) => {
+            let name = name.try_into().map_err(|error| {
+                kube::Error::RustlsTls(RustlsTlsError::InvalidServerName(error))
+            })?;
+            Arc::new(FixedServerNameResolver::new(name))
+        }
+        None => Arc::new(DefaultServerNameResolver::default()),
+    };
+    let multiplexer = Arc::new(Multiplexer::new(config.rustls_client_config()?, server_name));
     let service = ServiceBuilder::new()
         .layer(config.base_uri_layer())
         .option_layer(auth)
         .layer(config.extra_headers_layer()?)
-        .map_err(BoxError::from)
-        .service(legacy::Client::builder(TokioExecutor::new()).build(connector));
+        .service_fn(move |request| {
+            let multiplexer = multiplexer.clone();
+            async move { multiplexer.send(request).await }
+        });
     Ok(Client::new(service, config.default_namespace))
 }
 

@@ -23,7 +23,7 @@ pub fn runtime() -> tokio::runtime::Runtime {
 }
 
 /// Runs a server on a port of its own until the process ends.
-fn listen<F: Future>(serve: impl FnOnce(tokio::net::TcpListener) -> F + Send + 'static) -> u16 {
+pub fn listen<F: Future>(serve: impl FnOnce(tokio::net::TcpListener) -> F + Send + 'static) -> u16 {
     let listener = TcpListener::bind("127.0.0.1:0").unwrap();
     listener.set_nonblocking(true).unwrap();
     let port = listener.local_addr().unwrap().port();
