@@ -161,6 +161,19 @@ impl ClusterExtension {
         progress(&self.metadata, &self.status.conditions)
     }
 
+    /// Why the controller does not get on with the present spec. When it cannot read what is
+    /// installed, only `Installed` has the cause, and `status.install` is gone.
+    pub fn complaint(&self) -> Option<&Condition> {
+        let progress =
+            self.progress().filter(|c| !matches!(&*c.reason, "Succeeded" | "RollingOut"))?;
+        let unread = self
+            .status
+            .conditions
+            .get("Installed")
+            .filter(|c| c.status == "Unknown" && !c.message.is_empty());
+        Some(unread.unwrap_or(progress))
+    }
+
     /// The controller has nothing left to do. That says nothing of the operator's pods.
     pub fn is_settled(&self) -> bool {
         self.installed().is_some() && self.progress().is_some_and(|c| c.reason == "Succeeded")
@@ -240,18 +253,17 @@ impl Gates {
         let settings =
             words.flat_map(|word| word.trim_start_matches("--feature-gates=").split(','));
         let settings: Vec<(&str, &str)> = settings.filter_map(|one| one.split_once('=')).collect();
-        let gate = |name: &str, default: bool| {
-            settings
-                .iter()
-                .rfind(|(gate, _)| *gate == name)
-                .map_or(default, |(_, on)| *on == "true")
+        let gate = |name: &str| {
+            settings.iter().rfind(|(gate, _)| *gate == name).is_some_and(|(_, on)| *on == "true")
         };
         Self {
             is_seen: controller.is_some(),
-            narrow_watch: gate("SingleOwnNamespaceInstallSupport", false),
-            webhooks: gate("WebhookProviderCertManager", true)
-                || gate("WebhookProviderOpenshiftServiceCA", true),
-            release_field: gate("BundleReleaseSupport", false),
+            narrow_watch: gate("SingleOwnNamespaceInstallSupport"),
+            // The releases that support webhooks name their provider; the older ones name none.
+            webhooks: controller.is_none()
+                || gate("WebhookProviderCertManager")
+                || gate("WebhookProviderOpenshiftServiceCA"),
+            release_field: gate("BundleReleaseSupport"),
         }
     }
 }

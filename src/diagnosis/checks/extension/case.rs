@@ -17,6 +17,8 @@ pub struct Case<'a> {
     pub is_contradicted: bool,
     /// The controller's complaint about the present spec.
     pub said: Option<&'a Condition>,
+    /// Its status may have lost what is installed.
+    is_deployed: bool,
 }
 
 impl<'a> Case<'a> {
@@ -24,10 +26,11 @@ impl<'a> Case<'a> {
     pub fn of(cx: &Context<'a>, extension: &'a ClusterExtension) -> Self {
         let problem = Problem::of(cx, extension);
         let is_what_if = problem.catalogs.iter().any(|catalog| cx.is_replaced(&catalog.key()));
-        let progress = extension.progress();
-        let said = progress.filter(|c| !matches!(&*c.reason, "Succeeded" | "RollingOut"));
+        let said = extension.complaint();
         let told = said.map(|said| Fault::told(&said.message));
-        let is_open = is_what_if || progress.is_none() || told.is_some_and(Fault::lies_in_content);
+        let is_open = is_what_if
+            || extension.progress().is_none()
+            || told.is_some_and(Fault::lies_in_content);
         let foreseen = match problem.wish().err() {
             _ if extension.outlives_its_catalogs(cx.objects) => None,
             None => is_open.then(|| problem.foresee(cx)),
@@ -48,6 +51,8 @@ impl<'a> Case<'a> {
             miss,
             is_contradicted,
             said: said.filter(|_| told.is_some()),
+            is_deployed: extension.installed().is_some()
+                || !cx.deployments_of(extension).is_empty(),
         }
     }
 
@@ -79,9 +84,9 @@ impl<'a> Case<'a> {
 
     /// Any fix that gets an installed extension going again can change its version.
     pub fn may_upgrade(&self, fix: Fix) -> Fix {
-        match self.extension.installed() {
-            Some(_) => fix.adding("It may then upgrade.").disruptive_if(true),
-            None => fix,
+        match self.is_deployed {
+            true => fix.adding("It may then upgrade.").disruptive_if(true),
+            false => fix,
         }
     }
 

@@ -21,8 +21,8 @@ impl Fault {
     pub fn told(message: &str) -> Self {
         let has = |signs: &[&str]| signs.iter().any(|sign| message.contains(sign));
         let is_pull = pattern!(concat!(
-            r#"with version "[^"]*": (?:terminal error: )?error (?:creating image source|getting manifest|copying image"#,
-            r"|parsing image reference|creating reference|resolving canonical|applying image|getting policy)"
+            r#"with version "[^"]*": (?:terminal error: )?error (?:creating (?:image source|(?:\w+ )?reference)"#,
+            r"|getting (?:manifest|digest|policy)|(?:copying|applying|unpacking) image|parsing image reference|resolving canonical)"
         ));
         match () {
             () if has(&[
@@ -40,6 +40,15 @@ impl Fault {
             }
             () if has(&["no bundles found for package"]) => Self::NoBundle,
             () if has(&["unsupported bundle", "has a dependency declared"]) => Self::Unsupported,
+            // Up to OpenShift 4.19 these come without that prefix.
+            () if has(&[
+                "tions are not supported",
+                "supported install modes",
+                "contains unsupported resource",
+            ]) =>
+            {
+                Self::Unsupported
+            }
             () if is_pull.is_match(message) => Self::Unpack,
             () if has(&[
                 "validating upgrade for CRD",
@@ -56,7 +65,7 @@ impl Fault {
                 "service account",
                 "pre-authorization failed",
                 "is forbidden",
-            ]) =>
+            ]) || lacks_account(message) =>
             {
                 Self::Install
             }
@@ -80,6 +89,10 @@ impl Fault {
     pub fn lies_in_content(self) -> bool {
         matches!(self, Self::NoBundle | Self::NoPath | Self::Tie | Self::Unsupported)
     }
+}
+
+pub fn lacks_account(message: &str) -> bool {
+    pattern!(r#"(?i)service ?accounts? "[^"]*" not found"#).is_match(message)
 }
 
 /// The catalog that a message complains of, and the complaint.

@@ -1,6 +1,6 @@
 //! The bundle's objects cannot be applied.
 
-use super::fault::after_resolution;
+use super::fault::{after_resolution, lacks_account};
 use super::{Case, Fault};
 use crate::diagnosis::{Check, Code, Context, Finding, Fix, Severity};
 use crate::model::text::list;
@@ -68,8 +68,7 @@ fn failed<'a>(cx: &Context<'a>, case: &Case<'a>) -> Finding {
     ]);
     let rights =
         "a ClusterRole that may manage the bundle's objects and holds the operator's own rights";
-    let lacks_account = pattern!(r#"service account "[^"]*" not found"#).is_match(message);
-    let account_fix = lacks_account.then(|| {
+    let account_fix = lacks_account(message).then(|| {
         let create = shell.run(&["create", "serviceaccount", account, "-n", namespace]);
         Fix::safe(
             format!("Create the ServiceAccount, and bind it to {rights}."),

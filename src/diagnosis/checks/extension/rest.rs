@@ -37,7 +37,7 @@ fn check<'a>(cx: &Context<'a>, extension: &'a ClusterExtension) -> Option<Findin
                 .fix(cx.read_controller_log(Controller::Extensions))
         }
     };
-    let state = match progress {
+    let state = match case.said.or(progress) {
         Some(progress) => progress.to_string(),
         None => format!("operator-controller has not acted on its spec{}", cx.lasting(since)),
     };
