@@ -1,6 +1,6 @@
 //! OLM's connection to a catalog whose pod shows no fault.
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::BTreeSet;
 
 use jiff::{SignedDuration, Timestamp};
 
@@ -9,9 +9,9 @@ use crate::diagnosis::messages::is_connection_error;
 use crate::diagnosis::network::{ServiceState, policies_on, service_state, suspects};
 use crate::diagnosis::pod::Trouble;
 use crate::diagnosis::{Check, Code, Context, Evidence, Finding, Fix, Severity, Subject, Verdict};
-use crate::model::{Backing, CatalogSource, Key, Kind, Object, ObjectRef, Pod};
+use crate::model::{Backing, CatalogSource, Kind, Object, Pod};
 
-static UNREACHABLE: Code = Code {
+pub static UNREACHABLE: Code = Code {
     name: "catalog-unreachable",
     severity: Severity::Error,
     on: "CatalogSource",
@@ -20,7 +20,8 @@ static UNREACHABLE: Code = Code {
     meaning: "The registry looks well, or is not OLM's to run, yet OLM has not connected for over \
         five minutes, or the Service that it dials leads nowhere. A port-forward skips DNS, \
         the Service and NetworkPolicies, so an answer through one points at those three or \
-        at a proxy. OLM can also go on dialling a catalog that was deleted.",
+        at a proxy. OLM can also go on dialling a catalog that was deleted. For a catalog \
+        that is out of sight, this code stands for any outage that OLM reports.",
     remedy: "Repair the Service, admit catalog-operator on the registry's port, or exempt .svc \
         from the proxy. OLM reconnects within two minutes. Do not reinstall operators: they \
         are only victims.",
@@ -44,7 +45,7 @@ pub const CHECK: Check = Check { codes: &[&UNREACHABLE, &STARTING], run };
 
 fn run(cx: &Context) -> Vec<Finding> {
     let mut findings = super::each(cx, check);
-    findings.extend(deleted_but_dialled(cx));
+    findings.extend(super::unseen::dialled(cx));
     findings
 }
 
@@ -190,45 +191,4 @@ fn unreachable(
         .into_iter()
         .fold(finding, |finding, o| finding.evidence([o.evidence]).fix(o.fix))
         .fix(advice)
-}
-
-/// OLM can keep a deleted catalog in memory. Only a failed lookup of its Service shows that the
-/// message was written after the deletion.
-fn deleted_but_dialled(cx: &Context) -> impl Iterator<Item = Finding> {
-    let mut ghosts: BTreeMap<Key, Finding> = BTreeMap::new();
-    for namespace in cx.namespaces() {
-        let Some(failure) = cx.failure(namespace) else { continue };
-        for (key, cause) in failure.catalog_errors() {
-            if !cx.objects.catalogs.at(&key).is_absent() || !cause.contains("no such host") {
-                continue;
-            }
-            let finding = ghosts.remove(&key).unwrap_or_else(|| {
-                let object = ObjectRef::new(Kind::CatalogSource, &key.namespace, &key.name);
-                let operator = ObjectRef::new(
-                    Kind::Deployment,
-                    cx.layout.home.as_deref().unwrap_or("<OLM's namespace>"),
-                    "catalog-operator",
-                );
-                let restart = Fix::safe(
-                    "Restart catalog-operator, which clears its memory.",
-                    [cx.shell.on("rollout restart", &operator, &[])],
-                );
-                Finding::new(
-                    &UNREACHABLE,
-                    object,
-                    format!("OLM still dials catalog {key}, which was deleted"),
-                )
-                .evidence([failure.evidence()])
-                .fix(restart.needs_input_if(cx.layout.home.is_none()))
-                .unless([Subject::CatalogOperator])
-                .likely()
-            });
-            if cx.subscriptions_in(namespace).all(|subscription| subscription.catalog() != key) {
-                ghosts.insert(key, finding.stops_resolution(cx, namespace));
-            } else if !finding.affects.is_empty() {
-                ghosts.insert(key, finding);
-            }
-        }
-    }
-    ghosts.into_values()
 }

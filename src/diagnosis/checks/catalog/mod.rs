@@ -7,6 +7,7 @@ mod content;
 mod pod;
 mod polling;
 mod spec;
+mod unseen;
 
 use serde_json::json;
 
