@@ -179,11 +179,12 @@ impl ClusterExtension {
         self.installed().is_some() && self.progress().is_some_and(|c| c.reason == "Succeeded")
     }
 
-    /// With no catalog left to select, the controller keeps what is installed and reports success.
+    /// With no catalog left to select, a recent controller keeps what is installed and reports success.
     pub fn outlives_its_catalogs(&self, objects: &Objects) -> bool {
         let CatalogFilter { version, selector, .. } = self.filter();
         let is_selected = |catalog: &ClusterCatalog| selector.matches(&catalog.metadata.labels);
         self.installed().is_some_and(|bundle| version.is_empty() || *version == bundle.version)
+            && self.complaint().is_none()
             && selector.mistake().is_none()
             && objects
                 .cluster_catalogs

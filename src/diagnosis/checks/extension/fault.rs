@@ -20,10 +20,11 @@ pub enum Fault {
 impl Fault {
     pub fn told(message: &str) -> Self {
         let has = |signs: &[&str]| signs.iter().any(|sign| message.contains(sign));
-        let is_pull = pattern!(concat!(
-            r#"with version "[^"]*": (?:terminal error: )?error (?:creating (?:image source|(?:\w+ )?reference)"#,
-            r"|getting (?:manifest|digest|policy)|(?:copying|applying|unpacking) image|parsing image reference|resolving canonical)"
-        ));
+        let later = after_resolution(message);
+        let is_pull = later.is_some_and(|[.., cause]| pattern!(concat!(
+r"^(?:terminal error: )?error (?:creating (?:image source|(?:\w+ )?reference)|getting (?:manifest|digest|policy)",
+r"|(?:copying|applying|unpacking) image|parsing image reference|resolving canonical)"
+)).is_match(cause));
         match () {
             () if has(&[
                 "desired version range",
@@ -40,7 +41,7 @@ impl Fault {
             }
             () if has(&["no bundles found for package"]) => Self::NoBundle,
             () if has(&["unsupported bundle", "has a dependency declared"]) => Self::Unsupported,
-            // Up to OpenShift 4.19 these come without that prefix.
+            // In older releases these come without that prefix.
             () if has(&[
                 "tions are not supported",
                 "supported install modes",
@@ -49,7 +50,7 @@ impl Fault {
             {
                 Self::Unsupported
             }
-            () if is_pull.is_match(message) => Self::Unpack,
+            () if is_pull => Self::Unpack,
             () if has(&[
                 "validating upgrade for CRD",
                 "CRDUpgradeSafety",
@@ -60,12 +61,9 @@ impl Fault {
             }
             // The next try gets past these.
             () if has(&["the object has been modified", "another operation"]) => Self::Other,
-            () if has(&[
-                "error for resolved bundle",
-                "service account",
-                "pre-authorization failed",
-                "is forbidden",
-            ]) || lacks_account(message) =>
+            () if has(&["service account", "pre-authorization failed", "is forbidden"])
+                || lacks_account(message)
+                || later.is_some() =>
             {
                 Self::Install
             }
@@ -100,8 +98,11 @@ pub fn unreadable_catalog(message: &str) -> Option<[&str; 2]> {
     pattern!(r#"error getting package "[^"]*" from catalog "([^"]*)": (.*)"#).groups(message)
 }
 
-/// The bundle that was chosen, its version, and what went wrong afterwards.
+/// The bundle that was chosen, its version, and what went wrong afterwards. Up to OpenShift 4.19
+/// the cause comes first.
 pub fn after_resolution(message: &str) -> Option<[&str; 3]> {
-    pattern!(r#"(?s)error for resolved bundle "([^"]*)" with version "([^"]*)": (.*)"#)
-        .groups(message)
+    let [before, name, version, after] =
+        pattern!(r#"(?s)^(.*?) for resolved bundle "([^"]*)" with version "([^"]*)"(?:: )?(.*)"#)
+            .groups(message)?;
+    Some([name, version, if after.is_empty() { before } else { after }])
 }
