@@ -46,7 +46,7 @@ pub fn run(results: &mut Results) {
     let (time, memory) = (many.div_duration_f64(few), much / little);
     results.row(
         "doctor on 10,000 Subscriptions, a tenth of them broken, against 1,000",
-        format!("{many:.0?} against {few:.0?}: {time:.1} times; {much:.0} MB against {little:.0} MB: {memory:.1} times"),
+        format!("{many:.2?} against {few:.0?}: {time:.1} times; {much:.0} MB against {little:.0} MB: {memory:.1} times"),
         "at most 12 times the time and memory",
         time <= 12.0 && memory <= 12.0,
     );

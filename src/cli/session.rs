@@ -85,6 +85,13 @@ impl Study {
     }
 }
 
+impl Drop for Study {
+    /// It lasts until the process ends, which frees a large snapshot much faster.
+    fn drop(&mut self) {
+        std::mem::forget(std::mem::take(&mut self.snapshot));
+    }
+}
+
 fn is_on_path(program: &str) -> bool {
     let file = format!("{program}{}", std::env::consts::EXE_SUFFIX);
     std::env::split_paths(&std::env::var_os("PATH").unwrap_or_default())

@@ -1,6 +1,7 @@
 //! The objects of one kind, and how much of that kind was seen.
 
 use std::collections::{BTreeMap, BTreeSet};
+use std::sync::Arc;
 
 use super::{Key, Object};
 
@@ -109,7 +110,8 @@ impl Coverage {
 /// The objects of one kind, in the order of namespace and name.
 #[derive(Debug, Clone)]
 pub struct Table<T> {
-    rows: BTreeMap<String, BTreeMap<String, T>>,
+    /// Behind a pointer, because a map reserves room for eleven values, and most namespaces have one.
+    rows: BTreeMap<String, BTreeMap<String, Arc<T>>>,
     pub coverage: Coverage,
 }
 
@@ -125,11 +127,11 @@ impl<T: Object> Table<T> {
         let version = |object: &T| object.meta().resource_version.parse::<u64>().ok();
         let rows = self.rows.entry(object.namespace().into()).or_default();
         if rows.get(object.name()).is_none_or(|held| version(held) <= version(&object)) {
-            rows.insert(object.name().into(), object);
+            rows.insert(object.name().into(), Arc::new(object));
         }
     }
 
-    pub fn remove(&mut self, namespace: &str, name: &str) -> Option<T> {
+    pub fn remove(&mut self, namespace: &str, name: &str) -> Option<Arc<T>> {
         self.rows.get_mut(namespace)?.remove(name)
     }
 
@@ -156,12 +158,12 @@ impl<T: Object> Table<T> {
         &'a self,
         namespace: &str,
     ) -> impl Iterator<Item = &'a T> + Clone + use<'a, T> {
-        self.rows.get(namespace).into_iter().flat_map(BTreeMap::values)
+        self.rows.get(namespace).into_iter().flat_map(BTreeMap::values).map(Arc::as_ref)
     }
 
     /// The objects seen anywhere.
     pub fn seen(&self) -> impl Iterator<Item = &T> + Clone {
-        self.rows.values().flat_map(BTreeMap::values)
+        self.rows.values().flat_map(BTreeMap::values).map(Arc::as_ref)
     }
 
     /// The namespaces in which an object was seen.

@@ -1,5 +1,10 @@
 //! From a registry's messages to the catalog model.
 
+use std::collections::HashMap;
+
+use prost::Message;
+use prost::bytes::Bytes;
+use rayon::prelude::*;
 use serde::{Deserialize, Serialize};
 
 use super::{api, properties};
@@ -7,13 +12,20 @@ use crate::catalog::{
     Bundle, Catalog, Channel, ChannelOutline, Entry, InstallMode, Outline, Package, Property,
 };
 
-/// A whole catalog in reduced messages. Its encoding is what the cache keeps.
+/// A catalog, or some of its packages, in reduced messages.
 #[derive(Clone, PartialEq, prost::Message)]
 pub struct Listing {
     #[prost(message, repeated, tag = "1")]
     pub(super) packages: Vec<api::Package>,
     #[prost(message, repeated, tag = "2")]
     pub(super) bundles: Vec<api::Bundle>,
+}
+
+/// What the cache keeps: an encoded [`Listing`] for each package, so that they decode in parallel.
+#[derive(Clone, PartialEq, prost::Message)]
+struct Packed {
+    #[prost(bytes = "bytes", repeated, tag = "1")]
+    packages: Vec<Bytes>,
 }
 
 /// All that is kept of a bundle's CSV.
@@ -36,6 +48,26 @@ struct Support {
 }
 
 impl Listing {
+    pub fn pack(&self) -> Vec<u8> {
+        let mut bundles: HashMap<&str, Vec<&api::Bundle>> = HashMap::new();
+        for bundle in &self.bundles {
+            bundles.entry(&bundle.package_name).or_default().push(bundle);
+        }
+        let encode = |package: &api::Package| {
+            let own = bundles.get(&*package.name).into_iter().flatten().copied().cloned();
+            Self { packages: vec![package.clone()], bundles: own.collect() }.encode_to_vec().into()
+        };
+        Packed { packages: self.packages.par_iter().map(encode).collect() }.encode_to_vec()
+    }
+
+    pub fn unpack(packed: Vec<u8>) -> Option<Catalog> {
+        let Packed { packages } = Packed::decode(Bytes::from(packed)).ok()?;
+        let decode =
+            |package: &Bytes| Some(Self::decode(&package[..]).ok()?.into_catalog().packages);
+        let packages: Vec<_> = packages.par_iter().map(decode).collect::<Option<_>>()?;
+        Some(Catalog { packages: packages.into_iter().flatten().collect() })
+    }
+
     pub fn into_catalog(self) -> Catalog {
         let packages = self.packages.into_iter().map(outline).map(|outline| {
             let Outline { name, default_channel, deprecation, channels } = outline;

@@ -1,10 +1,11 @@
 //! Turns one file into objects, and into what it proves about the lists that they belong to.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 
 use jiff::Timestamp;
 use rayon::prelude::*;
 use serde_json::Value;
+use serde_json::value::RawValue;
 
 use super::place::{Collector, Shelf};
 use super::{bulk, capture, clock, yaml_list};
@@ -56,7 +57,9 @@ impl Harvest {
         let (text, logs) = capture::take_apart(&decoded);
         harvest.logs = logs;
         let mut problems = Vec::new();
-        if text::is_json(&text) {
+        if let Some((frame, items)) = split_json_list(&text, shelf) {
+            problems.extend(harvest.add_list(&frame, items, shelf).err());
+        } else if text::is_json(&text) {
             for document in text::each_document(&text) {
                 problems.extend(document.and_then(|value| harvest.add(value, shelf)).err());
             }
@@ -222,6 +225,17 @@ impl Item {
                 .filter(|object| !matches!(object, Ok(AnyObject::Csv(csv)) if csv.is_copy())),
         }
     }
+}
+
+/// A JSON list without its items, and the items, parsed one at a time: as one tree they would take
+/// ten times the file's size. `None` for any other text, and for one with an error.
+fn split_json_list(text: &str, shelf: Option<&Shelf>) -> Option<(Value, Vec<Item>)> {
+    let mut fields: BTreeMap<&str, &RawValue> = serde_json::from_str(text).ok()?;
+    let items: Vec<&RawValue> = serde_json::from_str(fields.remove("items")?.get()).ok()?;
+    let frame = serde_json::to_value(fields).ok()?;
+    let implied = implied_kind(&frame, shelf);
+    let read = |item: &&RawValue| Some(Item::new(serde_json::from_str(item.get()).ok()?, implied));
+    Some((frame, items.par_iter().map(read).collect::<Option<_>>()?))
 }
 
 /// The items of a list taken raw from the API have no kind of their own.

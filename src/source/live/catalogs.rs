@@ -8,7 +8,6 @@ use std::time::{Duration, Instant};
 
 use futures::future::join_all;
 use futures::{StreamExt, stream};
-use prost::Message;
 
 use super::package_manifests::PackageManifests;
 use super::{Cluster, cluster_catalogs};
@@ -152,16 +151,16 @@ impl Cluster {
             Some((cache, Cache::key(catalog, snapshot.route(catalog).ok()?.pod)?))
         });
         let cached = entry.as_ref().and_then(|(cache, name)| cache.load(name));
-        if let Some(listing) = cached.and_then(|file| Listing::decode(&file[..]).ok()) {
+        if let Some(content) = cached.and_then(Listing::unpack) {
             self.objects.api.trace(|| format!("catalog {key} is in the cache"));
-            return Ok(listing.into_catalog());
+            return Ok(content);
         }
         let link = self.link(snapshot, key).await;
         let client = fetched(link.client.as_ref().map_err(Error::clone))?;
         let progress = |count| self.say(&format!("reading catalog {key}: {count} bundles"));
         let listing = fetched(client.listing(progress).await)?;
         if let Some((cache, name)) = entry {
-            cache.store(&name, &listing.encode_to_vec());
+            cache.store(&name, &listing.pack());
         }
         Ok(listing.into_catalog())
     }
