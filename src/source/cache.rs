@@ -13,7 +13,7 @@ use super::limits;
 use crate::model::{Backing, CatalogSource, ClusterCatalog, Pod};
 
 /// Part of every key. Raise it when the entry for the same catalog would differ.
-const FORMAT: &str = "1";
+const FORMAT: &str = "2";
 const CHECKSUM_BYTES: usize = 4;
 
 pub struct Cache {
