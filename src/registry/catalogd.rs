@@ -15,7 +15,7 @@ use tokio::time::timeout;
 use tokio_util::io::{StreamReader, SyncIoBridge};
 use tonic::Code;
 
-use super::client::{patience, silence};
+use super::client::{no_forward, patience, silence};
 use super::connection::Forward;
 use super::{Deadline, Error, root_cause, tls};
 use crate::model::{CatalogUrl, Key, ProbeCall, ProbeStep};
@@ -50,9 +50,7 @@ impl Catalogd {
         let limit = patience(deadline)?;
         let forward = async {
             let opened = timeout(limit, Forward::open(cluster, pod, *port)).await;
-            let silent =
-                || Error::NoWay(format!("no port-forward to pod {pod}: {}", silence(limit)));
-            opened.map_err(|_| silent())?
+            opened.map_err(|_| no_forward(pod, limit))?
         };
         let target = format!("pod {} port {port}", pod.name);
         let (forward, stream) = timed(calls, ProbeStep::Connect, limit, target, forward).await?;

@@ -18,7 +18,7 @@ use super::health::health_check_response::ServingStatus;
 use super::health::{HealthCheckRequest, health_client::HealthClient};
 use super::{Deadline, Listing, Target, api, listing, root_cause};
 use crate::catalog::{Bundle, Outline};
-use crate::model::BundleKey;
+use crate::model::{BundleKey, Key};
 
 /// Sixteen times what OLM accepts.
 const MESSAGE_BYTES: usize = 64 << 20;
@@ -63,9 +63,7 @@ impl Client {
         let limit = patience(&deadline)?;
         let connection =
             timeout(limit, Connection::open(target)).await.map_err(|_| match target {
-                Target::Pod { pod, .. } => {
-                    Error::NoWay(format!("no port-forward to pod {pod}: {}", silence(limit)))
-                }
+                Target::Pod { pod, .. } => no_forward(pod, limit),
                 Target::Address(_) => Error::Unreachable(silence(limit)),
             })??;
         Ok(Self { connection, deadline, failed: RefCell::default() })
@@ -254,6 +252,10 @@ pub(super) fn patience(deadline: &Deadline) -> Result<Duration, Error> {
 
 pub(super) fn silence(limit: Duration) -> String {
     format!("no answer within {:.1}s", limit.as_secs_f64())
+}
+
+pub(super) fn no_forward(pod: &Key, limit: Duration) -> Error {
+    Error::NoWay(format!("no port-forward to pod {pod}: {}", silence(limit)))
 }
 
 /// tonic reports some broken connections as a status of its own making.

@@ -21,10 +21,6 @@ impl Fault {
     pub fn told(message: &str) -> Self {
         let has = |signs: &[&str]| signs.iter().any(|sign| message.contains(sign));
         let later = after_resolution(message);
-        let is_pull = later.is_some_and(|[.., cause]| pattern!(concat!(
-r"^(?:terminal error: )?error (?:creating (?:image source|(?:\w+ )?reference)|getting (?:manifest|digest|policy)",
-r"|(?:copying|applying|unpacking) image|parsing image reference|resolving canonical)"
-)).is_match(cause));
         match () {
             () if has(&[
                 "desired version range",
@@ -50,7 +46,7 @@ r"|(?:copying|applying|unpacking) image|parsing image reference|resolving canoni
             {
                 Self::Unsupported
             }
-            () if is_pull => Self::Unpack,
+            () if later.is_some_and(|[.., cause]| is_pull_error(cause)) => Self::Unpack,
             () if has(&[
                 "validating upgrade for CRD",
                 "CRDUpgradeSafety",
@@ -87,6 +83,15 @@ r"|(?:copying|applying|unpacking) image|parsing image reference|resolving canoni
     pub fn lies_in_content(self) -> bool {
         matches!(self, Self::NoBundle | Self::NoPath | Self::Tie | Self::Unsupported)
     }
+}
+
+fn is_pull_error(cause: &str) -> bool {
+    let opening = pattern!(concat!(
+        r"^(?:terminal error: )?error (?:creating (?:image source|(?:\w+ )?reference)",
+        r"|getting (?:manifest|digest|policy)|(?:copying|applying|unpacking) image",
+        r"|parsing image reference|resolving canonical)"
+    ));
+    opening.is_match(cause)
 }
 
 pub fn lacks_account(message: &str) -> bool {
