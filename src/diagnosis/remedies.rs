@@ -97,7 +97,13 @@ impl<'a> Context<'a> {
         } else {
             ""
         };
+        let places = self.layout.catalog_namespaces(self.snapshot, subscription.namespace());
+        let is_listed = |place: &&str| self.objects.catalogs.coverage.is_complete(place);
         let (outlook, commands) = match self.offered(subscription, Some(version)) {
+            Lookup::Found(_) if !places.iter().all(is_listed) => (
+                "First have a cluster administrator check the global catalogs: while one is down, the operator does not come back.".into(),
+                vec![],
+            ),
             Lookup::Found(bundle) if !is_barred(bundle) => (
                 format!(
                     "The operator is down until {version} is back{approval}; its CRDs and custom resources stay."
@@ -141,12 +147,7 @@ impl<'a> Context<'a> {
             } else {
                 ""
             };
-            let generated = self
-                .subscriptions_in(plan.namespace())
-                .filter(|s| s.annotation(Subscription::GENERATED_BY) == Some(plan.name()));
-            let release = generated
-                .map(|s| self.shell.annotate(&s.reference(), Subscription::GENERATED_BY, None));
-            let commands = release.chain([self.shell.delete(&plan.reference())]);
+            let commands = self.delete_plan(plan);
             Fix::safe(
                 format!("{when} delete the Failed plan; OLM makes a new one{approval}."),
                 commands,
@@ -158,6 +159,21 @@ impl<'a> Context<'a> {
                 fix.adding(&format!("That upgrades {}.", list(upgrades))).disruptive_if(true)
             }
         }
+    }
+
+    /// Deletes a plan. OLM's `ensureSubscriptionInstallPlanState` stalls the namespace on an
+    /// `olm.generated-by` that names a plan which is gone, so those annotations go first.
+    pub fn delete_plan(&self, plan: &InstallPlan) -> Vec<Command> {
+        let generated = self
+            .subscriptions_in(plan.namespace())
+            .filter(|s| s.annotation(Subscription::GENERATED_BY) == Some(plan.name()));
+        let removals = generated.filter_map(|s| self.remove_generated_by(s));
+        removals.chain([self.shell.delete(&plan.reference())]).collect()
+    }
+
+    pub fn remove_generated_by(&self, subscription: &Subscription) -> Option<Command> {
+        subscription.annotation(Subscription::GENERATED_BY)?;
+        Some(self.shell.annotate(&subscription.reference(), Subscription::GENERATED_BY, None))
     }
 
     /// Sets a finished plan back to Installing, and the steps that `redo` picks back to not done.

@@ -313,6 +313,17 @@ impl OperatorGroup {
             .filter(|api| !api.is_empty())
     }
 
+    /// Whether OpenShift or OLM's own manifests bring it.
+    pub fn is_stock(&self) -> bool {
+        self.metadata.owner("ClusterVersion").is_some()
+            || matches!(
+                (self.namespace(), self.name()),
+                ("openshift-operators" | "operators", "global-operators")
+                    | ("openshift-operator-lifecycle-manager" | "olm", "olm-operators")
+                    | ("openshift-monitoring", "openshift-cluster-monitoring")
+            )
+    }
+
     pub fn excludes_global_catalogs(&self) -> bool {
         self.annotation(Self::EXCLUDE_GLOBAL) == Some("true")
     }

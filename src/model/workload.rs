@@ -161,6 +161,24 @@ pub enum Scalar {
     Text(String),
 }
 
+impl Scalar {
+    /// As a Kubernetes quantity, in thousandths of its unit.
+    pub fn millis(&self) -> Option<u128> {
+        let text = self.to_string();
+        let number = text.trim_end_matches(char::is_alphabetic);
+        let scale = match &text[number.len()..] {
+            "m" => 1e-3,
+            "" => 1.0,
+            unit => {
+                let (prefix, base) = unit.strip_suffix('i').map_or((unit, 1e3), |p| (p, 1024.0));
+                let power = ["K", "M", "G", "T", "P", "E"].iter().zip(1..);
+                f64::powi(base, power.into_iter().find(|(p, _)| p.eq_ignore_ascii_case(prefix))?.1)
+            }
+        };
+        Some((number.parse::<f64>().ok()? * scale * 1e3).round() as u128)
+    }
+}
+
 impl fmt::Display for Scalar {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self {

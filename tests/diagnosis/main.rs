@@ -7,6 +7,7 @@ mod fixes;
 mod fixtures;
 mod generated;
 mod grid;
+mod harm;
 mod properties;
 mod recorded;
 mod resolution;

@@ -68,6 +68,9 @@ pub struct World {
     pub global_namespace: Option<String>,
     #[serde(skip)]
     pub hidden: Vec<Kind>,
+    /// The namespace in which the hidden kinds can be listed all the same.
+    #[serde(default)]
+    pub home: Option<String>,
 }
 
 impl World {
@@ -81,6 +84,7 @@ impl World {
             logs: BTreeMap::new(),
             global_namespace: None,
             hidden: Vec::new(),
+            home: None,
         };
         let controller = json!({ "spec": { "template": { "spec": { "containers": [{ "args": ["-namespace", "olm"] }] } } } });
         let step = |kind, name| json!({ "resolving": "queue.v1.0.0", "status": "Created", "resource": { "kind": kind, "name": name } });
@@ -159,6 +163,12 @@ impl World {
     pub fn hide(mut self, kind: Kind) -> Self {
         self.hidden.push(kind);
         self
+    }
+
+    /// The user may list the kind in one namespace only.
+    pub fn hide_outside(mut self, kind: Kind, namespace: &str) -> Self {
+        self.home = Some(namespace.into());
+        self.hide(kind)
     }
 
     pub fn content(mut self, catalog: &str, blobs: Vec<Value>) -> Self {
@@ -333,6 +343,7 @@ impl World {
                 true => snapshot.objects.coverage_mut(kind).mark_refused("", "forbidden".into()),
                 false => snapshot.objects.coverage_mut(kind).mark_listed(""),
             }
+            self.home.iter().for_each(|home| snapshot.objects.coverage_mut(kind).mark_listed(home));
         }
         for object in &self.objects {
             let kind = Kind::identify(
@@ -340,7 +351,8 @@ impl World {
                 object["kind"].as_str().unwrap(),
             )
             .unwrap();
-            if !self.hidden.contains(&kind) {
+            let is_home = self.home.as_ref().is_some_and(|h| object["metadata"]["namespace"] == *h);
+            if is_home || !self.hidden.contains(&kind) {
                 snapshot.objects.insert(AnyObject::parse(kind, object.clone()).unwrap());
             }
         }

@@ -1,12 +1,11 @@
 //! Why an operator's Deployment does not run, whether a CSV or a ClusterExtension owns it.
 
 use jiff::Timestamp;
-use serde_json::json;
+use serde_json::{Value, json};
 
 use crate::diagnosis::pod::{Cause, PodCodes, PullError, Refusal, Trouble};
 use crate::diagnosis::{Code, Context, Finding, Fix, Severity, Subject};
-use crate::model::{Deployment, Object, ObjectRef, Subscription};
-use crate::pattern;
+use crate::model::{Deployment, Object, ObjectRef, Resources, Scalar, Subscription};
 
 pub static IMAGE_PULL: Code = Code {
     name: "operator-image-pull",
@@ -147,14 +146,14 @@ pub fn own_fix(
         ))
     };
     match &trouble.cause {
-        Cause::OutOfMemory { limit, .. } => {
-            let doubled = limit.as_deref().and_then(|limit| {
-                let [amount, unit] = pattern!(r"^(\d+)([KMG]i?)$").groups(limit)?;
-                Some(format!("{}{unit}", amount.parse::<u64>().ok()?.checked_mul(2)?))
-            });
+        Cause::OutOfMemory { container, .. } => {
             let description = "Raise its memory limit in the Subscription, where it outlasts upgrades. This sets the resources of all its containers.";
-            let limits = json!({ "resources": { "limits": { "memory": doubled.as_deref().unwrap_or("<amount>") } } });
-            Some(configure(description, limits)?.needs_input_if(doubled.is_none()))
+            match more_memory(cx, deployment, container) {
+                Some(resources) => configure(description, json!({ "resources": resources })),
+                None => subscription.map(|_| Fix::advice(
+                    "Set spec.config.resources in the Subscription. OLM gives those to every container of the operator, so choose limits that suit the largest.",
+                )),
+            }
         }
         Cause::Unschedulable if !subscription?.spec.config.node_selector.is_empty() => configure(
             "Remove the node selector from the Subscription's config.",
@@ -192,4 +191,33 @@ pub fn own_fix(
         }
         _ => None,
     }
+}
+
+/// Resources that at least double one container's memory limit and lower no other. OLM's
+/// `InjectResourcesIntoDeployment` replaces those of every container of every Deployment of a CSV.
+fn more_memory(cx: &Context, deployment: &Deployment, container: &str) -> Option<Value> {
+    let is_sibling =
+        |other: &&Deployment| other.label("olm.owner") == deployment.label("olm.owner");
+    let siblings = cx.objects.deployments.seen_in(deployment.namespace()).filter(is_sibling);
+    let all: Vec<&Resources> = siblings
+        .flat_map(|sibling| &sibling.spec.template.spec.containers)
+        .map(|container| &container.resources)
+        .collect();
+    let largest = |amounts: Vec<&Scalar>| {
+        amounts.into_iter().max_by_key(|amount| amount.millis()).map(ToString::to_string)
+    };
+    let limit =
+        |name: &str| largest(all.iter().map(|r| r.limits.get(name)).collect::<Option<_>>()?);
+    // Without a request, Kubernetes takes the limit for it.
+    let request = |name: &str| {
+        let effective = all.iter().filter_map(|r| r.requests.get(name).or(r.limits.get(name)));
+        largest(effective.collect())
+    };
+    let own = deployment.spec.template.spec.container(container)?.resources.limits.get("memory")?;
+    let doubled = Scalar::Text(format!("{}Mi", (own.millis()? / 500).div_ceil(1 << 20)));
+    let memory = largest(vec![&doubled, &Scalar::Text(limit("memory")?)]);
+    Some(json!({
+        "limits": { "memory": memory, "cpu": limit("cpu") },
+        "requests": { "memory": request("memory"), "cpu": request("cpu") },
+    }))
 }

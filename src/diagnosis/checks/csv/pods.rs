@@ -74,7 +74,8 @@ fn step_over(cx: &Context, csv: &Csv, trouble: &Trouble) -> Option<Fix> {
         next.name()
     );
     let fix = Fix::disruptive(description, [cx.shell.save_and_delete(&csv.reference(), &[])]);
-    (is_in_the_build && next.status.reason != "OperatorConditionNotUpgradeable").then_some(fix)
+    // OLM's `transitionCSVState` leaves this reason only on a CSV whose requirements are met.
+    (is_in_the_build && next.status.reason == "RequirementsUnknown").then_some(fix)
 }
 
 /// Without its pods, the CSV's own words say which Deployment it has waited for.

@@ -78,7 +78,11 @@ fn creation(cx: &Context, namespace: &str) -> Fix {
     let mut candidates = former.iter().map(|(_, targets)| targets).chain(&usual);
     let chosen = candidates.find(|targets| super::suits(targets, namespace, &modes));
 
-    let name = former.as_ref().map_or(namespace, |(name, _)| name);
+    // Up to OpenShift 4.14, `ensureOpGroupClusterRole` overwrites the ClusterRoles NAME-admin, -edit
+    // and -view, so a group named `cluster` empties cluster-admin. The name is also a label value.
+    let fresh = format!("{namespace:.57}-group");
+    let former_name = former.as_ref().map(|(name, _)| *name).filter(|name| *name != "cluster");
+    let name = former_name.unwrap_or(&fresh);
     let create =
         |spec| [cx.shell.create(&ObjectRef::new(Kind::OperatorGroup, namespace, name), &spec)];
     let Some(targets) = chosen else {

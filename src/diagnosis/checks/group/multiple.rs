@@ -1,7 +1,5 @@
 //! A namespace with several OperatorGroups.
 
-use std::cmp::Reverse;
-
 use crate::diagnosis::{Check, Code, Context, Evidence, Finding, Fix, Severity};
 use crate::model::text::list;
 use crate::model::{Kind, Object, ObjectRef, OperatorGroup};
@@ -15,7 +13,7 @@ static MULTIPLE: Code = Code {
     meaning: "OLM cannot choose between groups. It stops resolving the namespace, often without a \
         condition, and fails the CSVs that were running there. The console adds a group with \
         a generated name, and so may a second set of manifests.",
-    remedy: "Delete the group that was added. Keep the one that the running CSVs belong to: every \
+    remedy: "Delete the group that was added. Keep the stock one, or else the older: every \
         operator in the namespace follows the targets of the group that remains.",
 };
 
@@ -41,41 +39,18 @@ fn check(cx: &Context, namespace: &str) -> Option<Finding> {
             .fix(look);
         return Some(super::unusable(cx, namespace, finding.likely()));
     }
-    let csvs = cx.objects.csvs.seen_in(namespace);
-    let has_members = |group: &OperatorGroup| {
-        csvs.clone().any(|csv| csv.annotation("olm.operatorGroup") == Some(group.name()))
-    };
     let modes = super::supported_modes(cx, namespace);
+    // A CSV's `olm.operatorGroup` does not tell: `annotateCSVs` has every group write its own name.
     groups.sort_by_cached_key(|group| {
-        let is_builtin = super::is_shared(namespace) && group.name() == "global-operators";
-        let is_generated = group
-            .name()
-            .strip_prefix(namespace)
-            .is_some_and(|suffix| suffix.len() == "-abcde".len());
-        let merits = (
-            has_members(group),
-            is_builtin,
-            group.provided_apis().next().is_some(),
-            super::suits(&group.targets(), namespace, &modes),
-        );
-        (Reverse(merits), group.created(), is_generated)
+        let suits = super::suits(&group.targets(), namespace, &modes);
+        (!group.is_stock(), group.created(), !suits, group.provided_apis().next().is_none())
     });
     let (kept, surplus) = groups.split_first()?;
     let names = list(surplus.iter().map(|group| group.name()));
-    let fix = if surplus.iter().any(|group| has_members(group)) {
-        Fix::advice(
-            "Operators here belong to different groups. Move each group's operators into a namespace of their own.",
-        )
-    } else {
-        let why = if has_members(kept) {
-            "the installed operators belong to it"
-        } else {
-            "it suits them best, or came first"
-        };
-        let deletions =
-            surplus.iter().map(|group| cx.shell.save_and_delete(&group.reference(), &[]));
-        Fix::safe(format!("Keep {} ({why}); save and delete {names}.", kept.name()), deletions)
-    };
+    let why = if kept.is_stock() { "it comes with the platform" } else { "it came first" };
+    let deletions = surplus.iter().map(|group| cx.shell.save_and_delete(&group.reference(), &[]));
+    let fix =
+        Fix::safe(format!("Keep {} ({why}); save and delete {names}.", kept.name()), deletions);
     let described = groups.iter().map(|g| {
         Evidence::new("Group", g.reference(), format!("{} watches {}", g.name(), g.targets()))
     });

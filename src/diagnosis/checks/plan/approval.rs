@@ -70,6 +70,8 @@ fn waiting(cx: &Context, plan: &InstallPlan) -> Finding {
         [cx.shell.patch_spec(&plan.reference(), json!({ "approved": true }))],
     )
     .disruptive_if(!cx.upgraded_by(plan).is_empty());
+    let approve =
+        outdated(cx, plan).map_or(approve, |why| Fix::advice(format!("Do not approve it: {why}.")));
     let has_bystander = !pinned.is_empty()
         && changed.len() > 1
         && (!automatic.is_empty() || changed.iter().any(|s| !cx.is_installed(s)));
@@ -112,4 +114,21 @@ fn waiting(cx: &Context, plan: &InstallPlan) -> Finding {
         .fixes(keep_pin)
         .fix(approve);
     super::holding_up(cx, plan, finding.affects(changed))
+}
+
+/// Why approving the plan would install a version that OLM no longer wants.
+fn outdated(cx: &Context, plan: &InstallPlan) -> Option<String> {
+    plan.csv_names().into_iter().find_map(|csv| {
+        let mut subscriptions = cx.subscriptions_in(plan.namespace());
+        let stem = |name: &str| name.split_once('.').map(|(stem, _)| stem.to_owned());
+        let Some(chooser) = subscriptions.find(|s| s.current_csv() == Some(csv)) else {
+            let mut installed = cx.objects.csvs.seen_in(plan.namespace());
+            let other = installed.find(|c| c.name() != csv && stem(c.name()) == stem(csv))?;
+            return Some(format!("it would create {csv} beside {}", other.name()));
+        };
+        let head = cx.offered(chooser, None).found()?;
+        cx.offered(chooser, Some(csv)).is_absent().then(|| {
+            format!("the catalog has withdrawn {csv}, and the channel's head is {}", head.name)
+        })
+    })
 }

@@ -1,7 +1,5 @@
 //! A new CRD that the stored objects stand against.
 
-use serde_json::json;
-
 use crate::diagnosis::{Check, Code, Context, Finding, Fix, Severity};
 use crate::model::text::list;
 use crate::model::{Crd, InstallPlan, Kind, Lookup, ObjectRef};
@@ -120,27 +118,13 @@ fn stored_version(cx: &Context, plan: &InstallPlan, error: &str) -> Option<Findi
         );
     }
     let storage = storage.filter(|storage| *storage != dropped);
-    let can_migrate = storage.is_some();
     let first = match storage {
-        Some(storage) => {
-            let rewrite = cx.shell.run(&[
-                "annotate",
-                name,
-                "--all",
-                "-A",
-                "--overwrite",
-                &format!("kubectl-olm/stored-as={storage}"),
-            ]);
-            let prune = cx
-                .shell
-                .patch_status(&object, &json!({ "status": { "storedVersions": [storage] } }));
-            Fix::safe(
-                format!(
-                    "Rewrite every object, which stores it as {storage}, and only then prune {dropped} from the list."
-                ),
-                [rewrite.then(prune)],
-            )
-        }
+        Some(storage) => Fix::safe(
+            format!(
+                "Back up the objects. Rewrite each one, which stores it as {storage}, and only then remove {dropped} from status.storedVersions. Without a conversion webhook, a rewrite drops every field that {storage} lacks. To compare the schemas:"
+            ),
+            [cx.shell.show(&object)],
+        ),
         None => Fix::safe(
             format!(
                 "Go through a release whose CRD serves both {dropped} and its successor, and migrate the objects there. Do not delete the CRD. To see what is at stake:"
@@ -148,8 +132,5 @@ fn stored_version(cx: &Context, plan: &InstallPlan, error: &str) -> Option<Findi
             [cx.shell.run(&["get", name, "-A"])],
         ),
     };
-    Some(match super::afterwards(cx, plan) {
-        Some(retry) if can_migrate => finding.fix(first.followed_by(retry)),
-        retry => finding.fix(first).fixes(retry),
-    })
+    Some(finding.fix(first).fixes(super::afterwards(cx, plan)))
 }

@@ -227,10 +227,9 @@ fn retry(
         .plan_of(subscription)
         .found()
         .filter(|plan| plan.has_failed() && cx.csv_of(subscription).found().is_none());
-    let again =
-        plan.map_or_else(|| cx.nudge(subscription), |plan| cx.shell.delete(&plan.reference()));
+    let again = plan.map_or_else(|| vec![cx.nudge(subscription)], |plan| cx.delete_plan(plan));
     let upgrades = cx.is_installed(subscription) && !cx.needs_approval(subscription.namespace());
-    Fix::safe(description, commands.into_iter().chain([again]))
+    Fix::safe(description, commands.into_iter().chain(again))
         .adding(if upgrades { "The upgrade then goes ahead." } else { "" })
         .disruptive_if(upgrades)
 }

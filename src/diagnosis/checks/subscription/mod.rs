@@ -117,7 +117,10 @@ fn set_back(cx: &Context, subscription: &Subscription, csv: &str) -> Fix {
     } });
     let description =
         format!("Set the Subscription back to {csv}; OLM then plans its upgrade again.");
-    Fix::disruptive(description, [cx.shell.patch_status(&subscription.reference(), &status)])
+    // Without a plan reference, OLM looks for the plan in `olm.generated-by`, which may be gone.
+    let removal = cx.remove_generated_by(subscription);
+    let reset = cx.shell.patch_status(&subscription.reference(), &status);
+    Fix::disruptive(description, removal.into_iter().chain([reset]))
 }
 
 fn use_source(cx: &Context, subscription: &Subscription, catalog: &Key) -> Fix {
