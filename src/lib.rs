@@ -5,6 +5,7 @@ pub mod browse;
 pub mod catalog;
 pub mod cli;
 pub mod diagnosis;
+pub mod messages;
 pub mod model;
 pub mod registry;
 pub mod render;

@@ -1,0 +1,14 @@
+//! Turns the messages of OLM, Kubernetes and container runtimes into enums.
+//!
+//! There is one file for each program that writes messages, and in it one [`wordings!`] table for
+//! each question that its messages answer. A comment that starts with `Not met:` names a message
+//! of that program which has no row, and says why a user does not meet it.
+
+pub mod grpc;
+mod table;
+
+pub(crate) use table::wordings;
+pub use table::{Message, Parsed, Wording, Wordings};
+
+/// The releases of a wording that is not known to have changed.
+const ALL: &str = "all";
