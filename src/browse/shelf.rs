@@ -9,8 +9,8 @@ use super::Source;
 use super::ways::Ways;
 use crate::catalog::{Bundle, Catalog, Channel, Outline, Package};
 use crate::model::{
-    BundleKey, CatalogSource, ClusterCatalog, Coverage, Gates, Key, Meta, Object, Reader, Registry,
-    Skipped, Snapshot, Subscription, text,
+    BundleKey, CatalogSource, ClusterCatalog, Coverage, Gates, Key, Kind, Meta, Object, Reader,
+    Registry, Skipped, Snapshot, Subscription, Unchecked, text,
 };
 
 /// Why a view has no answer.
@@ -177,9 +177,10 @@ impl<'a> Shelf<'a> {
     /// Of all that could not be read, what bears on catalogs and their use.
     pub fn gaps(&self) -> Vec<Skipped> {
         let mut gaps = self.reader.skipped();
-        gaps.retain(|gap| {
-            let what = gap.what.to_lowercase();
-            what.contains("catalog") || what.contains("subscription")
+        let kinds = [Kind::CatalogSource, Kind::ClusterCatalog, Kind::Subscription];
+        gaps.retain(|gap| match &gap.what {
+            Unchecked::Content(_) | Unchecked::Probe(_) | Unchecked::File(_) => true,
+            what => what.kind().is_some_and(|kind| kinds.contains(&kind)),
         });
         gaps
     }

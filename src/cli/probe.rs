@@ -11,7 +11,7 @@ use super::{Outcome, Session};
 use crate::catalog::rules;
 use crate::diagnosis::views::Status;
 use crate::diagnosis::views::probe::{Probe, Probes, Request, probe};
-use crate::model::{Address, Key, Reader, Skipped};
+use crate::model::{Address, Key, Reader, Skipped, Unchecked};
 use crate::render::{Tone, content, report};
 
 const EXAMPLES: &str = "Examples:
@@ -128,6 +128,10 @@ fn check_content(reader: &Reader, probes: &Probes) -> (BTreeMap<Key, rules::Repo
     let checked = checked.collect();
     (
         checked,
-        reader.skipped().into_iter().filter(|gap| gap.what.starts_with("content of")).collect(),
+        reader
+            .skipped()
+            .into_iter()
+            .filter(|gap| matches!(gap.what, Unchecked::Content(_)))
+            .collect(),
     )
 }

@@ -2,7 +2,9 @@
 
 use std::collections::BTreeSet;
 
-use super::{Key, Kind, ObjectRef};
+use serde::{Deserialize, Serialize};
+
+use super::{Key, Kind, ObjectRef, Unavailable};
 
 /// One datum that was not part of the first read.
 #[derive(Debug, Clone, PartialEq, Eq, PartialOrd, Ord)]
@@ -21,6 +23,8 @@ pub enum Need {
     Bundle(Key, BundleKey),
     /// All bundles of a catalog: the costliest call there is.
     Content(Key),
+    /// Whether the user may do something.
+    Access(Access),
 }
 
 pub type Needs = BTreeSet<Need>;
@@ -41,6 +45,43 @@ pub struct BundleKey {
     pub name: Option<String>,
 }
 
+/// A request to the API server, as the `resourceAttributes` of a SelfSubjectAccessReview name it.
+#[derive(Debug, Clone, Default, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+#[serde(default)]
+pub struct Access {
+    pub verb: String,
+    pub group: String,
+    /// The plural, without its group.
+    pub resource: String,
+    pub subresource: String,
+    /// Empty for a cluster-scoped object, or for all namespaces.
+    pub namespace: String,
+    /// Empty for all objects, and for `create`, which RBAC cannot limit by name.
+    pub name: String,
+}
+
+impl Access {
+    pub fn to(verb: &str, object: &ObjectRef) -> Self {
+        let endpoint = object.kind.endpoint();
+        Self {
+            verb: verb.into(),
+            group: endpoint.group.into(),
+            resource: endpoint.plural.into(),
+            subresource: String::new(),
+            namespace: object.namespace.clone(),
+            name: if verb == "create" { String::new() } else { object.name.clone() },
+        }
+    }
+
+    pub fn of_any_name(&self) -> Self {
+        Self { name: String::new(), ..self.clone() }
+    }
+
+    pub fn in_any_namespace(&self) -> Self {
+        Self { namespace: String::new(), ..self.of_any_name() }
+    }
+}
+
 /// A datum that was asked for: present, or unavailable with a reason. One that was not asked for
 /// yet has no entry.
-pub type Fetched<T> = Result<T, String>;
+pub type Fetched<T> = Result<T, Unavailable>;

@@ -2,12 +2,13 @@
 
 use std::borrow::Cow;
 use std::cell::RefCell;
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
 
 use super::{
-    BundleKey, ClusterCatalog, Coverage, Fetched, Key, Kind, Layout, LogKey, Lookup, Need, Needs,
-    Object, ObjectRef, ProbeRecord, Registry, Skipped, Snapshot, Stored,
+    Access, BundleKey, ClusterCatalog, Coverage, Key, Kind, Layout, LogKey, Lookup, Need, Needs,
+    Object, ObjectRef, Origin, ProbeRecord, Registry, Skipped, Snapshot, Stored, Unavailable,
+    Unchecked,
 };
 use crate::catalog::{Bundle, Catalog, Outline};
 
@@ -30,16 +31,37 @@ impl<'a> Reader<'a> {
         self.needs.borrow().clone()
     }
 
+    /// In the order of their text. A snapshot may repeat, as text, one that is found again.
     pub fn skipped(&self) -> Vec<Skipped> {
-        self.skipped.borrow().iter().cloned().collect()
+        let skipped = self.skipped.borrow();
+        let by_text =
+            skipped.iter().rev().map(|one| ((one.what.to_string(), one.why.to_string()), one));
+        by_text.collect::<BTreeMap<_, _>>().into_values().cloned().collect()
     }
 
     pub fn need(&self, need: Need) {
         self.needs.borrow_mut().insert(need);
     }
 
-    pub fn skip(&self, what: impl Into<String>, why: impl Into<String>) {
+    pub fn skip(&self, what: impl Into<Unchecked>, why: impl Into<Unavailable>) {
         self.skipped.borrow_mut().insert(Skipped::new(what, why));
+    }
+
+    /// Records that a need will not be met.
+    pub fn skip_need(&self, need: &Need, why: impl Into<Unavailable>) {
+        if let Some(what) = Unchecked::of(need) {
+            self.skip(what, why);
+        }
+    }
+
+    /// Whether the user may do something. `None` for a dump, and when the server did not say.
+    pub fn may(&self, access: &Access) -> Option<bool> {
+        let answer = self.snapshot.allows(access);
+        let can_ask = matches!(self.snapshot.origin, Origin::Cluster { .. });
+        if answer.is_none() && can_ask && !self.snapshot.access.contains_key(access) {
+            self.need(Need::Access(access.clone()));
+        }
+        answer
     }
 
     /// Every object of a kind in a namespace, or `None` when there may be others.
@@ -81,21 +103,18 @@ impl<'a> Reader<'a> {
         self.note_failure::<T>(namespace);
     }
 
-    pub fn skip_list(&self, kind: Kind, namespace: &str, why: &str) {
-        let place = if namespace.is_empty() { String::new() } else { format!(" in {namespace}") };
-        self.skip(format!("{}{place}", kind.resource()), why);
+    pub fn skip_list(&self, kind: Kind, namespace: &str, why: impl Into<Unavailable>) {
+        self.skip(Unchecked::List(kind, namespace.into()), why);
     }
 
     fn note_failure<T: Stored>(&self, namespace: &str) {
-        if let Some(why) = T::table(&self.snapshot.objects).coverage.failure(namespace) {
+        if let Some(why) = T::table(&self.snapshot.objects).coverage.unavailable(namespace) {
             self.skip_list(T::KIND, namespace, why);
         }
     }
 
     pub fn log(&self, key: LogKey) -> Option<&'a str> {
-        let what = format!("log of pod {}", key.pod);
-        self.fetched(self.snapshot.logs.get(&key), || Need::Log(key.clone()), || what)
-            .map(|log| &**log)
+        self.fetched(self.snapshot.logs.get(&key), || Need::Log(key.clone())).map(|log| &**log)
     }
 
     pub fn probe(&self, catalog: &Key, package: Option<&str>) -> Option<&'a ProbeRecord> {
@@ -107,17 +126,13 @@ impl<'a> Reader<'a> {
         {
             return None;
         }
-        self.fetched(probe, need, || format!("probe of catalog {catalog}"))
+        self.fetched(probe, need)
     }
 
     /// The first steps of a probe of a ClusterCatalog, which are cheap.
     pub fn ping(&self, catalog: &Key) -> Option<&'a ProbeRecord> {
         let probe = self.registry(catalog).and_then(|registry| registry.probe.as_ref());
-        self.fetched(
-            probe,
-            || Need::Ping(catalog.clone()),
-            || format!("probe of catalog {catalog}"),
-        )
+        self.fetched(probe, || Need::Ping(catalog.clone()))
     }
 
     /// Whether its content was given with `--catalog`.
@@ -133,7 +148,7 @@ impl<'a> Reader<'a> {
     /// The whole content of a catalog. Ask only when cheaper calls cannot settle the question.
     pub fn content(&self, catalog: &Key) -> Option<&'a Arc<Catalog>> {
         let content = self.registry(catalog).and_then(|registry| registry.content.as_ref());
-        self.answer(catalog, content, || Need::Content(catalog.clone()))
+        self.fetched(content, || Need::Content(catalog.clone()))
     }
 
     /// The whole content of a catalog if it is at hand, without asking for it.
@@ -146,7 +161,7 @@ impl<'a> Reader<'a> {
             return Some(content.packages.keys().map(String::as_str).collect());
         }
         let names = self.registry(catalog).and_then(|registry| registry.names.as_ref());
-        let names = self.answer(catalog, names, || Need::PackageNames(catalog.clone()))?;
+        let names = self.fetched(names, || Need::PackageNames(catalog.clone()))?;
         Some(names.iter().map(String::as_str).collect())
     }
 
@@ -155,7 +170,7 @@ impl<'a> Reader<'a> {
             return content.packages.get(package).map(|found| Cow::Owned(found.outline())).into();
         }
         let outline = self.registry(catalog).and_then(|registry| registry.outlines.get(package));
-        match self.answer(catalog, outline, || Need::Outline(catalog.clone(), package.into())) {
+        match self.fetched(outline, || Need::Outline(catalog.clone(), package.into())) {
             Some(outline) => outline.as_ref().map(Cow::Borrowed).into(),
             None => Lookup::Unknown,
         }
@@ -181,9 +196,7 @@ impl<'a> Reader<'a> {
                 Lookup::Found(bundle)
             }
             (Some(listed), _) => listed.into(),
-            (None, _) => {
-                self.answer(catalog, single, need).map_or(Lookup::Unknown, |b| b.as_ref().into())
-            }
+            (None, _) => self.fetched(single, need).map_or(Lookup::Unknown, |b| b.as_ref().into()),
         }
     }
 
@@ -191,24 +204,14 @@ impl<'a> Reader<'a> {
         self.snapshot.registries.get(catalog)
     }
 
-    fn answer<T>(
+    fn fetched<T, E: Clone + Into<Unavailable>>(
         &self,
-        catalog: &Key,
-        datum: Option<&'a Fetched<T>>,
+        datum: Option<&'a Result<T, E>>,
         need: impl FnOnce() -> Need,
-    ) -> Option<&'a T> {
-        self.fetched(datum, need, || format!("content of catalog {catalog}"))
-    }
-
-    fn fetched<T>(
-        &self,
-        datum: Option<&'a Fetched<T>>,
-        need: impl FnOnce() -> Need,
-        what: impl FnOnce() -> String,
     ) -> Option<&'a T> {
         match datum {
             Some(Ok(value)) => return Some(value),
-            Some(Err(why)) => self.skip(what(), why),
+            Some(Err(why)) => self.skip_need(&need(), why.clone()),
             None => self.need(need()),
         }
         None

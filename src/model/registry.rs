@@ -14,7 +14,7 @@ use crate::catalog::{Bundle, Catalog, Outline};
 /// registry has no such package or bundle.
 #[derive(Debug, Clone, Default)]
 pub struct Registry {
-    pub probe: Option<Fetched<ProbeRecord>>,
+    pub probe: Option<Result<ProbeRecord, String>>,
     pub names: Option<Fetched<BTreeSet<String>>>,
     pub outlines: BTreeMap<String, Fetched<Option<Outline>>>,
     pub bundles: BTreeMap<BundleKey, Fetched<Option<Bundle>>>,

@@ -8,7 +8,10 @@ use schemars::JsonSchema;
 use serde::Serialize;
 
 use super::text::Masked;
-use super::{AnyObject, Fetched, Key, Kind, LogKey, Objects, Registry, Unreadable};
+use super::{
+    Access, AnyObject, Fetched, Key, Kind, LogKey, Objects, Registry, Skipped, Unavailable,
+    Unchecked, Unreadable,
+};
 
 #[derive(Debug, Clone, Default)]
 pub struct Snapshot {
@@ -19,6 +22,8 @@ pub struct Snapshot {
     /// The tails of container logs.
     pub logs: BTreeMap<LogKey, Fetched<Masked>>,
     pub registries: BTreeMap<Key, Registry>,
+    /// What the API server said that the user may do. `None` if it did not say.
+    pub access: BTreeMap<Access, Option<bool>>,
     /// What the source could not read, apart from the gaps that each table records.
     pub skipped: Vec<Skipped>,
     /// How long the server took over the slowest request for each kind.
@@ -50,19 +55,6 @@ impl Default for Origin {
     }
 }
 
-/// Something that could not be checked.
-#[derive(Debug, Clone, PartialEq, Eq, PartialOrd, Ord, Serialize, JsonSchema)]
-pub struct Skipped {
-    pub what: String,
-    pub why: String,
-}
-
-impl Skipped {
-    pub fn new(what: impl Into<String>, why: impl Into<String>) -> Self {
-        Self { what: what.into(), why: why.into() }
-    }
-}
-
 impl Snapshot {
     /// Stores an object, or records that its list has a hole.
     pub fn add(&mut self, parsed: Result<AnyObject, Unreadable>) {
@@ -72,11 +64,19 @@ impl Snapshot {
                 let coverage = self.objects.coverage_mut(error.object.kind);
                 coverage.mark_damaged(&error.object.namespace, error.to_string());
                 self.skipped.push(Skipped::new(
-                    error.object.to_string(),
-                    format!("it cannot be read: {}", error.cause),
+                    Unchecked::Object(error.object),
+                    Unavailable::Damaged(format!("it cannot be read: {}", error.cause)),
                 ));
             }
         }
+    }
+
+    /// Whether the user has a permission, as far as that was asked. A broader one includes it.
+    pub fn allows(&self, access: &Access) -> Option<bool> {
+        let answer = |access: &Access| self.access.get(access).copied().flatten();
+        let broader = [access.in_any_namespace(), access.of_any_name()];
+        let is_included = || broader.iter().any(|broader| answer(broader) == Some(true));
+        answer(access).or_else(|| is_included().then_some(true))
     }
 
     /// How long ago something happened. An unknown time is long ago, so it earns no patience.

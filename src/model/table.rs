@@ -3,7 +3,7 @@
 use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
 
-use super::{Key, Object};
+use super::{Key, Object, Unavailable};
 
 /// The answer to "is there an object of this name?". Not seen is not missing.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -44,7 +44,7 @@ impl<T> From<Option<T>> for Lookup<T> {
 #[derive(Debug, Clone, Default)]
 pub struct Coverage {
     listed: BTreeSet<String>,
-    refused: BTreeMap<String, String>,
+    refused: BTreeMap<String, (Unavailable, String)>,
     damaged: BTreeMap<String, String>,
     absent: BTreeSet<Key>,
 }
@@ -57,8 +57,8 @@ impl Coverage {
     }
 
     /// The list could not be had. A later list of one namespace still counts.
-    pub fn mark_refused(&mut self, place: &str, why: String) {
-        self.refused.insert(place.into(), why);
+    pub fn mark_refused(&mut self, place: &str, why: Unavailable) {
+        self.refused.insert(place.into(), (why.clone(), why.to_string()));
     }
 
     /// Part of the list could not be read, so it proves no absence even though it was captured.
@@ -87,7 +87,15 @@ impl Coverage {
             return None;
         }
         let refusal = self.refused.get(place).or(self.refused.get(Self::EVERYWHERE));
-        self.damage(place).or(refusal.map(String::as_str))
+        self.damage(place).or(refusal.map(|(_, text)| text.as_str()))
+    }
+
+    /// Why the list is incomplete, if an attempt to read it failed.
+    pub fn unavailable(&self, place: &str) -> Option<Unavailable> {
+        self.failure(place)?;
+        let refusal = self.refused.get(place).or(self.refused.get(Self::EVERYWHERE));
+        let damage = self.damage(place).map(|why| Unavailable::Damaged(why.into()));
+        damage.or_else(|| refusal.map(|(why, _)| why.clone()))
     }
 
     /// Whether this very list was requested, whatever came of it.

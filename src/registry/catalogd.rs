@@ -112,8 +112,9 @@ impl Catalogd {
         let path = format!("{}/api/v1/all", self.url.path.trim_end_matches('/'));
         let request = Request::builder().method(method).uri(&path);
         let request = request.header(HOST, &self.url.host).header(ACCEPT_ENCODING, "gzip");
-        let request =
-            request.body(Empty::new()).map_err(|error| Error::NoWay(error.to_string()))?;
+        let request = request
+            .body(Empty::new())
+            .map_err(|error| Error::NotTried(error.to_string().into()))?;
         let broken = |error: hyper::Error| Error::Broken(root_cause(&error));
         self.sender.ready().await.map_err(broken)?;
         let answer = self.sender.send_request(request).await.map_err(broken)?;

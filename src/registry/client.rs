@@ -18,7 +18,8 @@ use super::health::health_check_response::ServingStatus;
 use super::health::{HealthCheckRequest, health_client::HealthClient};
 use super::{Deadline, Listing, Target, api, listing, root_cause};
 use crate::catalog::{Bundle, Outline};
-use crate::model::{BundleKey, Key};
+use crate::model::text::mask;
+use crate::model::{BundleKey, Key, Unavailable};
 
 /// Sixteen times what OLM accepts.
 const MESSAGE_BYTES: usize = 64 << 20;
@@ -39,7 +40,7 @@ const FLOW_WINDOW: Duration = Duration::from_secs(2);
 pub enum Error {
     /// The registry was not reached, through no fault of its own.
     #[error("{0}")]
-    NoWay(String),
+    NotTried(Unavailable),
     /// Nothing listens where it should.
     #[error("{0}")]
     Unreachable(String),
@@ -49,6 +50,15 @@ pub enum Error {
     /// The registry answered with an error.
     #[error("{1}")]
     Refused(Code, String),
+}
+
+impl From<Error> for Unavailable {
+    fn from(error: Error) -> Self {
+        match error {
+            Error::NotTried(why) => why,
+            error => Self::Other(mask(error.to_string())),
+        }
+    }
 }
 
 pub struct Client {
@@ -244,7 +254,7 @@ impl From<Status> for Cut {
 pub(super) fn patience(deadline: &Deadline) -> Result<Duration, Error> {
     match deadline.share().min(PATIENCE) {
         limit if limit < FAIR_CHANCE => {
-            Err(Error::NoWay("no time was left; raise --timeout".into()))
+            Err(Error::NotTried("no time was left; raise --timeout".into()))
         }
         limit => Ok(limit),
     }
@@ -255,7 +265,7 @@ pub(super) fn silence(limit: Duration) -> String {
 }
 
 pub(super) fn no_forward(pod: &Key, limit: Duration) -> Error {
-    Error::NoWay(format!("no port-forward to pod {pod}: {}", silence(limit)))
+    Error::NotTried(format!("no port-forward to pod {pod}: {}", silence(limit)).into())
 }
 
 /// tonic reports some broken connections as a status of its own making.

@@ -13,7 +13,8 @@ use tokio::net::TcpStream;
 use tonic::transport::{Channel, Endpoint};
 
 use super::{Error, root_cause};
-use crate::model::Key;
+use crate::model::text::mask;
+use crate::model::{Key, Unavailable};
 
 /// A forward has a long round trip, and HTTP/2's default window would stall a stream on each.
 const WINDOW_BYTES: u32 = 8 << 20;
@@ -53,7 +54,7 @@ impl Forward {
         let forwarder = pods.portforward(&pod.name, &[port]).await;
         let mut forwarder = forwarder.map_err(|error| no_forward(pod, &error))?;
         let parts = forwarder.take_stream(port).zip(forwarder.take_error(port));
-        let (stream, error) = parts.ok_or(Error::NoWay("the forward has no port".into()))?;
+        let (stream, error) = parts.ok_or(Error::NotTried("the forward has no port".into()))?;
         Ok((Self { forwarder, error: error.boxed().shared() }, stream))
     }
 
@@ -63,7 +64,7 @@ impl Forward {
             tokio::time::timeout(Duration::from_millis(200), self.error.clone()).await.ok()??;
         Some(match said.contains("connection refused") {
             true => Error::Unreachable("connection refused inside the pod".into()),
-            false => Error::NoWay(format!("the port-forward broke: {said}")),
+            false => Error::NotTried(mask(format!("the port-forward broke: {said}")).into()),
         })
     }
 }
@@ -115,9 +116,10 @@ async fn handshake(
 
 /// A forward that does not open says nothing about the registry behind it.
 fn no_forward(pod: &Key, error: &kube::Error) -> Error {
-    Error::NoWay(match error {
+    let why = match error {
         kube::Error::Api(status) if status.code == 403 => {
-            format!("forbidden; it takes get and create on pods/portforward in {}", pod.namespace)
+            let why = Unavailable::forbidden("get and create", "pods/portforward", &pod.namespace);
+            return Error::NotTried(why);
         }
         kube::Error::Api(status) if status.code == 404 => {
             format!("pod {pod} was deleted meanwhile")
@@ -126,5 +128,6 @@ fn no_forward(pod: &Key, error: &kube::Error) -> Error {
             format!("no port-forward to pod {pod}: {}", status.message.trim())
         }
         error => format!("no port-forward to pod {pod}: {}", root_cause(error)),
-    })
+    };
+    Error::NotTried(mask(why).into())
 }

@@ -7,7 +7,7 @@ use tonic::Code;
 
 use super::{Client, Error};
 use crate::model::text::{count, list, mask, nearest};
-use crate::model::{BundleKey, Fetched, ProbeCall, ProbeRecord, ProbeStep};
+use crate::model::{BundleKey, Fetched, ProbeCall, ProbeRecord, ProbeStep, Unavailable};
 
 const NAMES_SHOWN: usize = 3;
 
@@ -41,13 +41,13 @@ pub async fn probe(
         walk.time(ProbeStep::Package, head_of(client, package, listed), String::clone).await
     }
     .await;
-    Probed { record: walk.no_way.map_or(Ok(ProbeRecord { calls: walk.calls }), Err), names }
+    Probed { record: walk.not_tried.map_or(Ok(ProbeRecord { calls: walk.calls }), Err), names }
 }
 
 #[derive(Default)]
 struct Walk {
     calls: Vec<ProbeCall>,
-    no_way: Option<String>,
+    not_tried: Option<Unavailable>,
 }
 
 impl Walk {
@@ -70,10 +70,10 @@ impl Walk {
         describe: impl FnOnce(&T) -> String,
     ) -> Option<T> {
         match &answer {
-            Err(Error::NoWay(why)) => self.no_way = Some(mask(why.clone())),
+            Err(Error::NotTried(why)) => self.not_tried = Some(why.clone()),
             // A forward opens before the node has dialled the port, so the first call learns of it.
             Err(Error::Unreachable(_)) if step == ProbeStep::Health => {
-                took += self.calls.drain(..).map(|call| call.took).sum();
+                took += self.calls.drain(..).map(|call| call.took).sum::<Duration>();
                 step = ProbeStep::Connect;
             }
             _ => {}

@@ -13,7 +13,7 @@ pub mod text;
 use std::sync::Arc;
 use std::time::Duration;
 
-use crate::model::{Needs, Reader, Snapshot};
+use crate::model::{Needs, Reader, Snapshot, Unavailable};
 
 /// Told what a source is busy with, in words for a progress line.
 pub type Progress = Arc<dyn Fn(&str) + Send + Sync>;
@@ -41,21 +41,28 @@ pub trait Source {
     fn await_change(&mut self, snapshot: &Snapshot, limit: Duration) -> bool;
 }
 
-/// Runs `view` on the snapshot and fetches what it asked for, until it asks for nothing new.
+/// Runs `view` on the snapshot and fetches what it asked for, until it asks for nothing new. What it
+/// first asks for after the last round goes under `skipped`.
 pub fn study<T>(
     source: &mut dyn Source,
     snapshot: &mut Snapshot,
     view: impl Fn(&Reader) -> T,
 ) -> T {
-    const MOST_FETCHES: usize = 3;
+    // Three rounds lead to a cause, and two more to what its fix rests on.
+    const MOST_FETCHES: usize = 5;
     let mut asked = Needs::new();
     let mut fetches = 0;
     loop {
         let reader = Reader::new(snapshot);
         let answer = view(&reader);
         let needs: Needs = reader.needs().difference(&asked).cloned().collect();
-        if needs.is_empty() || fetches == MOST_FETCHES {
+        if needs.is_empty() {
             return answer;
+        }
+        if fetches == MOST_FETCHES {
+            let last = Reader::new(snapshot);
+            needs.iter().for_each(|need| last.skip_need(need, Unavailable::NotRequested));
+            return view(&last);
         }
         source.fetch(snapshot, &needs);
         asked.extend(needs);

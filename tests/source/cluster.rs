@@ -227,7 +227,7 @@ fn few_permissions_claim_nothing_missing(plane: &ControlPlane) {
         (own.verdict(), own.codes(), &own.json()["namespace"]),
         ("healthy".into(), vec![], &json!("team"))
     );
-    let wanted = "it takes list on catalogsources in olm";
+    let wanted = "requires list on catalogsources in olm";
     assert!(own.skipped().iter().any(|gap| gap.ends_with(wanted)), "{:#?}", own.skipped());
     assert_eq!(doctor(&["--user", "tenant", "-n", "lab"]).codes(), ["operatorgroup-missing"]);
     assert_eq!(doctor(&["--user", "tenant", "-A"]).verdict(), "unknown");

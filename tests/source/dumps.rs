@@ -270,7 +270,7 @@ fn a_list_that_was_cut_short_proves_no_absence() {
         "half an object is none"
     );
     assert!(snapshot.objects.groups.get("lab", "group").is_unknown());
-    assert_eq!(snapshot.skipped[0].why, "its list is cut short");
+    assert_eq!(snapshot.skipped[0].why.to_string(), "its list is cut short");
 }
 
 #[test]
@@ -284,7 +284,7 @@ fn an_archive_that_was_cut_short_proves_no_absence() {
         let snapshot = read(open_bytes(cut).unwrap(), []);
         assert!(!complete(&snapshot, Kind::OperatorGroup, "lab"));
         assert!(
-            snapshot.skipped.iter().any(|gap| gap.why.contains("cut short")),
+            snapshot.skipped.iter().any(|gap| gap.why.to_string().contains("cut short")),
             "{:?}",
             snapshot.skipped
         );
@@ -295,8 +295,8 @@ fn an_archive_that_was_cut_short_proves_no_absence() {
 fn a_thin_dump_names_the_command_that_collects_what_it_lacks() {
     let snapshot = read_files(&full_dump(), [Need::List(Kind::Job, "team".into())]);
     assert_eq!(
-        snapshot.objects.jobs.coverage.failure("team"),
-        Some("not in the dump; `kubectl get jobs.batch -n team -o yaml` collects it")
+        snapshot.objects.jobs.coverage.failure("team").unwrap().to_string(),
+        "not in the dump; `kubectl get jobs.batch -n team -o yaml` collects it"
     );
 }
 

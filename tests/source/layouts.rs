@@ -117,7 +117,7 @@ fn an_insights_archive_gives_what_it_has_and_claims_no_more() {
     assert_eq!(snapshot.logs[&log(false)].as_deref().unwrap(), "serving");
     assert_eq!(snapshot.now.to_string(), CAPTURED);
     assert_eq!(
-        Vec::from_iter(snapshot.skipped.iter().map(|gap| &gap.what)),
+        Vec::from_iter(snapshot.skipped.iter().map(|gap| gap.what.to_string())),
         ["operator certs.lab"]
     );
 }

@@ -52,7 +52,10 @@ fn a_file_past_the_limit_is_left_out_and_the_rest_is_read() {
     let pods = folder.path().join("namespaces/olm/core/pods.yaml");
     std::fs::File::create(&pods).unwrap().set_len(limits::FILE_BYTES + 1).unwrap();
     let snapshot = read(dump::open(&[folder.path()]).unwrap(), []);
-    assert_eq!(snapshot.skipped[0].why, "it is larger than 1 GiB, the limit for one file");
+    assert_eq!(
+        snapshot.skipped[0].why.to_string(),
+        "it is larger than 1 GiB, the limit for one file"
+    );
     assert!(snapshot.objects.pods.all_in("olm").is_none());
     assert_eq!(snapshot.objects.subscriptions.seen().count(), 1);
 }

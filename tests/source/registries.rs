@@ -41,7 +41,11 @@ fn probe(settings: Settings, package: Option<&str>) -> Result<Steps, String> {
 }
 
 fn content(settings: Settings) -> Result<Catalog, String> {
-    ask(settings, [Need::Content(key())]).content.unwrap().map(|catalog| (*catalog).clone())
+    ask(settings, [Need::Content(key())])
+        .content
+        .unwrap()
+        .map(|catalog| (*catalog).clone())
+        .map_err(|why| why.to_string())
 }
 
 #[track_caller]
@@ -98,7 +102,7 @@ fn a_probe_stops_at_the_step_that_fails() {
 #[test]
 fn a_forward_that_fails_is_not_held_against_the_registry() {
     for (fault, words) in [
-        (Fault::Status(403), "it takes get and create on pods/portforward in olm"),
+        (Fault::Status(403), "requires get and create on pods/portforward in olm"),
         (Fault::Status(404), "was deleted meanwhile"),
         (Fault::Status(500), "no port-forward"),
         (Fault::Hang, "no port-forward"),
@@ -238,7 +242,10 @@ fn package_manifests_stand_in_for_a_closed_registry() {
     assert!(ask(settings(&stage, 60), needs()).outlines["certs"].is_err());
     stage.always_fail("/packagemanifests", Fault::Status(503));
     let why = ask(settings(&stage, 60), needs()).outlines["certs"].clone().unwrap_err();
-    assert!(why.contains("pods/portforward") && why.contains("503"), "{why}");
+    assert!(
+        why.to_string().contains("pods/portforward") && why.to_string().contains("503"),
+        "{why}"
+    );
 }
 
 #[test]

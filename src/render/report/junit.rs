@@ -50,7 +50,7 @@ pub fn junit(report: &Report, fail_on: Severity) -> String {
     let gaps = report
         .skipped
         .iter()
-        .map(|gap| case("not-checked", &gap.what, Outcome::Skipped(gap.why.clone())));
+        .map(|gap| case("not-checked", &gap.what, Outcome::Skipped(gap.why.to_string())));
     let readable = if report.verdict == Verdict::Unknown {
         Outcome::Undecided(summary::verdict(report))
     } else {

@@ -43,9 +43,9 @@ pub fn skipped(page: &mut Page, skipped: &[Skipped]) {
 }
 
 pub fn by_reason(skipped: &[Skipped]) -> Vec<String> {
-    let mut groups: BTreeMap<&str, Vec<&str>> = BTreeMap::new();
+    let mut groups: BTreeMap<String, Vec<_>> = BTreeMap::new();
     for gap in skipped {
-        groups.entry(&gap.why).or_default().push(&gap.what);
+        groups.entry(gap.why.to_string()).or_default().push(&gap.what);
     }
     groups.into_iter().map(|(why, what)| format!("{}: {why}", list(what))).collect()
 }

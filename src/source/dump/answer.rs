@@ -1,10 +1,8 @@
 //! Meets a need from what a dump holds, or records that the dump lacks it.
 
 use super::Dump;
-use crate::model::{Key, Kind, Need, Registry, Snapshot};
+use crate::model::{Key, Kind, Need, Registry, Snapshot, Unavailable};
 use crate::source::log;
-
-const NOT_THERE: &str = "not in the dump";
 
 impl Dump {
     pub(super) fn answer(&self, snapshot: &mut Snapshot, need: &Need) {
@@ -16,10 +14,13 @@ impl Dump {
                 }
             }
             Need::Log(key) => {
-                let tail = self.backlog.logs.get(key).ok_or(NOT_THERE.to_owned());
-                let tail = tail.and_then(|held| held.log_tail().map_err(|error| error.to_string()));
+                let tail = self.backlog.logs.get(key).ok_or(Unavailable::NotInDump);
+                let tail = tail.and_then(|held| {
+                    held.log_tail().map_err(|error| Unavailable::Damaged(error.to_string()))
+                });
                 snapshot.logs.entry(key.clone()).or_insert(tail.map(|tail| log::clean(&tail)));
             }
+            Need::Access(_) => {}
             Need::Probe(key, _)
             | Need::Ping(key)
             | Need::PackageNames(key)
@@ -41,9 +42,9 @@ impl Dump {
         let nothing = Registry::default();
         let saved = self.saved_answers.get(key).unwrap_or(&nothing);
         let content = registry.content.as_ref().or(saved.content.as_ref()).cloned();
-        let content = content.unwrap_or_else(|| Err(NOT_THERE.into()));
+        let content = content.unwrap_or_else(|| Err(Unavailable::NotInDump));
         let package =
-            |name: &String| Ok(content.as_ref().map_err(String::clone)?.packages.get(name));
+            |name: &String| Ok(content.as_ref().map_err(Unavailable::clone)?.packages.get(name));
         match need {
             Need::Probe(..) | Need::Ping(_) => {
                 registry.probe.clone_from(&saved.probe);
@@ -81,14 +82,7 @@ impl Dump {
 /// Records that the dump lacks a list, with the command that collects it.
 fn lacks(snapshot: &mut Snapshot, kind: Kind, namespace: &str) {
     let coverage = snapshot.objects.coverage_mut(kind);
-    if coverage.was_asked(namespace) {
-        return;
+    if !coverage.was_asked(namespace) {
+        coverage.mark_refused(namespace, Unavailable::NotCollected(kind, namespace.into()));
     }
-    let place = match shlex::try_quote(namespace) {
-        _ if !kind.endpoint().namespaced => String::new(),
-        Ok(quoted) if !namespace.is_empty() => format!(" -n {quoted}"),
-        _ => " -A".into(),
-    };
-    let command = format!("kubectl get {}{place} -o yaml", kind.resource());
-    coverage.mark_refused(namespace, format!("{NOT_THERE}; `{command}` collects it"));
 }

@@ -10,7 +10,10 @@ use serde_json::value::RawValue;
 use super::place::{Collector, Shelf};
 use super::{bulk, capture, clock, yaml_list};
 use crate::model::text::mask;
-use crate::model::{AnyObject, Coverage, Crd, Csv, Kind, LogKey, Skipped, Snapshot, Unreadable};
+use crate::model::{
+    AnyObject, Coverage, Crd, Csv, Kind, LogKey, Skipped, Snapshot, Unavailable, Unchecked,
+    Unreadable,
+};
 use crate::source::text;
 
 /// A kind and a namespace, or [`Coverage::EVERYWHERE`].
@@ -99,7 +102,7 @@ impl Harvest {
         let why = mask(why);
         let reason = format!("{path} cannot be read: {why}");
         self.damaged.extend(lists.into_iter().map(|list| (list, reason.clone())));
-        self.skipped.push(Skipped::new(format!("file {path}"), why));
+        self.skipped.push(Skipped::new(Unchecked::File(path.into()), Unavailable::Damaged(why)));
     }
 
     fn add_yaml(&mut self, piece: text::YamlPiece, shelf: Option<&Shelf>) -> Result<(), String> {

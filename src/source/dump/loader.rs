@@ -260,7 +260,8 @@ impl Visitor for Loader<'_> {
     }
 
     fn catalog(&mut self, catalog: Key, folder: &Path) {
-        let content = fbc::load_folder(folder).map(Arc::new).map_err(|e| mask(format!("{e:#}")));
+        let content =
+            fbc::load_folder(folder).map(Arc::new).map_err(|e| mask(format!("{e:#}")).into());
         self.snapshot.registries.entry(catalog).or_default().content = Some(content);
     }
 

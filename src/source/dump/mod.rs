@@ -27,6 +27,7 @@ use super::{Progress, Scope, Source};
 use crate::model::text::mask;
 use crate::model::{
     Controller, Coverage, Key, Kind, Layout, Need, Needs, Origin, Registry, Skipped, Snapshot,
+    Unavailable,
 };
 use facts::Facts;
 use harvest::Harvest;
@@ -103,11 +104,16 @@ impl Dump {
                     coverage.mark_damaged(Coverage::EVERYWHERE, why.clone());
                 }
                 facts.catalog_files.clear();
-                self.snapshot.skipped.push(Skipped::new(format!("the rest of {name}"), why));
+                self.snapshot
+                    .skipped
+                    .push(Skipped::new(format!("the rest of {name}"), Unavailable::Damaged(why)));
             }
         }
         for (catalog, files) in std::mem::take(&mut facts.catalog_files) {
-            let content = files.finish().map(Arc::new).map_err(|e| mask(format!("{e:#}")));
+            let content = files
+                .finish()
+                .map(Arc::new)
+                .map_err(|e| Unavailable::Damaged(mask(format!("{e:#}"))));
             self.snapshot.registries.entry(catalog).or_default().content = Some(content);
         }
         for manifest in &facts.manifests {

@@ -1,10 +1,10 @@
-//! GET requests to the API server: bounded in time, size and number, and briefly retried.
+//! Requests to the API server: bounded in time, size and number, and briefly retried.
 
 use std::cell::Cell;
 use std::rc::Rc;
 use std::time::{Duration, Instant};
 
-use http::header::{ACCEPT, ACCEPT_ENCODING, CONTENT_ENCODING, DATE, RETRY_AFTER};
+use http::header::{ACCEPT, ACCEPT_ENCODING, CONTENT_ENCODING, CONTENT_TYPE, DATE, RETRY_AFTER};
 use http::{Request, Response};
 use http_body_util::{BodyExt, Limited};
 use jiff::Timestamp;
@@ -77,17 +77,42 @@ impl Api {
 
     /// The body of the answer, within `limit`, retries included.
     pub async fn get(&self, path: &str, accept: &str, limit: Duration) -> Result<Vec<u8>, Failure> {
+        self.call(path, accept, None, limit).await
+    }
+
+    /// For a review, which changes nothing and so can be retried like a read.
+    pub async fn post(
+        &self,
+        path: &str,
+        review: &Value,
+        limit: Duration,
+    ) -> Result<Vec<u8>, Failure> {
+        self.call(path, JSON, Some(review), limit).await
+    }
+
+    async fn call(
+        &self,
+        path: &str,
+        accept: &str,
+        review: Option<&Value>,
+        limit: Duration,
+    ) -> Result<Vec<u8>, Failure> {
+        let method = if review.is_some() { "POST" } else { "GET" };
         let end = Instant::now() + limit;
         let mut attempt = 1;
         loop {
             let started = Instant::now();
             let mut pause = Duration::from_millis(50 << attempt);
             let answer =
-                tokio::time::timeout_at(end.into(), self.attempt(path, accept, &mut pause));
+                tokio::time::timeout_at(end.into(), self.attempt(path, accept, review, &mut pause));
             let answer = answer.await.unwrap_or(Err(Failure::Silence(limit)));
             self.trace(|| match &answer {
-                Ok((_, bytes)) => format!("GET {path}: {bytes} bytes in {:.0?}", started.elapsed()),
-                Err(failure) => format!("GET {path}: {failure}, after {:.0?}", started.elapsed()),
+                Ok((_, bytes)) => {
+                    format!("{method} {path}: {bytes} bytes in {:.0?}", started.elapsed())
+                }
+                Err(failure) => {
+                    format!("{method} {path}: {failure}, after {:.0?}", started.elapsed())
+                }
             });
             let may_pass =
                 matches!(answer, Err(Failure::Cut(_) | Failure::Status(429 | 500 | 502..=504, _)));
@@ -107,10 +132,11 @@ impl Api {
         &self,
         path: &str,
         accept: &str,
+        review: Option<&Value>,
         pause: &mut Duration,
     ) -> Result<(Vec<u8>, usize), Failure> {
         let _slot = self.slots.acquire().await;
-        let (head, body) = self.send(path, accept, self.compress).await?.into_parts();
+        let (head, body) = self.send(path, accept, review, self.compress).await?.into_parts();
         let header = |name| head.headers.get(name).and_then(|value| value.to_str().ok());
         let date = header(DATE).and_then(|date| jiff::fmt::rfc2822::parse(date).ok());
         self.date.set(date.map(|date| date.timestamp()).or(self.date.get()));
@@ -126,7 +152,7 @@ impl Api {
             _ => sent.into(),
         };
         match head.status.as_u16() {
-            200 => Ok((body, size)),
+            200 | 201 => Ok((body, size)),
             401 => Err(Failure::Unauthorized),
             403 => Err(Failure::Forbidden(message(&body))),
             404 => Err(Failure::NotFound),
@@ -139,12 +165,19 @@ impl Api {
         &self,
         path: &str,
         accept: &str,
+        review: Option<&Value>,
         compress: bool,
     ) -> Result<Response<Body>, Failure> {
-        let request = Request::get(path).header(ACCEPT, accept);
+        let (request, body) = match review {
+            Some(review) => (
+                Request::post(path).header(CONTENT_TYPE, JSON),
+                review.to_string().into_bytes().into(),
+            ),
+            None => (Request::get(path), Body::empty()),
+        };
+        let request = request.header(ACCEPT, accept);
         let request = request.header(ACCEPT_ENCODING, if compress { "gzip" } else { "identity" });
-        let request =
-            request.body(Body::empty()).map_err(|e| Failure::Unreachable(e.to_string()))?;
+        let request = request.body(body).map_err(|e| Failure::Unreachable(e.to_string()))?;
         self.client.send(request).await.map_err(|error| {
             let mut chain =
                 std::iter::successors(Some(&error as &dyn std::error::Error), |e| e.source());

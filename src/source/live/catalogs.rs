@@ -12,9 +12,9 @@ use futures::{StreamExt, stream};
 use super::package_manifests::PackageManifests;
 use super::{Cluster, cluster_catalogs};
 use crate::catalog::Catalog;
-use crate::model::text::mask;
 use crate::model::{
     Address, BundleKey, Fetched, Key, Kind, Lookup, Need, Needs, ObjectRef, Registry, Snapshot,
+    Unavailable,
 };
 use crate::registry::{self, Client, Error, Listing, Target};
 use crate::source::cache::Cache;
@@ -57,7 +57,7 @@ fn by_catalog(needs: &Needs) -> BTreeMap<&Key, Wanted<'_>> {
             Need::Outline(key, name) => drop(all.entry(key).or_default().outlines.insert(name)),
             Need::Bundle(key, bundle) => drop(all.entry(key).or_default().bundles.insert(bundle)),
             Need::Content(key) => all.entry(key).or_default().content = true,
-            Need::List(..) | Need::Object(_) | Need::Log(_) => {}
+            Need::List(..) | Need::Object(_) | Need::Log(_) | Need::Access(_) => {}
         }
     }
     all
@@ -97,7 +97,7 @@ impl Cluster {
         if let Some(package) = wanted.probe {
             let link = self.link(snapshot, key).await;
             let probed = registry::probe(&link.client, &link.target, link.took, package).await;
-            registry.probe = Some(probed.record);
+            registry.probe = Some(probed.record.map_err(|why| why.to_string()));
             registry.names = probed.names.map(Ok).or(registry.names);
         }
         if wanted.content && registry.content.is_none() {
@@ -135,7 +135,7 @@ impl Cluster {
             registry
                 .bundles
                 .extend(bundles.into_iter().map(|(key, answer)| (key.clone(), fetched(answer))));
-            if let Err(Error::NoWay(closed)) = &link.client {
+            if let Err(Error::NotTried(closed)) = &link.client {
                 self.ask_packageserver(snapshot, key, wanted, closed, &mut registry).await;
             }
         }
@@ -170,7 +170,7 @@ impl Cluster {
         snapshot: &Snapshot,
         key: &Key,
         wanted: &Wanted<'_>,
-        closed: &str,
+        closed: &Unavailable,
         registry: &mut Registry,
     ) {
         let may_have_it = match snapshot.objects.catalogs.at(key) {
@@ -185,7 +185,7 @@ impl Cluster {
         let is_global = crate::model::Layout::detect(snapshot).global_namespace == key.namespace;
         let namespace = scope.as_deref().filter(|_| is_global).unwrap_or(&key.namespace);
         let manifests = PackageManifests { objects: &self.objects, catalog: key, namespace };
-        let both = |why| format!("{closed}; {why}");
+        let both = |why| Unavailable::Other(format!("{closed}; {why}"));
         let names = match &registry.names {
             Some(Ok(names)) => Ok(names.clone()),
             _ => manifests.names().await.map_err(both),
@@ -214,7 +214,7 @@ impl Cluster {
                 Client::connect(&target, self.objects.api.deadline.clone()).await,
                 target.to_string(),
             ),
-            Err(why) => (Err(Error::NoWay(why)), String::new()),
+            Err(why) => (Err(Error::NotTried(why)), String::new()),
         };
         let link = Rc::new(Link { client, target, took: started.elapsed() });
         self.objects.api.trace(|| match &link.client {
@@ -225,24 +225,24 @@ impl Cluster {
         link
     }
 
-    fn target(&self, snapshot: &Snapshot, key: &Key) -> Result<Target, String> {
+    fn target(&self, snapshot: &Snapshot, key: &Key) -> Result<Target, Unavailable> {
         let access = &self.settings.registries;
         if !access.enabled {
-            return Err("--no-probe was given".into());
+            return Err(Unavailable::ProbesDisabled);
         }
         if let Some(address) = &access.address {
             return Ok(Target::Address(address.clone()));
         }
         let objects = &snapshot.objects;
         let Some(catalog) = objects.catalogs.at(key).found() else {
-            let why = objects.catalogs.coverage.failure(&key.namespace);
-            return Err(why.unwrap_or("there is no such CatalogSource").into());
+            let why = objects.catalogs.coverage.unavailable(&key.namespace);
+            return Err(why.unwrap_or_else(|| "there is no such CatalogSource".into()));
         };
         let route = snapshot.route(catalog).map_err(|why| {
             let place = snapshot.registry_service(catalog);
             let hidden =
-                place.and_then(|service| objects.pods.coverage.failure(&service.namespace));
-            hidden.map_or(why, Into::into)
+                place.and_then(|service| objects.pods.coverage.unavailable(&service.namespace));
+            hidden.unwrap_or_else(|| why.into())
         })?;
         let (cluster, pod) =
             (self.objects.api.client.clone(), crate::model::Object::key(route.pod));
@@ -290,5 +290,5 @@ fn needs_of_route(snapshot: &Snapshot, key: &Key) -> Vec<Need> {
 }
 
 fn fetched<T>(answer: Result<T, Error>) -> Fetched<T> {
-    answer.map_err(|error| mask(error.to_string()))
+    answer.map_err(Unavailable::from)
 }

@@ -15,7 +15,7 @@ use crate::catalog::Catalog;
 use crate::model::text::mask;
 use crate::model::{
     CatalogUrl, ClusterCatalog, Fetched, Key, Kind, Need, Object, ProbeCall, ProbeRecord,
-    ProbeStep, Registry, Snapshot,
+    ProbeStep, Registry, Snapshot, Unavailable,
 };
 use crate::registry::{Catalogd, Error, Replica, describe_packages};
 use crate::source::cache::Cache;
@@ -56,7 +56,7 @@ impl Cluster {
                 registry.content = Some(content.map(Arc::new));
             }
             registry.probe = Some(match client {
-                Err(Error::NoWay(why)) => Err(mask(why)),
+                Err(Error::NotTried(why)) => Err(why.to_string()),
                 _ => Ok(ProbeRecord { calls }),
             });
         }
@@ -68,16 +68,16 @@ impl Cluster {
 
     /// Every ready replica is tried, since all but the leader answer 404 or do not listen.
     async fn reach(&self, snapshot: &Snapshot, catalog: Option<&ClusterCatalog>) -> Reached {
-        let no_way = |why: &str| (Err(Error::NoWay(why.into())), Vec::new());
+        let not_tried = |why: Unavailable| (Err(Error::NotTried(why)), Vec::new());
         if !self.settings.registries.enabled {
-            return no_way("--no-probe was given");
+            return not_tried(Unavailable::ProbesDisabled);
         }
         let Some(url) = catalog.and_then(ClusterCatalog::url) else {
-            return no_way("its status names no Service that serves it");
+            return not_tried("its status names no Service that serves it".into());
         };
         let routes = match snapshot.catalogd_routes(&url) {
             Ok(routes) => routes,
-            Err(why) => return no_way(&why),
+            Err(why) => return not_tried(why.into()),
         };
         let (api, ca) = (&self.objects.api, self.certificate_authority(snapshot, &url).await);
         let attempts = routes.iter().map(async |route| {
@@ -94,9 +94,13 @@ impl Cluster {
         });
         // A replica that could not be tried may be the leader.
         let merit = |(client, calls): &Reached| {
-            (client.is_ok(), matches!(client, Err(Error::NoWay(_))), calls.len())
+            (client.is_ok(), matches!(client, Err(Error::NotTried(_))), calls.len())
         };
-        join_all(attempts).await.into_iter().max_by_key(merit).unwrap_or_else(|| no_way("no pod"))
+        join_all(attempts)
+            .await
+            .into_iter()
+            .max_by_key(merit)
+            .unwrap_or_else(|| not_tried("catalogd has no ready pod".into()))
     }
 
     async fn certificate_authority(
@@ -123,7 +127,7 @@ impl Cluster {
         client: &mut Result<Catalogd, Error>,
         calls: &mut Vec<ProbeCall>,
     ) -> Fetched<Catalog> {
-        let client = client.as_mut().map_err(|error| mask(error.to_string()))?;
+        let client = client.as_mut().map_err(|error| Unavailable::from(error.clone()))?;
         let (deadline, started) = (&self.objects.api.deadline, Instant::now());
         self.say(&format!("reading catalog {key}"));
         let content = client.content(deadline, parse).await.map_err(|error| error.to_string());
@@ -132,11 +136,11 @@ impl Cluster {
         let described = |content: &Catalog| describe_packages(content.packages.keys());
         let outcome = content.as_ref().map(described).map_err(String::clone);
         calls.push(ProbeCall { step: ProbeStep::ListPackages, took: started.elapsed(), outcome });
-        content
+        content.map_err(Unavailable::Other)
     }
 }
 
-fn parse(body: &mut dyn Read) -> Fetched<Catalog> {
+fn parse(body: &mut dyn Read) -> Result<Catalog, String> {
     let mut body = body.take(limits::SERVED_BYTES);
     let mut builder = fbc::Builder::default();
     builder.add("api/v1/all", &mut body);

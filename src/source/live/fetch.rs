@@ -9,7 +9,7 @@ use super::watch::{self, Listed};
 use super::{Cluster, reason};
 use crate::model::{Fetched, Kind, LogKey, Need, Needs, ObjectRef, Snapshot};
 use crate::source::log;
-use crate::source::snapshot::Mark;
+use crate::source::snapshot::{Mark, SavedReason};
 
 const LOG_LINES: &str = "200";
 const LOG_BYTES: &str = "4194304";
@@ -68,7 +68,7 @@ impl Cluster {
             None => Err(Failure::NotFound),
         };
         let body = body.map_err(|failure| reason(&failure, "get", "pods/log", &pod.namespace))?;
-        log::tail(&body[..]).map_err(|error| error.to_string())
+        log::tail(&body[..]).map_err(|error| error.to_string().into())
     }
 
     pub(super) fn store_list(
@@ -98,7 +98,7 @@ impl Cluster {
             }
             Err(failure) => {
                 let why = reason(failure, "list", kind.endpoint().plural, &namespace);
-                self.mark(snapshot, Mark::Refused { kind, namespace, why });
+                self.mark(snapshot, Mark::Refused { kind, namespace, why: SavedReason(why) });
             }
         }
         outcome
@@ -124,7 +124,7 @@ impl Cluster {
             Err(Failure::NotFound) => self.mark(snapshot, Mark::Absent { kind, namespace, name }),
             Err(failure) => {
                 let why = reason(&failure, "get", kind.endpoint().plural, &namespace);
-                self.mark(snapshot, Mark::Refused { kind, namespace, why });
+                self.mark(snapshot, Mark::Refused { kind, namespace, why: SavedReason(why) });
             }
         }
     }

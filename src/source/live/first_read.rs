@@ -10,6 +10,7 @@ use super::api::Failure;
 use super::request::Query;
 use crate::model::{
     CatalogSource, ClusterExtension, Controller, Kind, Layout, Need, ObjectRef, Skipped, Snapshot,
+    Unchecked,
 };
 use crate::source::Scope;
 
@@ -77,8 +78,11 @@ impl Cluster {
     async fn read_own_namespace(&self, snapshot: &mut Snapshot, name: &str) {
         self.fetch_objects(snapshot, &[Need::Object(ObjectRef::of_namespace(name))].into()).await;
         let namespaces = &snapshot.objects.namespaces;
-        let gap = namespaces.coverage.failure("").filter(|_| namespaces.get("", name).is_unknown());
-        snapshot.skipped.extend(gap.map(|why| Skipped::new(Kind::Namespace.resource(), why)));
+        let gap =
+            namespaces.coverage.unavailable("").filter(|_| namespaces.get("", name).is_unknown());
+        snapshot.skipped.extend(
+            gap.map(|why| Skipped::new(Unchecked::List(Kind::Namespace, String::new()), why)),
+        );
     }
 
     async fn read_all(&self, snapshot: &mut Snapshot, queries: &[Query]) -> Vec<(Query, Failure)> {
@@ -206,10 +210,7 @@ fn olm_v1_workloads() -> impl Iterator<Item = Query> {
         .chain([Query::labelled(Kind::Deployment, ClusterExtension::OWNER_LABEL)])
 }
 
-/// In the words that a reader uses for the same gap, so that a report has it once.
 fn skipped(query: &Query, failure: &Failure) -> Skipped {
-    let place =
-        if query.namespace.is_empty() { String::new() } else { format!(" in {}", query.namespace) };
     let why = super::reason(failure, "list", query.kind.endpoint().plural, &query.namespace);
-    Skipped::new(format!("{}{place}", query.kind.resource()), why)
+    Skipped::new(Unchecked::List(query.kind, query.namespace.clone()), why)
 }

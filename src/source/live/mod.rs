@@ -1,5 +1,6 @@
 //! A running cluster. Only reads are sent, and all of them end within the run's time limit.
 
+mod access;
 mod api;
 mod catalogs;
 mod cluster_catalogs;
@@ -29,7 +30,7 @@ use super::cache::Cache;
 use super::snapshot::Recording;
 use super::{Progress, Scope, Source};
 use crate::model::text::mask;
-use crate::model::{Key, Kind, Needs, Origin, Snapshot};
+use crate::model::{Key, Kind, Needs, Origin, Snapshot, Unavailable};
 use crate::registry::Deadline;
 use api::{Api, Failure};
 use objects::Objects;
@@ -210,6 +211,7 @@ impl Source for Live {
     fn fetch(&mut self, snapshot: &mut Snapshot, needs: &Needs) {
         self.runtime.run(async {
             self.cluster.fetch_objects(snapshot, needs).await;
+            self.cluster.fetch_access(snapshot, needs).await;
             self.cluster.fetch_catalogs(snapshot, needs).await;
         });
         snapshot.read_times.clone_from(&self.cluster.objects.times.borrow());
@@ -226,14 +228,9 @@ impl Source for Live {
 }
 
 /// Why something could not be read, with the permission that would show it.
-fn reason(failure: &Failure, verb: &str, resource: &str, namespace: &str) -> String {
-    match (failure, namespace) {
-        (Failure::Forbidden(_), "") => {
-            format!("forbidden; it takes {verb} on {resource} cluster-wide")
-        }
-        (Failure::Forbidden(_), _) => {
-            format!("forbidden; it takes {verb} on {resource} in {namespace}")
-        }
-        (failure, _) => failure.to_string(),
+fn reason(failure: &Failure, verb: &str, resource: &str, namespace: &str) -> Unavailable {
+    match failure {
+        Failure::Forbidden(_) => Unavailable::forbidden(verb, resource, namespace),
+        failure => Unavailable::Other(failure.to_string()),
     }
 }

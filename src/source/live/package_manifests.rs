@@ -32,7 +32,9 @@ impl PackageManifests<'_> {
     pub async fn outline(&self, package: &str) -> Fetched<Outline> {
         let only = format!("metadata.name={package}");
         let mut outlines = self.list(Some(&only), api::JSON, |manifest| outline(&manifest)).await?;
-        outlines.find(|found| found.name == package).ok_or(format!("packageserver lacks {package}"))
+        outlines
+            .find(|found| found.name == package)
+            .ok_or_else(|| format!("packageserver does not list {package}").into())
     }
 
     async fn list<T>(
@@ -51,7 +53,7 @@ impl PackageManifests<'_> {
             Failure::Forbidden(_) => {
                 super::reason(&failure, "list", "packagemanifests", self.namespace)
             }
-            failure => format!("packageserver: {failure}"),
+            failure => format!("packageserver: {failure}").into(),
         })?;
         Ok(list.items.into_iter().flatten())
     }

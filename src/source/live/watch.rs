@@ -53,7 +53,7 @@ async fn first_event(api: &Api, list: &Listed, scope: Option<&str>) {
         let path =
             request::path(*endpoint, narrowed.unwrap_or(&query.namespace), &[], &parameters)?;
         api.trace(|| format!("GET {path}"));
-        let answer = api.send(&path, api::METADATA, false).await.ok()?;
+        let answer = api.send(&path, api::METADATA, None, false).await.ok()?;
         let mut body = answer.status().is_success().then(|| answer.into_body())?;
         let event = body.frame().await?.ok()?.into_data().ok()?;
         (!event.starts_with(br#"{"type":"ERROR""#)).then_some(())

@@ -127,8 +127,8 @@ fn forget_content(snapshot: &mut Snapshot, catalog: Key) {
     let why = format!("it is not served yet; --catalog {catalog}=DIR supplies it");
     let registry = snapshot.registries.entry(catalog).or_default();
     *registry = Default::default();
-    registry.names = Some(Err(why.clone()));
-    registry.content = Some(Err(why));
+    registry.names = Some(Err(why.clone().into()));
+    registry.content = Some(Err(why.into()));
 }
 
 /// What OLM last said of the namespace is about the objects as they were.

@@ -1,24 +1,26 @@
 //! A registry's answers in the manifest. These types are the file format, so they are not the model's.
 
 use std::collections::{BTreeMap, BTreeSet};
+use std::convert::identity;
 use std::time::Duration;
 
 use serde::{Deserialize, Serialize};
 
+use super::reasons::{Saved, SavedReason, restore, save};
 use crate::catalog::{Bundle, ChannelOutline, InstallMode, Outline, Property};
-use crate::model::{BundleKey, Fetched, Key, ProbeCall, ProbeRecord, ProbeStep, Registry};
+use crate::model::{BundleKey, Key, ProbeCall, ProbeRecord, ProbeStep, Registry};
 
 #[derive(Debug, Serialize, Deserialize)]
 #[serde(rename_all = "camelCase")]
 pub struct Answers {
     namespace: String,
     name: String,
-    probe: Option<Fetched<Vec<Call>>>,
-    package_names: Option<Fetched<BTreeSet<String>>>,
-    packages: BTreeMap<String, Fetched<Option<SavedPackage>>>,
+    probe: Option<Saved<Vec<Call>>>,
+    package_names: Option<Saved<BTreeSet<String>>>,
+    packages: BTreeMap<String, Saved<Option<SavedPackage>>>,
     bundles: Vec<AskedBundle>,
     /// Why the catalog has no folder.
-    content_error: Option<String>,
+    content_error: Option<SavedReason>,
 }
 
 #[derive(Debug, Serialize, Deserialize)]
@@ -26,7 +28,7 @@ struct Call {
     #[serde(with = "Step")]
     step: ProbeStep,
     took: Duration,
-    outcome: Fetched<String>,
+    outcome: Result<String, String>,
 }
 
 #[derive(Serialize, Deserialize)]
@@ -58,7 +60,7 @@ struct AskedBundle {
     package: String,
     channel: String,
     name: Option<String>,
-    answer: Fetched<Option<SavedBundle>>,
+    answer: Saved<Option<SavedBundle>>,
 }
 
 #[derive(Debug, Serialize, Deserialize)]
@@ -80,19 +82,19 @@ impl Answers {
             package,
             channel,
             name,
-            answer: convert(answer, Bundle::into),
+            answer: save(answer, |found: Option<Bundle>| found.map(Into::into)),
         };
         let outlines = registry.outlines.into_iter();
         Self {
             namespace: key.namespace.clone(),
             name: key.name.clone(),
-            probe: registry.probe.map(|probe| probe.map(calls)),
-            package_names: registry.names,
+            probe: registry.probe.map(|probe| save(probe.map_err(Into::into), calls)),
+            package_names: registry.names.map(|names| save(names, identity)),
             packages: outlines
-                .map(|(name, answer)| (name, convert(answer, Outline::into)))
+                .map(|(name, answer)| (name, save(answer, |found| found.map(Into::into))))
                 .collect(),
             bundles: registry.bundles.into_iter().map(bundle).collect(),
-            content_error: registry.content.and_then(Result::err),
+            content_error: registry.content.and_then(Result::err).map(SavedReason),
         }
     }
 
@@ -101,25 +103,23 @@ impl Answers {
         let record =
             |calls: Vec<Call>| ProbeRecord { calls: calls.into_iter().map(call).collect() };
         let outline = |(name, answer): (String, _)| {
-            (name.clone(), convert(answer, |saved: SavedPackage| saved.into_outline(name)))
+            let outline = |saved: SavedPackage| saved.into_outline(name.clone());
+            let answer = restore(answer, |found: Option<_>| found.map(outline));
+            (name, answer)
         };
         let bundle = |AskedBundle { package, channel, name, answer }| {
-            (BundleKey { package, channel, name }, convert(answer, SavedBundle::into))
+            (BundleKey { package, channel, name }, restore(answer, |found| found.map(Into::into)))
         };
         let registry = Registry {
-            probe: self.probe.map(|probe| probe.map(record)),
-            names: self.package_names,
+            probe: self.probe.map(|probe| restore(probe, record).map_err(|why| why.to_string())),
+            names: self.package_names.map(|names| restore(names, identity)),
             outlines: self.packages.into_iter().map(outline).collect(),
             bundles: self.bundles.into_iter().map(bundle).collect(),
-            content: self.content_error.map(Err),
+            content: self.content_error.map(|why| Err(why.0)),
             is_replaced: false,
         };
         (Key { namespace: self.namespace, name: self.name }, registry)
     }
-}
-
-fn convert<A, B>(answer: Fetched<Option<A>>, with: impl FnOnce(A) -> B) -> Fetched<Option<B>> {
-    answer.map(|found| found.map(with))
 }
 
 impl From<Outline> for SavedPackage {

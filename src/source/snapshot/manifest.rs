@@ -7,8 +7,9 @@ use jiff::Timestamp;
 use serde::{Deserialize, Serialize};
 
 use super::answers::Answers;
+use super::reasons::{SavedReason, SavedSkip};
 use super::{Mark, Recording};
-use crate::model::{Key, Kind, LogKey, Origin, Registry, Skipped, Snapshot};
+use crate::model::{Access, Key, Kind, LogKey, Origin, Registry, Skipped, Snapshot};
 use crate::source::text;
 
 /// Raised only for a change that an older release would misread.
@@ -27,9 +28,11 @@ pub struct Manifest {
     global_namespace: Option<String>,
     requests: Vec<Mark>,
     extra_lists: Vec<ExtraList>,
-    skipped: Vec<Gap>,
+    skipped: Vec<SavedSkip>,
     unread_logs: Vec<UnreadLog>,
     catalogs: Vec<Answers>,
+    #[serde(default)]
+    access_reviews: Vec<AccessReview>,
 }
 
 #[derive(Debug, Serialize, Deserialize)]
@@ -40,9 +43,10 @@ struct ExtraList {
 }
 
 #[derive(Debug, Serialize, Deserialize)]
-struct Gap {
-    what: String,
-    why: String,
+struct AccessReview {
+    #[serde(flatten)]
+    access: Access,
+    allowed: Option<bool>,
 }
 
 #[derive(Debug, Serialize, Deserialize)]
@@ -51,7 +55,7 @@ struct UnreadLog {
     pod: String,
     container: String,
     previous: bool,
-    why: String,
+    why: SavedReason,
 }
 
 impl Manifest {
@@ -67,12 +71,12 @@ impl Manifest {
                 pod,
                 container,
                 previous,
-                why: log.as_ref().err()?.clone(),
+                why: SavedReason(log.as_ref().err()?.clone()),
             })
         });
-        let skipped =
-            snapshot.skipped.iter().cloned().map(|Skipped { what, why }| Gap { what, why });
+        let skipped = snapshot.skipped.iter().cloned().map(SavedSkip::from);
         let catalogs = snapshot.registries.iter().map(|(key, one)| Answers::new(key, one.clone()));
+        let reviews = snapshot.access.clone().into_iter();
         Self {
             format_version: FORMAT_VERSION,
             written_by: concat!("kubectl-olm ", env!("CARGO_PKG_VERSION")).into(),
@@ -88,6 +92,9 @@ impl Manifest {
             skipped: skipped.collect(),
             unread_logs: unread_logs.collect(),
             catalogs: catalogs.collect(),
+            access_reviews: reviews
+                .map(|(access, allowed)| AccessReview { access, allowed })
+                .collect(),
         }
     }
 
@@ -111,13 +118,13 @@ impl Manifest {
     /// Puts back what the live run knew, and returns the registries' answers.
     pub fn restore(self, snapshot: &mut Snapshot) -> BTreeMap<Key, Registry> {
         self.requests.iter().for_each(|mark| mark.apply(snapshot));
-        snapshot
-            .skipped
-            .extend(self.skipped.into_iter().map(|Gap { what, why }| Skipped { what, why }));
+        snapshot.skipped.extend(self.skipped.into_iter().map(Skipped::from));
         for UnreadLog { namespace, pod, container, previous, why } in self.unread_logs {
             let key = LogKey { pod: Key { namespace, name: pod }, container, previous };
-            snapshot.logs.insert(key, Err(why));
+            snapshot.logs.insert(key, Err(why.0));
         }
+        let reviews = self.access_reviews.into_iter();
+        snapshot.access.extend(reviews.map(|review| (review.access, review.allowed)));
         snapshot.global_namespace = self.global_namespace;
         self.catalogs.into_iter().map(Answers::into_registry).collect()
     }

@@ -5,7 +5,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use serde::{Deserialize, Deserializer, Serialize};
 use serde_json::Value;
 
-use super::redact;
+use super::{SavedReason, redact};
 use crate::model::text::mask;
 use crate::model::{AnyObject, Key, Kind, LogKey, ObjectRef, Snapshot, Unreadable};
 use crate::source::dump::is_workload;
@@ -35,7 +35,7 @@ pub enum Mark {
         #[serde(deserialize_with = "kind")]
         kind: Kind,
         namespace: String,
-        why: String,
+        why: SavedReason,
     },
     Absent {
         #[serde(deserialize_with = "kind")]
@@ -52,7 +52,7 @@ impl Mark {
         let coverage = snapshot.objects.coverage_mut(*kind);
         match self {
             Self::Listed { namespace, .. } => coverage.mark_listed(namespace),
-            Self::Refused { namespace, why, .. } => coverage.mark_refused(namespace, why.clone()),
+            Self::Refused { namespace, why, .. } => coverage.mark_refused(namespace, why.0.clone()),
             Self::Absent { namespace, name, .. } => coverage.mark_absent(Key::new(namespace, name)),
         }
     }
