@@ -4,8 +4,15 @@
 //! each question that its messages answer. A comment that starts with `Not met:` names a message
 //! of that program which has no row, and says why a user does not meet it.
 
+pub mod api_server;
+pub mod catalog_operator;
 pub mod grpc;
+pub mod olm_operator;
+pub mod resolution;
+pub mod resolver;
+pub mod sync_log;
 mod table;
+pub mod unpacker;
 
 pub(crate) use table::wordings;
 pub use table::{Message, Parsed, Wording, Wordings};
