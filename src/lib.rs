@@ -9,5 +9,6 @@ pub mod messages;
 pub mod model;
 pub mod registry;
 pub mod render;
+pub mod repair;
 pub mod resolver;
 pub mod source;

@@ -5,9 +5,9 @@ use std::time::Duration;
 use anyhow::Result;
 
 use super::{Outcome, Session, reporting, wait};
-use crate::diagnosis::diagnose;
 use crate::model::duration;
 use crate::render::report;
+use crate::repair;
 
 /// Say what is wrong, why, and how to fix it
 #[derive(Debug, clap::Args)]
@@ -36,6 +36,6 @@ pub fn run(args: &Args, session: &Session) -> Result<Outcome> {
     }
     let mut study = args.report.open(session)?;
     let options = args.report.options(session, &study, args.subscription.as_deref())?;
-    let found = study.view(|reader| diagnose(reader, &options));
+    let found = study.view(|reader| repair::report(reader, &options));
     args.report.finish(session, &found, &found, |page| report::text(page, &found))
 }

@@ -89,9 +89,14 @@ fn code(args: &Args, session: &Session) -> Result<Outcome> {
         }
     };
     if args.what == "codes" {
-        session.out.show(format, &checks::codes().collect::<Vec<_>>(), report::codes::all)?;
+        session.out.show(
+            format,
+            &checks::explanations().collect::<Vec<_>>(),
+            report::codes::all,
+        )?;
     } else {
-        let code = checks::code(&args.what).map_err(|why| anyhow!(why))?;
+        let code = args.what.parse::<crate::diagnosis::Code>().map_err(|why| anyhow!(why))?;
+        let code = checks::explanation(code).ok_or_else(|| anyhow!("{code} has no explanation"))?;
         session.out.show(format, code, |page| report::codes::one(page, code))?;
     }
     Ok(Outcome::Sound)

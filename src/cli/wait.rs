@@ -8,9 +8,10 @@ use super::doctor::Args;
 use super::session::Study;
 use super::{Outcome, Session};
 use crate::diagnosis::views::lookup::NoMatch;
-use crate::diagnosis::{OperatorState, Report, Severity, diagnose};
+use crate::diagnosis::{OperatorState, Report, Severity};
 use crate::model::text::list;
 use crate::render::report;
+use crate::repair;
 
 /// Some states turn into faults by the clock alone, with no change to watch for.
 const LONGEST_SILENCE: Duration = Duration::from_secs(30);
@@ -34,11 +35,12 @@ pub fn run(args: &Args, limit: Duration, session: &Session) -> Result<Outcome> {
             .iter()
             .filter(|finding| finding.is_error() && !finding.affects.is_empty());
         if let Some(lasting) =
-            errors.find(|finding| args.fail_fast && !finding.code.may_clear_by_itself)
+            errors.find(|finding| args.fail_fast && !finding.code.may_clear_by_itself())
         {
-            session
-                .out
-                .note(&format!("Stopped waiting: {} does not clear by itself.", lasting.code.name));
+            session.out.note(&format!(
+                "Stopped waiting: {} does not clear by itself.",
+                lasting.code.name()
+            ));
             break;
         }
         if !left.is_zero() && said != *awaited {
@@ -79,7 +81,7 @@ fn look_at(args: &Args, session: &Session, study: &mut Study) -> Result<Look> {
         Err(NoMatch::Absent(_)) => (args.report.options(session, study, None)?, named),
         options => (options?, None),
     };
-    let report = study.view(|reader| diagnose(reader, &options));
+    let report = study.view(|reader| repair::report(reader, &options));
     let pending = report.operators.iter().filter(|operator| operator.state != OperatorState::Ready);
     let awaited = match absent {
         Some(name) => Some(format!("{name} to be created")),

@@ -1,12 +1,13 @@
 //! What a check sees: the snapshot, the scope, and the links between OLM's objects.
 
+use std::cell::OnceCell;
 use std::collections::{BTreeMap, BTreeSet};
 use std::ops::Deref;
 
 use jiff::{SignedDuration, Timestamp};
 
 use super::messages::Failure;
-use super::{Options, Shell};
+use super::options::Options;
 use crate::model::{
     CatalogSource, ClusterExtension, Csv, Deployment, Event, InstallPlan, Key, Lookup, Object,
     ObjectRef, Objects, OperatorGroup, Reader, Subscription, duration,
@@ -18,12 +19,12 @@ pub const PATIENCE: SignedDuration = SignedDuration::from_mins(5);
 pub struct Context<'a> {
     reader: &'a Reader<'a>,
     pub objects: &'a Objects,
-    pub shell: Shell,
     scope: Option<&'a str>,
     namespaces: BTreeSet<&'a str>,
-    subscribers: BTreeMap<Key, Vec<&'a Subscription>>,
     by_csv: BTreeMap<(&'a str, &'a str), Vec<&'a Subscription>>,
-    csvs_by_name: BTreeMap<&'a str, Vec<&'a Csv>>,
+    /// These span the cluster, so a diagnosis of one namespace builds them only if it must.
+    subscribers: OnceCell<BTreeMap<Key, Vec<&'a Subscription>>>,
+    csvs_by_name: OnceCell<BTreeMap<&'a str, Vec<&'a Csv>>>,
 }
 
 impl<'a> Deref for Context<'a> {
@@ -48,22 +49,17 @@ impl<'a> Context<'a> {
         let mut cx = Self {
             reader,
             objects,
-            shell: Shell::new(&options.tools, reader.layout.is_openshift),
             scope,
             namespaces,
-            subscribers: BTreeMap::new(),
             by_csv: BTreeMap::new(),
-            csvs_by_name: BTreeMap::new(),
+            subscribers: OnceCell::new(),
+            csvs_by_name: OnceCell::new(),
         };
-        for subscription in objects.subscriptions.seen() {
-            cx.subscribers.entry(subscription.catalog()).or_default().push(subscription);
-            for name in cx.lineage(subscription) {
-                cx.by_csv.entry((subscription.namespace(), name)).or_default().push(subscription);
-            }
-        }
-        for csv in objects.csvs.seen() {
-            cx.csvs_by_name.entry(csv.name()).or_default().push(csv);
-        }
+        let lineages = cx.subscriptions().flat_map(|subscription| {
+            let names = cx.lineage(subscription).into_iter();
+            names.map(move |name| ((subscription.namespace(), name), subscription))
+        });
+        cx.by_csv = grouped(lineages);
         cx
     }
 
@@ -130,7 +126,8 @@ impl<'a> Context<'a> {
 
     /// The CSVs of this name in any namespace.
     pub fn csvs_named(&self, name: &str) -> &[&'a Csv] {
-        self.csvs_by_name.get(name).map_or(&[], Vec::as_slice)
+        let index = || grouped(self.objects.csvs.seen().map(|csv| (csv.name(), csv)));
+        self.csvs_by_name.get_or_init(index).get(name).map_or(&[], Vec::as_slice)
     }
 
     /// The catalogs of the scope and those that act on it.
@@ -147,7 +144,8 @@ impl<'a> Context<'a> {
 
     /// The Subscriptions that name the catalog, in any namespace.
     pub fn subscribers(&self, catalog: &Key) -> &[&'a Subscription] {
-        self.subscribers.get(catalog).map_or(&[], Vec::as_slice)
+        let index = || grouped(self.objects.subscriptions.seen().map(|s| (s.catalog(), s)));
+        self.subscribers.get_or_init(index).get(catalog).map_or(&[], Vec::as_slice)
     }
 
     /// The namespaces in scope that have Subscriptions and read this catalog when they resolve.
@@ -219,6 +217,10 @@ impl<'a> Context<'a> {
 
     /// The Subscriptions that a CSV belongs to, also while it is being replaced.
     pub fn subscriptions_of_csv(&self, csv: &'a Csv) -> Vec<&'a Subscription> {
+        if !self.namespaces.contains(csv.namespace()) {
+            let neighbours = self.subscriptions_in(csv.namespace());
+            return neighbours.filter(|s| self.lineage(s).contains(csv.name())).collect();
+        }
         self.by_csv.get(&(csv.namespace(), csv.name())).cloned().unwrap_or_default()
     }
 
@@ -271,4 +273,10 @@ impl<'a> Context<'a> {
     pub fn lasting(&self, since: Option<Timestamp>) -> String {
         since.map(|_| format!(" for {}", duration::brief(self.age(since)))).unwrap_or_default()
     }
+}
+
+fn grouped<K: Ord, V>(pairs: impl Iterator<Item = (K, V)>) -> BTreeMap<K, Vec<V>> {
+    let mut groups: BTreeMap<K, Vec<V>> = BTreeMap::new();
+    pairs.for_each(|(key, value)| groups.entry(key).or_default().push(value));
+    groups
 }

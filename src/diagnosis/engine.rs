@@ -1,26 +1,26 @@
 //! Runs the checks, folds symptoms into their causes and reaches a verdict.
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::BTreeSet;
 
+use super::fold::fold;
 use super::readable::scope_is_readable;
 use super::{
-    Check, Context, Finding, OperatorState, OperatorSummary, Options, Report, Subject, Verdict,
-    checks,
+    Check, Code, Context, Finding, OperatorState, OperatorSummary, Options, Report, Verdict, checks,
 };
-use crate::model::{ClusterExtension, Csv, Kind, Lookup, Object, ObjectRef, Reader, Subscription};
+use crate::model::{ClusterExtension, Csv, Lookup, Object, ObjectRef, Reader, Subscription};
 
+/// The findings, with their fixes as the checks propose them. `repair::report` rehearses those.
 pub fn diagnose(reader: &Reader, options: &Options) -> Report {
-    run(&Context::new(reader, options), options, checks::all())
+    diagnose_with(&Context::new(reader, options), options, checks::all())
 }
 
 /// A diagnosis by some of the checks, which spares the requests of the others.
-pub(super) fn run(
+pub fn diagnose_with(
     cx: &Context,
     options: &Options,
     checks: impl Iterator<Item = &'static Check>,
 ) -> Report {
-    let mut findings = fold(checks.flat_map(|check| (check.run)(cx)));
-    hold_back_unsafe_fixes(&mut findings);
+    let mut findings = fold(checks.flat_map(|check| (check.run)(cx)).collect());
     findings.retain(|finding| {
         options
             .focus
@@ -30,11 +30,9 @@ pub(super) fn run(
     for finding in &mut findings {
         finding.affects.sort();
         finding.affects.dedup();
-        finding.fixes =
-            finding.fixes.drain(..).map(|fix| fix.warn_if_managed(cx.objects)).collect();
     }
     findings.sort_by(|a, b| {
-        let rank = |f: &Finding| (f.severity, std::cmp::Reverse(f.affects.len()), f.code.name);
+        let rank = |f: &Finding| (f.severity, std::cmp::Reverse(f.affects.len()), f.code.name());
         rank(a).cmp(&rank(b)).then_with(|| (&a.object, &a.summary).cmp(&(&b.object, &b.summary)))
     });
     let (ignored, findings): (Vec<_>, Vec<_>) = findings
@@ -53,64 +51,10 @@ pub(super) fn run(
         operators: operators(cx, options, &findings),
         catalogs_checked: cx.catalogs().len() + cx.objects.cluster_catalogs_for(cx.scope()).count(),
         findings,
+        repair: Vec::new(),
         ignored,
         skipped: cx.skipped(),
-        program: cx.shell.program,
-    }
-}
-
-/// Checks run from causes to effects, so a finding can only be a symptom of an earlier one. The
-/// cause takes over whatever the symptom affects and explains.
-fn fold(candidates: impl Iterator<Item = Finding>) -> Vec<Finding> {
-    let mut causes: Vec<Finding> = Vec::new();
-    let mut explained: BTreeMap<Subject, usize> = BTreeMap::new();
-    for finding in candidates {
-        let home = Subject::Namespace(match finding.object.kind {
-            Kind::Namespace => finding.object.name.clone(),
-            _ => finding.object.namespace.clone(),
-        });
-        let cause =
-            [&home].into_iter().chain(&finding.symptom_of).find_map(|s| explained.get(s).copied());
-        for subject in &finding.explains {
-            explained.entry(subject.clone()).or_insert(cause.unwrap_or(causes.len()));
-        }
-        match cause.and_then(|index| causes.get_mut(index)) {
-            Some(cause) => {
-                cause.affects.extend(finding.affects);
-                cause.explains.extend(finding.explains);
-            }
-            None => causes.push(finding),
-        }
-    }
-    causes
-}
-
-/// A fix that takes an operator down loses its commands while something else would keep OLM from
-/// bringing it back.
-fn hold_back_unsafe_fixes(findings: &mut [Finding]) {
-    let mut blockers: BTreeMap<Subject, Vec<(usize, &'static str)>> = BTreeMap::new();
-    for (index, finding) in findings.iter().enumerate() {
-        for subject in &finding.explains {
-            blockers.entry(subject.clone()).or_default().push((index, finding.code.name));
-        }
-    }
-    for (index, finding) in findings.iter_mut().enumerate() {
-        for fix in &mut finding.fixes {
-            let Some(namespace) = &fix.needs_clear else { continue };
-            let subjects = [
-                Subject::CatalogOperator,
-                Subject::OlmOperator,
-                Subject::resolution(namespace),
-                Subject::group(namespace),
-            ];
-            let mut others = subjects.iter().filter_map(|subject| blockers.get(subject)).flatten();
-            if let Some((_, code)) = others.find(|(other, _)| *other != index) {
-                fix.commands.clear();
-                fix.description += &format!(
-                    " Not yet: {code} would keep it from coming back. Clear that and run doctor again."
-                );
-            }
-        }
+        client: options.tools.client(cx.layout.is_openshift),
     }
 }
 
@@ -118,7 +62,7 @@ fn operators(cx: &Context, options: &Options, findings: &[Finding]) -> Vec<Opera
     let errors = findings.iter().filter(|finding| finding.is_error());
     let affected: BTreeSet<&ObjectRef> =
         errors.flat_map(|f| f.affects.iter().chain([&f.object])).collect();
-    let waited_on = findings.iter().filter(|finding| finding.code == &checks::IN_PROGRESS);
+    let waited_on = findings.iter().filter(|finding| finding.code == Code::InstallInProgress);
     let under_way: BTreeSet<&ObjectRef> = waited_on.flat_map(|finding| &finding.affects).collect();
     let state = |reference: &ObjectRef, is_done: bool| match () {
         () if affected.contains(reference) => OperatorState::Affected,

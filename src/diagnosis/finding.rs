@@ -3,15 +3,16 @@
 use schemars::JsonSchema;
 use serde::Serialize;
 
-use super::{Code, Fix, Severity, Verdict};
+use super::code::{Code, Severity};
+use super::fix::Fix;
+use super::verdict::Verdict;
 use crate::model::text::{printable, shorten};
-use crate::model::{Object, ObjectRef};
+use crate::model::{Object, ObjectRef, Reader};
 
 #[derive(Debug, Clone, Serialize, JsonSchema)]
 pub struct Finding {
-    #[serde(serialize_with = "Code::serialize_name")]
     #[schemars(with = "String")]
-    pub code: &'static Code,
+    pub code: Code,
     pub severity: Severity,
     pub confidence: Confidence,
     /// The object that has to change.
@@ -25,13 +26,15 @@ pub struct Finding {
     #[serde(skip)]
     pub(super) explains: Vec<Subject>,
     #[serde(skip)]
-    pub(super) symptom_of: Vec<Subject>,
+    pub(super) depends_on: Vec<Subject>,
+    #[serde(skip)]
+    pub(super) claims: Vec<Subject>,
     /// The verdict that it calls for, if its severity does not say.
     #[serde(skip)]
     pub(super) calls_for: Option<Verdict>,
 }
 
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, JsonSchema)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize, JsonSchema)]
 #[serde(rename_all = "lowercase")]
 pub enum Confidence {
     Certain,
@@ -54,8 +57,8 @@ impl Evidence {
     }
 }
 
-/// Something that can be in trouble. A finding about it is folded into an earlier one that
-/// explains it.
+/// Something that can be in trouble. A finding that depends on it is folded into those that
+/// explain it.
 #[derive(Debug, Clone, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Subject {
     /// Nothing moves catalogs, Subscriptions and plans.
@@ -81,7 +84,9 @@ pub enum Subject {
     /// What a CSV's plan has yet to create.
     Requirements(ObjectRef),
     /// The pods of a CSV or an extension, in the way that a code names.
-    Pods(ObjectRef, &'static str),
+    Pods(ObjectRef, Code),
+    /// That no Subscription names a CSV.
+    Orphan(ObjectRef),
     Object(ObjectRef),
 }
 
@@ -100,10 +105,10 @@ impl Subject {
 }
 
 impl Finding {
-    pub fn new(code: &'static Code, object: ObjectRef, summary: impl AsRef<str>) -> Self {
+    pub fn new(code: Code, object: ObjectRef, summary: impl AsRef<str>) -> Self {
         Self {
             code,
-            severity: code.severity,
+            severity: code.severity(),
             confidence: Confidence::Certain,
             object,
             summary: printable(summary.as_ref()).into_owned(),
@@ -111,7 +116,8 @@ impl Finding {
             affects: Vec::new(),
             fixes: Vec::new(),
             explains: Vec::new(),
-            symptom_of: Vec::new(),
+            depends_on: Vec::new(),
+            claims: Vec::new(),
             calls_for: None,
         }
     }
@@ -176,27 +182,33 @@ impl Finding {
         self
     }
 
-    /// Later findings about these are symptoms of this one.
+    /// Findings that depend on these are symptoms of this one.
     pub fn explains(mut self, subjects: impl IntoIterator<Item = Subject>) -> Self {
         self.explains.extend(subjects);
         self
     }
 
-    /// This is only a symptom if an earlier finding explains any of these.
-    pub fn unless(mut self, subjects: impl IntoIterator<Item = Subject>) -> Self {
-        self.symptom_of.extend(subjects);
+    /// This is only a symptom if another finding explains any of these.
+    pub fn depends_on(mut self, subjects: impl IntoIterator<Item = Subject>) -> Self {
+        self.depends_on.extend(subjects);
         self
     }
 
-    /// The first such finding about its object stands, and later ones are folded into it.
-    pub fn first_on_object(self) -> Self {
+    /// It explains the subject, unless a finding with an earlier code does: then it is a symptom.
+    pub fn claims(mut self, subject: Subject) -> Self {
+        self.claims.push(subject.clone());
+        self.explains([subject])
+    }
+
+    pub fn claims_object(self) -> Self {
         let subject = Subject::Object(self.object.clone());
-        self.unless([subject.clone()]).explains([subject])
+        self.claims(subject)
     }
 
     /// It stops resolution, and with that every Subscription of the namespace.
-    pub fn stops_resolution(self, cx: &super::Context, namespace: &str) -> Self {
-        self.affects(cx.subscriptions_in(namespace)).explains([Subject::resolution(namespace)])
+    pub fn stops_resolution(self, cx: &Reader, namespace: &str) -> Self {
+        let subscriptions = cx.snapshot.objects.subscriptions.seen_in(namespace);
+        self.affects(subscriptions).explains([Subject::resolution(namespace)])
     }
 
     pub fn calls_for(mut self, verdict: Verdict) -> Self {

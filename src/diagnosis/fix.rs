@@ -1,64 +1,134 @@
-//! What to do about a finding.
+//! What to do about a finding. A check proposes the actions; `repair` fills in the rest.
+
+use std::sync::Arc;
 
 use schemars::JsonSchema;
 use serde::Serialize;
 
-use super::Command;
 use crate::model::text::printable;
-use crate::model::{Meta, Objects};
+use crate::model::{Action, ObjectRef};
 
 #[derive(Debug, Clone, Serialize, JsonSchema)]
 #[serde(rename_all = "camelCase")]
 pub struct Fix {
     pub description: String,
-    /// For a POSIX shell, in order.
+    #[serde(skip)]
+    pub actions: Vec<Action>,
+    /// For a POSIX shell, in order. Stop at the first that fails.
     #[schemars(with = "Vec<String>")]
     pub commands: Vec<Command>,
     pub risk: Risk,
     /// Whether a command holds a `<placeholder>` that only the user can fill.
     pub needs_input: bool,
-    /// It takes an operator down and counts on OLM to bring it back, so nothing else may block
-    /// this namespace.
-    #[serde(skip)]
-    pub(super) needs_clear: Option<String>,
+    pub rehearsal: Rehearsal,
+    /// What changed when it was applied to a copy of the cluster.
+    pub effects: Vec<Effect>,
+    /// What its outcome rests on that could not be tried.
+    pub untested_because: Vec<String>,
+    /// What the rehearsal took for granted, such as that a new image runs.
+    pub assumes: Vec<String>,
+    /// The requests in it that the API server would refuse to this user.
+    pub needs_administrator: Vec<String>,
 }
 
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, JsonSchema)]
+/// An action, and the program that is to carry it out. `render` makes shell text of it.
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub struct Command {
+    pub action: Action,
+    pub client: Client,
+}
+
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub struct Client {
+    /// `kubectl` or `oc`.
+    pub program: &'static str,
+    /// The user's connection flags.
+    pub flags: Arc<[String]>,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize, JsonSchema)]
 #[serde(rename_all = "lowercase")]
 pub enum Risk {
-    /// No running operator stops or changes version.
+    /// No running operator stops, changes version or loses resources, and no custom resource is
+    /// rewritten.
     Safe,
     Disruptive,
 }
 
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize, JsonSchema)]
+#[serde(rename_all = "lowercase")]
+pub enum Rehearsal {
+    /// On a copy of the cluster the finding is gone, and no new error or warning has come.
+    Heals,
+    /// The outcome rests on something that was not read, or that lies outside the cluster.
+    Untested,
+}
+
+#[derive(Debug, Clone, PartialEq, Eq, PartialOrd, Ord, Serialize, JsonSchema)]
+pub struct Effect {
+    pub effect: EffectKind,
+    pub object: ObjectRef,
+    pub text: String,
+}
+
+/// From the mildest to the most severe.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize, JsonSchema)]
+#[serde(rename_all = "kebab-case")]
+pub enum EffectKind {
+    /// A CSV or a ClusterExtension's bundle is installed where none of its package runs.
+    Installs,
+    /// OLM makes a plan, which waits for approval.
+    AwaitsApproval,
+    /// The operator's pods are replaced, at the same version.
+    Restarts,
+    /// A controller or a deployment tool undoes the change.
+    Reverts,
+    /// An object that runs nothing is deleted.
+    Deletes,
+    /// The catalog's content was not read, and OLM may find a newer version in it.
+    MayUpgrade,
+    Upgrades,
+    LowersLimits,
+    /// The operator is down until OLM has installed it again.
+    Stops,
+    Downgrades,
+    /// Custom resources are written again.
+    Rewrites,
+    /// The operator, or custom resources, go for good.
+    Removes,
+}
+
+impl EffectKind {
+    pub fn risk(self) -> Risk {
+        if self <= Self::Deletes { Risk::Safe } else { Risk::Disruptive }
+    }
+}
+
 impl Fix {
-    pub fn safe(description: impl AsRef<str>, commands: impl IntoIterator<Item = Command>) -> Self {
+    /// The description says what is done. What comes of it is read off the rehearsal.
+    pub fn new(description: impl AsRef<str>, actions: impl IntoIterator<Item = Action>) -> Self {
         Self {
             description: printable(description.as_ref()).into_owned(),
-            commands: commands.into_iter().collect(),
+            actions: actions.into_iter().collect(),
+            commands: Vec::new(),
             risk: Risk::Safe,
             needs_input: false,
-            needs_clear: None,
+            rehearsal: Rehearsal::Untested,
+            effects: Vec::new(),
+            untested_because: Vec::new(),
+            assumes: Vec::new(),
+            needs_administrator: Vec::new(),
         }
     }
 
-    /// The description must say what will happen.
-    pub fn disruptive(
-        description: impl AsRef<str>,
-        commands: impl IntoIterator<Item = Command>,
-    ) -> Self {
-        Self::safe(description, commands).disruptive_if(true)
-    }
-
-    /// Something to do outside the cluster, for which there is no command.
+    /// Something that only a person can do.
     pub fn advice(description: impl AsRef<str>) -> Self {
-        Self::safe(description, [])
+        Self::new(&description, []).after(description.as_ref())
     }
 
-    pub fn disruptive_if(mut self, is_disruptive: bool) -> Self {
-        if is_disruptive {
-            self.risk = Risk::Disruptive;
-        }
+    /// It can work only once a person has done something, such as to remove the cause.
+    pub fn after(mut self, step: &str) -> Self {
+        self.actions.insert(0, Action::Manual(printable(step).into_owned()));
         self
     }
 
@@ -68,11 +138,6 @@ impl Fix {
 
     pub fn needs_input_if(mut self, needs_input: bool) -> Self {
         self.needs_input |= needs_input;
-        self
-    }
-
-    pub fn only_when_clear(mut self, namespace: &str) -> Self {
-        self.needs_clear = Some(namespace.into());
         self
     }
 
@@ -86,46 +151,18 @@ impl Fix {
 
     /// One fix of two, for when the first does not heal without the second.
     pub fn followed_by(mut self, next: Self) -> Self {
-        self.commands.extend(next.commands);
-        self.adding(&next.description)
-            .disruptive_if(next.risk == Risk::Disruptive)
-            .needs_input_if(next.needs_input)
+        self.actions.extend(next.actions);
+        self.adding(&next.description).needs_input_if(next.needs_input)
     }
 
+    /// Whether it changes something, and needs neither a value from the user nor a person's work.
     pub fn is_runnable(&self) -> bool {
-        !self.commands.is_empty() && !self.needs_input
+        let needs_person = self.actions.iter().any(|action| matches!(action, Action::Manual(_)));
+        self.changes_something() && !self.needs_input && !needs_person
     }
 
     /// Whether it does more than look.
     pub fn changes_something(&self) -> bool {
-        self.commands.iter().any(|command| command.changes.is_some())
-    }
-
-    /// Says so if a deployment tool would undo the fix.
-    pub(super) fn warn_if_managed(self, objects: &Objects) -> Self {
-        let mut changed = self.commands.iter().filter_map(|command| command.changes.as_ref());
-        match changed.find_map(|object| Some((object.kind, manager(objects.meta(object)?)?))) {
-            Some((kind, (tool, home))) => self.adding(&format!(
-                "{tool} manages this {kind}, so the change belongs in {home}, or it will be undone."
-            )),
-            None => self,
-        }
-    }
-}
-
-/// The tool that applies an object, and where that tool takes it from.
-fn manager(meta: &Meta) -> Option<(&'static str, &'static str)> {
-    let has = |mark: &str| {
-        meta.labels.keys().chain(meta.annotations.keys()).any(|key| key.contains(mark))
-    };
-    let managed_by = meta.labels.get("app.kubernetes.io/managed-by");
-    if has("argocd.argoproj.io/") {
-        Some(("Argo CD", "Git"))
-    } else if has(".toolkit.fluxcd.io/") {
-        Some(("Flux", "Git"))
-    } else if has("meta.helm.sh/release-name") || managed_by.is_some_and(|tool| tool == "Helm") {
-        Some(("Helm", "the chart or its values in Git"))
-    } else {
-        None
+        self.actions.iter().any(|action| action.changes().is_some())
     }
 }

@@ -1,27 +1,30 @@
 //! Finds causes. Everything here is a pure function of a snapshot.
 
+mod check;
 pub mod checks;
 mod code;
 mod context;
 mod engine;
 mod finding;
 mod fix;
+mod fold;
 pub mod forecast;
 pub mod messages;
-mod network;
+pub mod network;
 mod options;
-mod pod;
-mod readable;
+pub mod pod;
+pub mod readable;
 mod remedies;
 mod report;
-mod shell;
+mod verdict;
 pub mod views;
 
-pub use code::{Check, Code, Severity};
+pub use check::Check;
+pub use code::{Code, Explanation, Severity};
 pub use context::Context;
-pub use engine::diagnose;
+pub use engine::{diagnose, diagnose_with};
 pub use finding::{Confidence, Evidence, Finding, Subject};
-pub use fix::{Fix, Risk};
+pub use fix::{Client, Command, Effect, EffectKind, Fix, Rehearsal, Risk};
 pub use options::{Ignore, Options, Tools};
-pub use report::{OperatorState, OperatorSummary, Report, Verdict};
-pub use shell::{Command, Shell};
+pub use report::{OperatorState, OperatorSummary, RepairStep, Report};
+pub use verdict::Verdict;

@@ -2,7 +2,9 @@
 
 use std::str::FromStr;
 
-use super::{Code, Finding, checks};
+use super::code::Code;
+use super::finding::Finding;
+use super::fix::Client;
 use crate::model::ObjectRef;
 
 #[derive(Debug, Clone, Default)]
@@ -24,10 +26,18 @@ pub struct Tools {
     pub flags: Vec<String>,
 }
 
+impl Tools {
+    /// `oc` on OpenShift and `kubectl` elsewhere, unless only the other one is installed.
+    pub fn client(&self, is_openshift: bool) -> Client {
+        let use_oc = if self.has_oc == self.has_kubectl { is_openshift } else { self.has_oc };
+        Client { program: if use_oc { "oc" } else { "kubectl" }, flags: self.flags[..].into() }
+    }
+}
+
 /// `CODE`, `CODE=NAME` or `CODE=NAMESPACE/NAME`.
 #[derive(Debug, Clone)]
 pub struct Ignore {
-    code: &'static Code,
+    code: Code,
     object: Option<String>,
 }
 
@@ -40,15 +50,15 @@ impl FromStr for Ignore {
             Some((code, object)) => (code, Some(object.trim_start_matches('/').into())),
             None => (text, None),
         };
-        Ok(Self { code: checks::code(code)?, object })
+        Ok(Self { code: code.parse()?, object })
     }
 }
 
 impl Ignore {
-    pub(super) fn covers(&self, finding: &Finding) -> bool {
+    pub fn covers(&self, finding: &Finding) -> bool {
         let names = |wanted: &String| {
             *wanted == finding.object.name || *wanted == finding.object.key().to_string()
         };
-        self.code.name == finding.code.name && self.object.as_ref().is_none_or(names)
+        self.code == finding.code && self.object.as_ref().is_none_or(names)
     }
 }

@@ -2,10 +2,11 @@
 
 use serde_json::{Value, json};
 
-use super::{Command, Context, Fix};
+use super::{Context, Fix};
 use crate::catalog::Bundle;
-use crate::model::text::list;
-use crate::model::{BundleKey, Controller, Csv, InstallPlan, Lookup, Object, Step, Subscription};
+use crate::model::{
+    Action, BundleKey, Controller, Csv, InstallPlan, Lookup, Object, Step, Subscription, Target,
+};
 
 impl<'a> Context<'a> {
     /// A bundle of the Subscription's channel, or its head. With no channel named, the default one.
@@ -40,9 +41,9 @@ impl<'a> Context<'a> {
     }
 
     /// Any change to an object makes OLM look at it at once; for a Subscription, at its namespace.
-    pub fn nudge(&self, object: &impl Object) -> Command {
-        let stamp = format!("kubectl-olm/retried={}", self.snapshot.now.as_second());
-        self.shell.on("annotate", &object.reference(), &["--overwrite", &stamp])
+    pub fn nudge(&self, object: &impl Object) -> Action {
+        let stamp = self.snapshot.now.as_second().to_string();
+        Action::annotate(&object.reference(), "kubectl-olm/retried", Some(&stamp))
     }
 
     /// Saves the Subscription, deletes it with `csvs`, and creates it again from the file.
@@ -51,18 +52,18 @@ impl<'a> Context<'a> {
         subscription: &Subscription,
         starting_csv: Option<&str>,
         csvs: &[&Csv],
-    ) -> Vec<Command> {
-        let (shell, object) = (&self.shell, subscription.reference());
+    ) -> Vec<Action> {
+        let saved = subscription.reference();
         let mut changes = json!({ "spec": { "startingCSV": starting_csv } });
         if subscription.annotation(Subscription::GENERATED_BY).is_some() {
             changes["metadata"] = json!({ "annotations": { Subscription::GENERATED_BY: null } });
         }
-        let prepared = shell.save(&object).then(shell.prepare_copy(&object, &changes));
-        [prepared.then(shell.delete(&object))]
-            .into_iter()
-            .chain(csvs.iter().map(|csv| shell.save_and_delete(&csv.reference(), &[])))
-            .chain([shell.create_copy(&object)])
-            .collect()
+        // Everything is saved before anything is deleted.
+        let objects = [saved.clone()].into_iter().chain(csvs.iter().map(|csv| csv.reference()));
+        let targets: Vec<Target> = objects.map(Target::Object).collect();
+        let saves = targets.iter().cloned().map(Action::Save);
+        let deletions = targets.iter().cloned().map(Action::delete);
+        saves.chain(deletions).chain([Action::CreateFromSaved { saved, changes }]).collect()
     }
 
     /// Takes the operator down and installs `version`. Its CRDs and custom resources stay.
@@ -87,7 +88,7 @@ impl<'a> Context<'a> {
         subscription: &Subscription,
         version: &str,
         what: &str,
-        commands: Vec<Command>,
+        commands: Vec<Action>,
     ) -> Fix {
         let is_barred = |bundle: &Bundle| {
             bundle.properties.iter().any(|property| property.kind == "olm.deprecated")
@@ -123,8 +124,7 @@ impl<'a> Context<'a> {
                 vec![],
             ),
         };
-        Fix::disruptive(format!("{what} {outlook}"), commands)
-            .only_when_clear(subscription.namespace())
+        Fix::new(format!("{what} {outlook}"), commands)
     }
 
     /// One Manual Subscription makes every plan of its namespace Manual.
@@ -135,12 +135,11 @@ impl<'a> Context<'a> {
     /// Gets a Failed plan going again, leaving what runs running. `when` opens the description.
     pub fn retry_plan(&self, plan: &InstallPlan, when: &str) -> Fix {
         let subscriptions = self.subscriptions_of_plan(plan);
-        let fix = if subscriptions.iter().any(|subscription| !self.csv_of(subscription).is_absent())
-        {
+        if subscriptions.iter().any(|subscription| !self.csv_of(subscription).is_absent()) {
             // With its CSV in place OLM makes no new plan, so this one has to run again.
             let description =
                 format!("{when} set the plan running again; it goes on at the step that failed.");
-            Fix::safe(description, [self.rerun(plan, |_| false)])
+            Fix::new(description, [self.rerun(plan, |_| false)])
         } else {
             let approval = if self.needs_approval(plan.namespace()) {
                 ", which will wait for approval"
@@ -148,36 +147,30 @@ impl<'a> Context<'a> {
                 ""
             };
             let commands = self.delete_plan(plan);
-            Fix::safe(
+            Fix::new(
                 format!("{when} delete the Failed plan; OLM makes a new one{approval}."),
                 commands,
             )
-        };
-        match &self.upgraded_by(plan)[..] {
-            [] => fix,
-            upgrades => {
-                fix.adding(&format!("That upgrades {}.", list(upgrades))).disruptive_if(true)
-            }
         }
     }
 
     /// Deletes a plan. OLM's `ensureSubscriptionInstallPlanState` stalls the namespace on an
     /// `olm.generated-by` that names a plan which is gone, so those annotations go first.
-    pub fn delete_plan(&self, plan: &InstallPlan) -> Vec<Command> {
+    pub fn delete_plan(&self, plan: &InstallPlan) -> Vec<Action> {
         let generated = self
             .subscriptions_in(plan.namespace())
             .filter(|s| s.annotation(Subscription::GENERATED_BY) == Some(plan.name()));
         let removals = generated.filter_map(|s| self.remove_generated_by(s));
-        removals.chain([self.shell.delete(&plan.reference())]).collect()
+        removals.chain([Action::delete(&plan.reference())]).collect()
     }
 
-    pub fn remove_generated_by(&self, subscription: &Subscription) -> Option<Command> {
+    pub fn remove_generated_by(&self, subscription: &Subscription) -> Option<Action> {
         subscription.annotation(Subscription::GENERATED_BY)?;
-        Some(self.shell.annotate(&subscription.reference(), Subscription::GENERATED_BY, None))
+        Some(Action::annotate(&subscription.reference(), Subscription::GENERATED_BY, None))
     }
 
     /// Sets a finished plan back to Installing, and the steps that `redo` picks back to not done.
-    pub fn rerun(&self, plan: &InstallPlan, redo: impl Fn(&Step) -> bool) -> Command {
+    pub fn rerun(&self, plan: &InstallPlan, redo: impl Fn(&Step) -> bool) -> Action {
         let set = |path: String, value: Value| json!({ "op": "add", "path": path, "value": value });
         let steps = plan.status.steps.iter().enumerate().filter(|(_, step)| redo(step));
         let steps =
@@ -189,7 +182,7 @@ impl<'a> Context<'a> {
         // Without its old start time the plan gets its full minute of retries again.
         let clock =
             plan.status.start_time.map(|_| json!({ "op": "remove", "path": "/status/startTime" }));
-        self.shell.patch_status(&plan.reference(), &steps.chain(restart).chain(clock).collect())
+        Action::patch_status(&plan.reference(), steps.chain(restart).chain(clock).collect())
     }
 
     /// The running CSVs that a plan replaces, each as `old to new`.
@@ -228,8 +221,7 @@ impl<'a> Context<'a> {
     }
 
     fn read_log(&self, home: Option<&str>, controller: &str) -> Fix {
-        let command = self.shell.deployment_log(home.unwrap_or("<OLM's namespace>"), controller);
-        Fix::safe(format!("Read the log of {controller}."), [command])
-            .needs_input_if(home.is_none())
+        let command = Action::deployment_log(home.unwrap_or("<OLM's namespace>"), controller);
+        Fix::new(format!("Read the log of {controller}."), [command]).needs_input_if(home.is_none())
     }
 }

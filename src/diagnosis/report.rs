@@ -4,7 +4,10 @@ use jiff::Timestamp;
 use schemars::JsonSchema;
 use serde::Serialize;
 
-use super::{Finding, Severity};
+use super::code::Severity;
+use super::finding::Finding;
+use super::fix::{Client, Fix};
+use super::verdict::Verdict;
 use crate::model::{ObjectRef, Origin, Skipped};
 
 /// What `kubectl olm doctor` found.
@@ -21,6 +24,8 @@ pub struct Report {
     pub namespace: Option<String>,
     /// Worst first.
     pub findings: Vec<Finding>,
+    /// The first fixes of all findings, merged, in order, and rehearsed together.
+    pub repair: Vec<RepairStep>,
     /// The findings that `--ignore` took out. They count for nothing.
     pub ignored: Vec<Finding>,
     /// What could not be checked.
@@ -29,24 +34,18 @@ pub struct Report {
     pub operators: Vec<OperatorSummary>,
     /// How many catalogs were checked.
     pub catalogs_checked: usize,
-    /// `kubectl` or `oc`, as in the commands of the fixes.
+    /// What the commands of the fixes are run with.
     #[serde(skip)]
-    pub program: &'static str,
+    pub client: Client,
 }
 
-/// In order of precedence.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize, JsonSchema)]
-#[serde(rename_all = "lowercase")]
-pub enum Verdict {
-    /// There is an error.
-    Broken,
-    /// The Subscriptions, plans, CSVs or ClusterExtensions of the scope could not be read.
-    Unknown,
-    /// Something waits for a person or for an operator's consent.
-    Waiting,
-    /// Something is under way and within its normal time.
-    Progressing,
-    Healthy,
+/// One step of the order in which to act.
+#[derive(Debug, Clone, Serialize, JsonSchema)]
+pub struct RepairStep {
+    /// The findings that it heals, by their index. Empty if its fault shows only after earlier steps.
+    pub findings: Vec<usize>,
+    #[serde(flatten)]
+    pub fix: Fix,
 }
 
 #[derive(Debug, Clone, Serialize, JsonSchema)]

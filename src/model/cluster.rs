@@ -1,6 +1,6 @@
 //! Cluster-scoped objects: namespaces, API extensions, and OpenShift's own.
 
-use super::{ConditionStatus, Conditions, Key, Meta, Object, api_structs};
+use super::{ConditionStatus, Conditions, Key, Meta, Object, Phase, api_structs};
 
 api_structs! {
     struct Namespace {
@@ -9,7 +9,7 @@ api_structs! {
     }
 
     struct NamespaceStatus {
-        phase: String,
+        phase: Phase,
         conditions: Conditions,
     }
 
@@ -136,7 +136,7 @@ impl Crd {
 
 impl Namespace {
     pub fn is_terminating(&self) -> bool {
-        self.is_being_deleted() || self.status.phase == "Terminating"
+        self.is_being_deleted() || self.status.phase == Phase::Terminating
     }
 }
 

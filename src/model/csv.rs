@@ -7,7 +7,7 @@ use serde::Deserialize;
 use serde_json::Value;
 
 use super::text::Masked;
-use super::{Meta, Object, api_structs};
+use super::{Meta, Object, Phase, api_structs};
 use crate::catalog::{InstallMode, Property};
 
 api_structs! {
@@ -70,7 +70,7 @@ api_structs! {
     }
 
     struct CsvStatus {
-        phase: String,
+        phase: Phase,
         reason: String,
         message: Masked,
         last_transition_time: Option<Timestamp>,
@@ -82,7 +82,7 @@ api_structs! {
     }
 
     struct Transition {
-        phase: String,
+        phase: Phase,
         reason: String,
         message: Masked,
         last_transition_time: Option<Timestamp>,
@@ -117,11 +117,11 @@ impl Csv {
     }
 
     pub fn has_succeeded(&self) -> bool {
-        self.status.phase == "Succeeded"
+        self.status.phase == Phase::Succeeded
     }
 
     pub fn is_being_replaced(&self) -> bool {
-        matches!(self.status.phase.as_str(), "Replacing" | "Deleting")
+        matches!(self.status.phase, Phase::Replacing | Phase::Deleting)
     }
 
     pub fn install_modes(&self) -> BTreeSet<InstallMode> {
@@ -172,18 +172,18 @@ impl Csv {
 
     /// The transitions since it last Succeeded, oldest first.
     pub fn attempt(&self) -> &[Transition] {
-        self.status.history.rsplit(|step| step.phase == "Succeeded").next().unwrap_or_default()
+        self.status.history.rsplit(|step| step.phase == Phase::Succeeded).next().unwrap_or_default()
     }
 
     /// The reason and message of the failure that it is in, or keeps coming back to. OLM loops
     /// through Pending, so one look can catch any phase.
     pub fn failure(&self) -> Option<(&str, &str)> {
-        if self.status.phase == "Failed" {
+        if self.status.phase == Phase::Failed {
             return Some((&self.status.reason, &self.status.message));
         }
         let since_installing =
-            self.attempt().iter().rev().take_while(|step| step.phase != "Installing");
-        let mut failures = since_installing.filter(|step| step.phase == "Failed");
+            self.attempt().iter().rev().take_while(|step| step.phase != Phase::Installing);
+        let mut failures = since_installing.filter(|step| step.phase == Phase::Failed);
         let last = failures.next().filter(|_| !self.is_being_replaced())?;
         failures
             .any(|earlier| earlier.reason == last.reason)
@@ -197,7 +197,7 @@ impl Csv {
             // The history has lost its beginning to a loop, which is no progress.
             return self.created();
         }
-        let start = attempt.iter().find(|step| step.phase == "Installing").or(attempt.first());
+        let start = attempt.iter().find(|step| step.phase == Phase::Installing).or(attempt.first());
         (start.and_then(|step| step.last_transition_time))
             .or(self.status.last_transition_time)
             .or(self.created())

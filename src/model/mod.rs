@@ -1,5 +1,6 @@
 //! The fields of a cluster that are read, and the snapshot that holds them.
 
+mod action;
 mod cluster;
 mod csv;
 pub mod duration;
@@ -11,6 +12,7 @@ mod meta;
 mod needs;
 mod network;
 mod olm;
+mod phase;
 mod plan;
 mod reader;
 mod registry;
@@ -20,6 +22,7 @@ mod table;
 pub mod text;
 mod workload;
 
+pub use action::*;
 pub use cluster::*;
 pub use csv::*;
 pub use extension::*;
@@ -30,6 +33,7 @@ pub use meta::*;
 pub use needs::*;
 pub use network::*;
 pub use olm::*;
+pub use phase::*;
 pub use plan::*;
 pub use reader::*;
 pub use registry::*;

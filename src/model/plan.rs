@@ -3,7 +3,7 @@
 use jiff::Timestamp;
 
 use super::text::Masked;
-use super::{Conditions, Key, Meta, Named, api_structs};
+use super::{Conditions, Key, Meta, Named, Phase, api_structs};
 
 api_structs! {
     struct InstallPlan {
@@ -21,7 +21,7 @@ api_structs! {
     }
 
     struct PlanStatus {
-        phase: String,
+        phase: Phase,
         message: Masked,
         conditions: Conditions,
         #[serde(rename = "plan")]
@@ -56,15 +56,15 @@ api_structs! {
 
 impl InstallPlan {
     pub fn has_failed(&self) -> bool {
-        self.status.phase == "Failed"
+        self.status.phase == Phase::Failed
     }
 
     pub fn is_complete(&self) -> bool {
-        self.status.phase == "Complete"
+        self.status.phase == Phase::Complete
     }
 
     pub fn awaits_approval(&self) -> bool {
-        self.status.phase == "RequiresApproval" && !self.spec.approved
+        self.status.phase == Phase::RequiresApproval && !self.spec.approved
     }
 
     /// When it completed, failed or was last held up.

@@ -7,7 +7,7 @@ use jiff::Timestamp;
 use serde::Deserialize;
 
 use super::text::{self, Masked};
-use super::{Conditions, Labels, Meta, Named, Object, Selector, api_structs};
+use super::{Conditions, Labels, Meta, Named, Object, Phase, Selector, api_structs};
 
 api_structs! {
     struct Pod {
@@ -50,7 +50,7 @@ api_structs! {
     }
 
     struct PodStatus {
-        phase: String,
+        phase: Phase,
         reason: String,
         message: Masked,
         #[serde(rename = "podIP")]
@@ -243,7 +243,7 @@ impl Pod {
 
     /// Evicted, shut down with its node, or finished: it will never run again.
     pub fn has_ended(&self) -> bool {
-        matches!(self.status.phase.as_str(), "Failed" | "Succeeded")
+        matches!(self.status.phase, Phase::Failed | Phase::Succeeded)
     }
 
     pub fn container_statuses(&self) -> impl Iterator<Item = &ContainerStatus> {

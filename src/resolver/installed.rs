@@ -7,7 +7,7 @@ use serde_json::json;
 use crate::catalog::requirement::{Offer, Requirement};
 use crate::catalog::version::Version;
 use crate::catalog::{Bundle, Property};
-use crate::model::{ApiDescription, Csv, Object, Subscription};
+use crate::model::{ApiDescription, Csv, Object, Phase, Subscription};
 
 #[derive(Debug, Clone, Default, PartialEq)]
 pub struct Installed {
@@ -98,7 +98,7 @@ pub(super) fn is_failed_past(csv: &Csv, all: &[&Csv]) -> Result<bool, String> {
     let mut last = csv;
     let mut seen = BTreeSet::new();
     while let Some(successor) = successors.get(last.name()) {
-        if last.status.phase != "Replacing" {
+        if last.status.phase != Phase::Replacing {
             let (name, phase, successor) = (last.name(), &last.status.phase, successor.name());
             return Err(format!(
                 "{successor} replaces {name}, which is {phase} where fail-forward expects Replacing"
@@ -112,5 +112,5 @@ pub(super) fn is_failed_past(csv: &Csv, all: &[&Csv]) -> Result<bool, String> {
         }
         last = successor;
     }
-    Ok(csv.status.phase == "Replacing" && last.status.phase == "Failed")
+    Ok(csv.status.phase == Phase::Replacing && last.status.phase == Phase::Failed)
 }

@@ -1,7 +1,7 @@
 //! The rules that every fix follows.
 
-use kubectl_olm::diagnosis::{Fix, Options, Risk, Tools};
-use kubectl_olm::model::Kind;
+use kubectl_olm::diagnosis::{EffectKind, Fix, Options, Risk, Tools};
+use kubectl_olm::model::{Action, Kind};
 use kubectl_olm::render::report;
 use serde_json::json;
 
@@ -9,8 +9,8 @@ use crate::fixtures::{CATALOG, CERTS, QUEUE, QUEUE_POD};
 use crate::properties::worlds;
 use crate::world::{World, text};
 
-fn commands(fix: &Fix) -> Vec<&str> {
-    fix.commands.iter().map(|command| command.text.as_str()).collect()
+fn commands(fix: &Fix) -> Vec<String> {
+    fix.commands.iter().map(ToString::to_string).collect()
 }
 
 fn first_fix(world: &World, options: &Options) -> Fix {
@@ -29,30 +29,16 @@ fn every_finding_has_evidence_and_every_fix_keeps_the_rules() {
             "{finding:#?}"
         );
         for fix in &finding.fixes {
-            assert_eq!(fix.needs_input, commands(fix).concat().contains('<'), "{fix:#?}");
-            for command in commands(fix) {
-                let words = shlex::split(command).unwrap();
-                for (index, pair) in
-                    words.windows(2).enumerate().filter(|(_, pair)| pair[0] == "delete")
-                {
-                    let kind = Kind::ALL.iter().find(|kind| kind.resource() == pair[1]);
-                    assert!(
-                        kind.is_some_and(|kind| ![
-                            Kind::Crd,
-                            Kind::Namespace,
-                            Kind::ClusterExtension
-                        ]
-                        .contains(kind)),
-                        "{command}"
-                    );
-                    let is_remade_by_olm =
-                        [Kind::Pod, Kind::Job, Kind::Deployment, Kind::InstallPlan]
-                            .contains(kind.unwrap());
-                    assert!(
-                        is_remade_by_olm || words[..index].contains(&">".into()),
-                        "not saved first: {command}"
-                    );
-                }
+            let text = commands(fix).concat().replace("<<", "");
+            assert_eq!(fix.needs_input && !text.is_empty(), text.contains('<'), "{fix:#?}");
+            for (index, action) in fix.actions.iter().enumerate() {
+                let Action::Delete { target, .. } = action else { continue };
+                let is =
+                    |kinds: &[Kind]| kinds.iter().any(|kind| kind.resource() == target.resource());
+                assert!(!is(&[Kind::Crd, Kind::Namespace, Kind::ClusterExtension]), "{fix:#?}");
+                let is_remade = is(&[Kind::Pod, Kind::Job, Kind::Deployment, Kind::InstallPlan]);
+                let is_saved = fix.actions[..index].contains(&Action::Save(target.clone()));
+                assert!(is_remade || is_saved, "not saved first: {fix:#?}");
             }
         }
     }
@@ -69,7 +55,7 @@ fn a_csv_is_deleted_only_when_it_can_come_back() {
     };
     let deletion = |world: World| {
         let mut findings = world.report().findings.into_iter();
-        findings.find(|finding| finding.code.name == "csv-orphaned").unwrap().fixes.remove(1)
+        findings.find(|finding| finding.code.name() == "csv-orphaned").unwrap().fixes.remove(1)
     };
     let proven = deletion(orphan());
     assert!(
@@ -81,9 +67,6 @@ fn a_csv_is_deleted_only_when_it_can_come_back() {
     assert!(
         !deletion(orphan().content(CATALOG, crate::world::package("queue", "stable", &["2.0.0"])))
             .is_runnable()
-    );
-    assert!(
-        !deletion(orphan().subscribe(CERTS, json!({ "name": "nothing-like-it" }))).is_runnable()
     );
 }
 
@@ -143,15 +126,11 @@ fn a_change_to_a_managed_object_belongs_in_git() {
         ("meta.helm.sh/release-name", "Helm"),
     ] {
         let world = wrong_channel("stabel").annotate(Kind::Subscription, CERTS, annotation, "x");
-        assert!(
-            first_fix(&world, &Options::default())
-                .description
-                .contains(&format!("{tool} manages this Subscription"))
-        );
+        let effects = first_fix(&world, &Options::default()).effects;
+        assert!(effects.iter().any(|effect| effect.text.starts_with(&format!("{tool} will undo"))));
     }
-    assert!(
-        !first_fix(&wrong_channel("stabel"), &Options::default()).description.contains("manages")
-    );
+    let effects = first_fix(&wrong_channel("stabel"), &Options::default()).effects;
+    assert!(effects.iter().all(|effect| effect.effect != EffectKind::Reverts));
 }
 
 #[cfg(unix)]

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeSet;
 
-use kubectl_olm::diagnosis::checks;
+use kubectl_olm::diagnosis::{Code, Explanation, checks};
 use kubectl_olm::render::report;
 
 use crate::world::{World, text};
@@ -58,16 +58,15 @@ fn each_fixture_raises_its_finding_alone_and_its_near_miss_does_not() {
 fn every_code_is_unique_and_has_its_text_and_a_fixture() {
     let raised: BTreeSet<&str> =
         rows().iter().map(|row| row.finding.split(' ').next().unwrap()).collect();
-    let mut codes: Vec<&str> =
-        checks::all().flat_map(|check| check.codes).map(|code| code.name).collect();
-    codes.sort_unstable();
-    assert_eq!(codes, Vec::from_iter(raised));
-    for code in checks::codes() {
-        assert!(
-            !code.title.is_empty() && code.meaning.ends_with('.') && code.remedy.ends_with('.'),
-            "{}",
-            code.name
-        );
+    let explained = checks::all().flat_map(|check| check.explanations);
+    let mut explained: Vec<Code> = explained.map(|explanation| explanation.code).collect();
+    explained.sort_unstable();
+    assert_eq!(explained, Code::ALL);
+    // The other codes are about files, and have their tests beside those of their commands.
+    let of_clusters = Code::ALL.iter().filter(|code| !matches!(code, Code::ManifestInvalid));
+    assert_eq!(BTreeSet::from_iter(of_clusters.map(|code| code.name())), raised);
+    for Explanation { code, title, meaning, remedy, .. } in checks::explanations() {
+        assert!(!title.is_empty() && meaning.ends_with('.') && remedy.ends_with('.'), "{code}");
     }
 }
 

@@ -9,7 +9,7 @@ use crate::world::{World, package};
 /// Every command of every fix, one to a line.
 fn commands(world: &World) -> String {
     let fixes = world.report().findings.into_iter().flat_map(|finding| finding.fixes);
-    fixes.flat_map(|fix| fix.commands).map(|command| command.text + "\n").collect()
+    fixes.flat_map(|fix| fix.commands).map(|command| format!("{command}\n")).collect()
 }
 
 #[test]

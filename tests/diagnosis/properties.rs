@@ -1,7 +1,10 @@
 //! What holds for every diagnosis, over all fixtures and recordings.
 
-use kubectl_olm::model::Kind;
-use serde_json::{Value, json};
+use std::collections::BTreeSet;
+
+use kubectl_olm::diagnosis::{Context, Options, checks, diagnose, diagnose_with};
+use kubectl_olm::model::{Kind, Reader};
+use serde_json::json;
 
 use crate::world::World;
 use crate::{grid, recorded};
@@ -21,26 +24,43 @@ fn the_order_of_objects_does_not_matter() {
 }
 
 #[test]
-fn renaming_everything_renames_the_report_and_nothing_else() {
+fn the_order_of_checks_does_not_matter() {
+    let (mut random, options) = (fastrand::Rng::with_seed(3), Options::default());
+    let mut checks: Vec<_> = checks::all().collect();
+    for snapshot in worlds().map(|world| world.snapshot()) {
+        let reader = Reader::new(&snapshot);
+        let cx = Context::new(&reader, &options);
+        let before = json!(diagnose_with(&cx, &options, checks::all()));
+        random.shuffle(&mut checks);
+        assert_eq!(json!(diagnose_with(&cx, &options, checks.iter().copied())), before);
+    }
+}
+
+#[test]
+fn renaming_everything_renames_the_findings_and_nothing_else() {
     let mut random = fastrand::Rng::with_seed(2);
-    for world in worlds() {
-        // A new name keeps its length and first letter, so spelling distances and sort order stay.
+    // Each finding with what it affects. Lists of names in its text are sorted, so they may differ.
+    let findings = |world: &World, rename: &dyn Fn(String) -> String| {
+        let report = diagnose(&Reader::new(&world.snapshot()), &Options::default());
+        let described = report.findings.iter().map(|finding| {
+            let affects = finding.affects.iter().map(|object| rename(object.to_string()));
+            (finding.code, rename(finding.object.to_string()), BTreeSet::from_iter(affects))
+        });
+        (report.verdict, BTreeSet::from_iter(described))
+    };
+    for world in worlds().flat_map(|world| [world.clone(), world]) {
+        // A new name keeps its length, so spelling distances stay, but sorts anywhere.
         let mut fresh = |old: &'static str| {
-            (
-                old,
-                old[..1].to_owned()
-                    + &(1..old.len()).map(|_| random.char('g'..='k')).collect::<String>(),
-            )
+            let first = random.char('a'..='z');
+            let rest: String = (1..old.len()).map(|_| random.char('g'..='k')).collect();
+            (old, format!("{first}{rest}"))
         };
-        let names = ["team", "queue", "community", "demo", "example"].map(&mut fresh);
-        let rename = |value: Value| -> Value {
-            let text =
-                names.iter().fold(value.to_string(), |text, (old, new)| text.replace(old, new));
-            serde_json::from_str(&text).unwrap()
-        };
-        let mut renamed: World = serde_json::from_value(rename(json!(world))).unwrap();
+        let names = ["team", "queue", "certs", "community", "demo", "example"].map(&mut fresh);
+        let rename =
+            |text: String| names.iter().fold(text, |text, (old, new)| text.replace(old, new));
+        let mut renamed: World = serde_json::from_str(&rename(json!(world).to_string())).unwrap();
         renamed.hidden.clone_from(&world.hidden);
-        assert_eq!(json!(renamed.report()), rename(json!(world.report())));
+        assert_eq!(findings(&renamed, &|name| name), findings(&world, &rename));
     }
 }
 
@@ -64,7 +84,7 @@ fn a_hidden_kind_is_never_called_missing_unless_olm_says_so() {
                 .report()
                 .findings
                 .iter()
-                .filter(|f| codes.contains(&f.code.name))
+                .filter(|f| codes.contains(&f.code.name()))
             {
                 assert!(
                     finding.evidence.iter().any(|evidence| evidence.label == "OLM says"),

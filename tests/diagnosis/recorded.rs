@@ -110,7 +110,7 @@ fn each_recording_gets_its_diagnosis() {
     let wrong = EXPECTED.iter().filter_map(|(name, verdict, codes)| {
         let report = load(name).report();
         let mut found: Vec<&str> =
-            report.findings.iter().map(|finding| finding.code.name).collect();
+            report.findings.iter().map(|finding| finding.code.name()).collect();
         found.sort_unstable();
         (report.verdict != *verdict || found != *codes)
             .then(|| format!("{name}: {:?} {found:?}", report.verdict))

@@ -4,10 +4,11 @@ use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use jiff::{SignedDuration, Timestamp};
-use kubectl_olm::diagnosis::{Options, Report, diagnose};
+use kubectl_olm::diagnosis::{Options, Report};
 use kubectl_olm::model::{
     AnyObject, Key, Kind, LogKey, ProbeCall, ProbeRecord, ProbeStep, Reader, Snapshot,
 };
+use kubectl_olm::repair;
 use kubectl_olm::source::fbc;
 use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
@@ -392,7 +393,7 @@ impl World {
     }
 
     pub fn report_with(&self, options: &Options) -> Report {
-        diagnose(&Reader::new(&self.snapshot()), options)
+        repair::report(&Reader::new(&self.snapshot()), options)
     }
 
     /// Every finding, as `code name`.
@@ -414,7 +415,7 @@ pub fn names(report: &Report) -> Vec<String> {
     report
         .findings
         .iter()
-        .map(|finding| format!("{} {}", finding.code.name, finding.object.name))
+        .map(|finding| format!("{} {}", finding.code.name(), finding.object.name))
         .collect()
 }
 

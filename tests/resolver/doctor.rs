@@ -1,20 +1,21 @@
 //! The checks that the resolver decides, each beside a near-miss.
 
-use kubectl_olm::diagnosis::{Options, Report, Severity, diagnose};
+use kubectl_olm::diagnosis::{Options, Report, Severity};
 use kubectl_olm::model::{Need, Reader, Snapshot};
+use kubectl_olm::repair;
 use serde_json::json;
 
 use crate::world::{World, release};
 
 fn report(snapshot: &Snapshot) -> Report {
-    diagnose(&Reader::new(snapshot), &Options::default())
+    repair::report(&Reader::new(snapshot), &Options::default())
 }
 
 /// Every error and warning, as `code object`.
 fn told(snapshot: &Snapshot) -> Vec<String> {
     let findings = report(snapshot).findings.into_iter().filter(|f| f.severity != Severity::Info);
     let mut told: Vec<String> =
-        findings.map(|f| format!("{} {}", f.code.name, f.object.name)).collect();
+        findings.map(|f| format!("{} {}", f.code.name(), f.object.name)).collect();
     told.sort();
     told
 }
@@ -138,7 +139,7 @@ fn bundles_are_streamed_only_if_the_outline_raises_a_question() {
             registry.outlines.insert("app".into(), Ok(Some(outline)));
         }
         let reader = Reader::new(&snapshot);
-        diagnose(&reader, &Options::default());
+        repair::report(&reader, &Options::default());
         let streamed =
             |need| if let Need::Content(catalog) = need { Some(catalog.name) } else { None };
         reader.needs().into_iter().filter_map(streamed).collect::<Vec<_>>()

@@ -51,7 +51,7 @@ impl Subject {
         let described = |(name, help): (&str, &'static str)| {
             CompletionCandidate::new(name).help(Some(help.into()))
         };
-        let codes = checks::codes().map(|code| (code.name, code.title));
+        let codes = checks::explanations().map(|page| (page.code.name(), page.title));
         let mut found: Vec<_> = match self {
             Self::File | Self::Folder => Vec::new(),
             Self::Context => {

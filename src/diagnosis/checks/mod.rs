@@ -1,9 +1,10 @@
-//! Every check, from causes to effects. A finding can be folded only into one of an earlier check.
+//! Every check. Their order means nothing.
 
 mod catalog;
 mod csv;
 mod extension;
 mod group;
+mod manifest;
 mod olm;
 mod operator;
 mod plan;
@@ -11,14 +12,12 @@ mod resolution;
 mod rest;
 mod subscription;
 
-pub(super) use extension::Case;
-pub(super) use plan::approval::forcing_manual;
-pub(super) use plan::unpack::unfinished as unfinished_unpacking;
-pub(super) use resolution::is_stale;
-pub use rest::{IN_PROGRESS, UNEXPLAINED};
+pub use extension::Case;
+pub use plan::approval::forcing_manual;
+pub use plan::unpack::unfinished as unfinished_unpacking;
+pub use resolution::is_stale;
 
-use super::{Check, Code};
-use crate::model::text::nearest;
+use super::{Check, Code, Explanation};
 
 pub fn all() -> impl Iterator<Item = &'static Check> {
     let areas = [
@@ -32,24 +31,18 @@ pub fn all() -> impl Iterator<Item = &'static Check> {
         extension::CHECKS,
         rest::CHECKS,
     ];
-    areas.into_iter().flatten()
+    areas.into_iter().flatten().chain([&manifest::CHECK])
 }
 
 /// The checks that can speak of a catalog.
-pub(super) fn of_catalogs() -> impl Iterator<Item = &'static Check> {
+pub fn of_catalogs() -> impl Iterator<Item = &'static Check> {
     [&olm::controller::CHECK].into_iter().chain(catalog::CHECKS).chain([&extension::CATALOG_CHECK])
 }
 
-pub fn codes() -> impl Iterator<Item = &'static Code> {
-    all().flat_map(|check| check.codes).copied().chain([&super::forecast::INVALID])
+pub fn explanations() -> impl Iterator<Item = &'static Explanation> {
+    Code::ALL.iter().filter_map(|&code| explanation(code))
 }
 
-/// The error suggests the nearest code.
-pub fn code(name: &str) -> Result<&'static Code, String> {
-    codes().find(|code| code.name == name).ok_or_else(|| {
-        match nearest(name, codes().map(|code| code.name))[..] {
-            [near, ..] => format!("there is no code {name}; did you mean {near}?"),
-            [] => format!("there is no code {name}; `kubectl olm explain codes` lists them"),
-        }
-    })
+pub fn explanation(code: Code) -> Option<&'static Explanation> {
+    all().flat_map(|check| check.explanations).copied().find(|found| found.code == code)
 }

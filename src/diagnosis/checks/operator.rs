@@ -4,14 +4,14 @@ use jiff::Timestamp;
 use serde_json::{Value, json};
 
 use crate::diagnosis::pod::{Cause, PodCodes, PullError, Refusal, Trouble};
-use crate::diagnosis::{Code, Context, Finding, Fix, Severity, Subject};
-use crate::model::{Deployment, Object, ObjectRef, Resources, Scalar, Subscription};
+use crate::diagnosis::{Code, Context, Explanation, Finding, Fix, Subject};
+use crate::model::{
+    Action, Deployment, Object, ObjectRef, Resources, Scalar, Subscription, Target,
+};
 
-pub static IMAGE_PULL: Code = Code {
-    name: "operator-image-pull",
-    severity: Severity::Error,
+pub static IMAGE_PULL: Explanation = Explanation {
+    code: Code::OperatorImagePull,
     on: "ClusterServiceVersion or ClusterExtension",
-    may_clear_by_itself: true,
     title: "An operator's image cannot be pulled",
     meaning: "The catalog, the bundle and the operator are separate images, and a mirror or a pull \
         secret may cover only some. A catalog's spec.secrets does not reach the operator. \
@@ -21,11 +21,9 @@ pub static IMAGE_PULL: Code = Code {
         Subscription does not affect pulls.",
 };
 
-pub static CRASHING: Code = Code {
-    name: "operator-pod-crashing",
-    severity: Severity::Error,
+pub static CRASHING: Explanation = Explanation {
+    code: Code::OperatorPodCrashing,
     on: "ClusterServiceVersion or ClusterExtension",
-    may_clear_by_itself: true,
     title: "An operator keeps crashing",
     meaning: "Its container exits, runs out of memory or is killed by a probe. The CSV can say \
         Succeeded between two crashes.",
@@ -33,11 +31,9 @@ pub static CRASHING: Code = Code {
         OLM reverts edits to the Deployment, and an upgrade discards edits to the CSV.",
 };
 
-pub static UNSCHEDULABLE: Code = Code {
-    name: "operator-pod-unschedulable",
-    severity: Severity::Error,
+pub static UNSCHEDULABLE: Explanation = Explanation {
+    code: Code::OperatorPodUnschedulable,
     on: "ClusterServiceVersion or ClusterExtension",
-    may_clear_by_itself: true,
     title: "An operator's pod fits no node",
     meaning: "The scheduler has found no node for 30 seconds, or for five minutes once an \
         autoscaler has answered.",
@@ -45,11 +41,9 @@ pub static UNSCHEDULABLE: Code = Code {
         spec.config, or give the pod a node.",
 };
 
-pub static REJECTED: Code = Code {
-    name: "operator-pod-rejected",
-    severity: Severity::Error,
+pub static REJECTED: Explanation = Explanation {
+    code: Code::OperatorPodRejected,
     on: "ClusterServiceVersion or ClusterExtension",
-    may_clear_by_itself: false,
     title: "An operator's pod is refused by admission or quota",
     meaning: "The Deployment exists but may create no pod. Only its ReplicaFailure condition says \
         why; the CSV just waits.",
@@ -57,11 +51,9 @@ pub static REJECTED: Code = Code {
         level, or a namespace of its own with the level that it needs.",
 };
 
-pub static NOT_READY: Code = Code {
-    name: "operator-pod-not-ready",
-    severity: Severity::Error,
+pub static NOT_READY: Explanation = Explanation {
+    code: Code::OperatorPodNotReady,
     on: "ClusterServiceVersion or ClusterExtension",
-    may_clear_by_itself: true,
     title: "An operator's pod is not ready",
     meaning: "The pod lacks a Secret or ConfigMap, cannot be set up, or has not passed its \
         readiness probe for five minutes; or the Deployment was scaled to zero. When the \
@@ -70,11 +62,11 @@ pub static NOT_READY: Code = Code {
 };
 
 pub static CODES: PodCodes = PodCodes {
-    rejected: &REJECTED,
-    unschedulable: &UNSCHEDULABLE,
-    image_pull: &IMAGE_PULL,
-    crashing: &CRASHING,
-    not_ready: &NOT_READY,
+    rejected: Code::OperatorPodRejected,
+    unschedulable: Code::OperatorPodUnschedulable,
+    image_pull: Code::OperatorImagePull,
+    crashing: Code::OperatorPodCrashing,
+    not_ready: Code::OperatorPodNotReady,
 };
 
 pub struct Workload<'a> {
@@ -92,23 +84,21 @@ impl<'a> Workload<'a> {
     /// `fixes` are the owner's own, which come before the general advice.
     pub fn check(&self, cx: &Context<'a>, fixes: impl Fn(&Trouble) -> Vec<Fix>) -> Option<Finding> {
         let Self { owner, deployment, .. } = self;
-        let finding = |code: &'static Code, what: &str| {
+        let finding = |code: Code, what: &str| {
             // A broken pod is a cause of its own, whatever else holds up its owner; two alike are one.
-            let alike = Subject::Pods(owner.clone(), code.name);
             Finding::new(code, owner.clone(), format!("Operator {} {what}", owner.key()))
-                .unless([alike.clone()])
-                .explains([alike])
+                .claims(Subject::Pods(owner.clone(), code))
         };
         if deployment.wanted_replicas() == 0 {
-            let scale = cx.shell.scale(&deployment.reference(), self.replicas.unwrap_or(1));
+            let scale = Action::scale(&deployment.reference(), self.replicas.unwrap_or(1));
             let because = format!(
                 "Deployment {} has spec.replicas 0, which OLM does not undo",
                 deployment.name()
             );
             return Some(
-                finding(&NOT_READY, "is scaled to zero")
+                finding(Code::OperatorPodNotReady, "is scaled to zero")
                     .cite("Because", *deployment, because)
-                    .fix(Fix::safe("Scale it up, unless it was stopped on purpose.", [scale])),
+                    .fix(Fix::new("Scale it up, unless it was stopped on purpose.", [scale])),
             );
         }
         // A pod without a readiness probe looks well between two crashes, so recent trouble counts too.
@@ -126,8 +116,8 @@ impl<'a> Workload<'a> {
         let lacks_account = matches!(trouble.cause, Cause::Refused(Refusal::ServiceAccount(_)));
         let finding = finding(trouble.code(&CODES), &trouble.headline())
             .fixes(fixes(&trouble))
-            .fixes(trouble.advice(cx))
-            .unless(lacks_account.then(|| Subject::Object(owner.clone())));
+            .fixes(trouble.advice())
+            .depends_on(lacks_account.then(|| Subject::Object(owner.clone())));
         Some(finding.evidence(trouble.evidence))
     }
 }
@@ -140,9 +130,9 @@ pub fn own_fix(
     trouble: &Trouble,
 ) -> Option<Fix> {
     let configure = |description: &str, config| {
-        Some(Fix::safe(
+        Some(Fix::new(
             description,
-            [cx.shell.patch_spec(&subscription?.reference(), json!({ "config": config }))],
+            [Action::patch_spec(&subscription?.reference(), json!({ "config": config }))],
         ))
     };
     match &trouble.cause {
@@ -173,19 +163,12 @@ pub fn own_fix(
                 .iter()
                 .map(|secret| secret.name.as_str())
                 .chain(["<pull secret>"]);
-            let patch = json!({ "imagePullSecrets": secrets.map(|name| json!({ "name": name })).collect::<Vec<_>>() }).to_string();
-            let link = cx.shell.run(&[
-                "patch",
-                "serviceaccount",
-                account,
-                "-n",
-                deployment.namespace(),
-                "-p",
-                &patch,
-            ]);
+            let patch = json!({ "imagePullSecrets": secrets.map(|name| json!({ "name": name })).collect::<Vec<_>>() });
+            let account = Target::other("serviceaccounts", deployment.namespace(), account);
+            let link = Action::patch(account, patch);
             let description = "Give its ServiceAccount a pull secret, and delete the pod so that the next one has it.";
             Some(
-                Fix::safe(description, [link, cx.shell.delete(&trouble.pod?.reference())])
+                Fix::new(description, [link, Action::delete(&trouble.pod?.reference())])
                     .needs_input(),
             )
         }

@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 
 use crate::catalog::requirement::Offer;
 use crate::catalog::{Bundle, InstallMode};
-use crate::diagnosis::{Context, Finding, Fix, checks};
+use crate::diagnosis::{Code, Context, Finding, Fix};
 use crate::model::text::list;
 use crate::model::{BundleKey, Object, OperatorGroup};
 use crate::resolver::{Install, Resolution};
@@ -78,13 +78,12 @@ fn misfit(group: &OperatorGroup, csv: &str, supported: &BTreeSet<InstallMode>) -
     let needed = Some(targets.modes_needed(group.namespace()))
         .filter(|needed| !needed.is_subset(supported))?;
     let summary = format!("{csv} cannot watch what OperatorGroup {} targets", group.key());
-    let finding =
-        Finding::new(checks::code("operatorgroup-install-mode").ok()?, group.reference(), summary)
-            .note(
-                "Group",
-                format!("it targets {targets}, which takes the install mode {}", list(&needed)),
-            )
-            .note("Operator", format!("{csv} supports {}", list(supported)));
+    let finding = Finding::new(Code::OperatorGroupInstallMode, group.reference(), summary)
+        .note(
+            "Group",
+            format!("it targets {targets}, which takes the install mode {}", list(&needed)),
+        )
+        .note("Operator", format!("{csv} supports {}", list(supported)));
     Some(finding)
 }
 
@@ -105,23 +104,22 @@ fn overlap(cx: &Context, arrival: &Arrival, earlier: &[Arrival]) -> Option<Findi
         group.key(),
         rival.key()
     );
-    let finding =
-        Finding::new(checks::code("operatorgroup-overlap").ok()?, group.reference(), summary)
-            .note(
-                "Group",
-                format!(
-                    "{} watches {} and would get {}",
-                    group.key(),
-                    group.targets(),
-                    arrival.install.csv
-                ),
-            )
-            .cite(
-                "Rival",
-                rival,
-                format!("{} watches {} and provides {api}", rival.key(), rival.targets()),
-            )
-            .fix(Fix::advice("Keep one install, or give the two groups targets that do not meet."));
+    let finding = Finding::new(Code::OperatorGroupOverlap, group.reference(), summary)
+        .note(
+            "Group",
+            format!(
+                "{} watches {} and would get {}",
+                group.key(),
+                group.targets(),
+                arrival.install.csv
+            ),
+        )
+        .cite(
+            "Rival",
+            rival,
+            format!("{} watches {} and provides {api}", rival.key(), rival.targets()),
+        )
+        .fix(Fix::advice("Keep one install, or give the two groups targets that do not meet."));
     Some(finding)
 }
 
@@ -139,11 +137,7 @@ fn deprecation(cx: &Context, Arrival { group, install, bundle }: &Arrival) -> Op
         .find_map(|(what, name, notice)| Some((what, name, notice.as_ref()?)))?;
     let summary =
         format!("Subscription {} would be on the deprecated {what} {name}", subscription.key());
-    let finding = Finding::new(
-        checks::code("subscription-deprecated").ok()?,
-        subscription.reference(),
-        summary,
-    );
+    let finding = Finding::new(Code::SubscriptionDeprecated, subscription.reference(), summary);
     Some(
         finding
             .note("Notice", notice)

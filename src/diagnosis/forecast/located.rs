@@ -1,7 +1,7 @@
 //! Ties a finding to the manifests that it is about.
 
-use crate::diagnosis::{Code, Evidence, Finding};
-use crate::model::{Kind, Manifest, ObjectRef};
+use crate::diagnosis::{Code, Evidence, Finding, Fix};
+use crate::model::{Action, Kind, Manifest, ObjectRef};
 
 /// Names the lines that a finding is about, and leaves it to them to carry its fixes.
 pub fn located(mut finding: Finding, manifests: &[Manifest]) -> Finding {
@@ -12,7 +12,7 @@ pub fn located(mut finding: Finding, manifests: &[Manifest]) -> Finding {
         [&finding.object].into_iter().chain(cited).chain(&finding.affects).collect();
     // A finding on a Namespace is about what is in it.
     suspects.sort_by_key(|object| object.kind == Kind::Namespace);
-    let is_of_groups = finding.code.name == "operatorgroup-multiple";
+    let is_of_groups = finding.code == Code::OperatorGroupMultiple;
     let found = suspects.into_iter().filter_map(written);
     let chosen: Vec<&Manifest> = match is_of_groups {
         true => found.filter(|manifest| manifest.reference.kind == Kind::OperatorGroup).collect(),
@@ -27,13 +27,12 @@ pub fn located(mut finding: Finding, manifests: &[Manifest]) -> Finding {
     });
     finding.evidence.splice(0..0, places.collect::<Vec<_>>());
     for fix in &mut finding.fixes {
-        let changed = || fix.commands.iter().filter_map(|command| command.changes.as_ref());
+        let changed = || fix.actions.iter().filter_map(Action::edits_manifest_of);
         let edits_only_manifests =
-            changed().count() > 0 && changed().all(|object| written(object).is_some());
-        if edits_only_manifests || finding.code.name == "operatorgroup-missing" {
-            (fix.commands, fix.needs_input) = Default::default();
-            fix.description += " Make that change in the manifests.";
-        } else if finding.code.name == "csv-orphaned" && !fix.commands.is_empty() {
+            changed().count() > 0 && changed().all(|object| written(&object).is_some());
+        if edits_only_manifests || finding.code == Code::OperatorGroupMissing {
+            *fix = Fix::advice(format!("{} Make that change in the manifests.", fix.description));
+        } else if finding.code == Code::CsvOrphaned && !fix.commands.is_empty() {
             fix.description += " Apply the manifests first.";
         }
     }
@@ -41,26 +40,26 @@ pub fn located(mut finding: Finding, manifests: &[Manifest]) -> Finding {
 }
 
 /// The field of the `spec` that a code is about, if it is about one.
-fn field(code: &Code) -> Option<&'static str> {
-    Some(match code.name {
-        "subscription-catalog-missing" => "source",
-        "subscription-catalog-not-visible" => "sourceNamespace",
-        "subscription-package-missing"
-        | "subscription-duplicate"
-        | "api-conflict"
-        | "dependency-missing" => "name",
-        "subscription-channel-missing" | "upgrade-no-path" | "upgrade-held-back" => "channel",
-        "subscription-starting-csv-missing" => "startingCSV",
-        "subscription-approval-invalid" => "installPlanApproval",
-        "operatorgroup-install-mode" | "operatorgroup-overlap" => "targetNamespaces",
-        "operatorgroup-no-targets" => "selector",
-        "extension-no-bundle" | "extension-spec-invalid" | "extension-catalog-tie" => {
+fn field(code: Code) -> Option<&'static str> {
+    Some(match code {
+        Code::SubscriptionCatalogMissing => "source",
+        Code::SubscriptionCatalogNotVisible => "sourceNamespace",
+        Code::SubscriptionPackageMissing
+        | Code::SubscriptionDuplicate
+        | Code::ApiConflict
+        | Code::DependencyMissing => "name",
+        Code::SubscriptionChannelMissing | Code::UpgradeNoPath | Code::UpgradeHeldBack => "channel",
+        Code::SubscriptionStartingCsvMissing => "startingCSV",
+        Code::SubscriptionApprovalInvalid => "installPlanApproval",
+        Code::OperatorGroupInstallMode | Code::OperatorGroupOverlap => "targetNamespaces",
+        Code::OperatorGroupNoTargets => "selector",
+        Code::ExtensionNoBundle | Code::ExtensionSpecInvalid | Code::ExtensionCatalogTie => {
             "source.catalog"
         }
-        "extension-no-upgrade-path" => "source.catalog.version",
-        "catalog-spec-invalid" => "sourceType",
-        "catalog-address-invalid" => "address",
-        "catalog-poll-interval-invalid" => "updateStrategy.registryPoll.interval",
+        Code::ExtensionNoUpgradePath => "source.catalog.version",
+        Code::CatalogSpecInvalid => "sourceType",
+        Code::CatalogAddressInvalid => "address",
+        Code::CatalogPollIntervalInvalid => "updateStrategy.registryPoll.interval",
         _ => return None,
     })
 }

@@ -7,26 +7,13 @@ use serde::Serialize;
 
 use super::arrivals;
 use super::located::located;
-use crate::diagnosis::{Code, Context, Finding, Fix, Options, Report, Severity, Verdict, checks};
+use crate::diagnosis::{Code, Context, Finding, Fix, Options, Report, Severity, Verdict};
 use crate::model::{
     AnyObject, CatalogSource, Coverage, Csv, InstallPlan, Kind, Manifest, Namespace, Object,
     ObjectRef, OperatorGroup, Place, Reader, Subscription,
 };
 use crate::resolver::extension::ExtensionResolution;
 use crate::resolver::{self, Cause, Conflict, Fetch, Resolution};
-
-pub static INVALID: Code = Code {
-    name: "manifest-invalid",
-    severity: Severity::Error,
-    on: "any object of `validate -f`",
-    may_clear_by_itself: false,
-    title: "A manifest would be refused, or lose a field",
-    meaning: "A field is misspelt, missing or of the wrong type, or the namespace does not exist. \
-        kubectl refuses an unknown field, but other tools have the API server drop it, and a \
-        Subscription without its channel or approval mode then does something else. YAML reads \
-        an unquoted 4.10 as a number.",
-    remedy: "Correct the line that the finding names.",
-};
 
 #[derive(Debug, Clone, Serialize)]
 pub struct Preview {
@@ -83,6 +70,7 @@ pub fn preview(
         namespaces(manifests).into_iter().filter(|ns| cx.subscriptions_in(ns).next().is_some());
     let resolutions: Vec<Resolution> = subscribed.map(resolve).collect();
     let mut report = super::diagnose_aside(reader, options);
+    crate::repair::rehearse(reader, options, &mut report);
 
     let is_ours =
         |object: &ObjectRef| manifests.iter().any(|manifest| manifest.reference == *object);
@@ -144,11 +132,11 @@ fn namespaces(manifests: &[Manifest]) -> BTreeSet<&str> {
 
 /// It says only that OLM has not acted yet. Of a catalog that is not served, only the spec counts.
 fn is_premature(cx: &Context, finding: &Finding, is_new: bool) -> bool {
-    const OF_THE_SPEC: [&str; 4] = [
-        "catalog-spec-invalid",
-        "catalog-address-invalid",
-        "catalog-poll-interval-invalid",
-        "catalog-content-invalid",
+    const OF_THE_SPEC: [Code; 4] = [
+        Code::CatalogSpecInvalid,
+        Code::CatalogAddressInvalid,
+        Code::CatalogPollIntervalInvalid,
+        Code::CatalogContentInvalid,
     ];
     let catalog = cx
         .objects
@@ -162,24 +150,22 @@ fn is_premature(cx: &Context, finding: &Finding, is_new: bool) -> bool {
             cluster_catalog.is_some_and(|catalog| catalog.status == Default::default())
         }
         Some(catalog) if catalog.status == Default::default() => {
-            !OF_THE_SPEC.contains(&finding.code.name)
+            !OF_THE_SPEC.contains(&finding.code)
         }
-        _ => {
-            is_new && [checks::UNEXPLAINED.name, "olm-controller-down"].contains(&finding.code.name)
-        }
+        _ => is_new && [Code::Unexplained, Code::OlmControllerDown].contains(&finding.code),
     }
 }
 
 /// A catalog whose image changes still answers single questions from the old one.
 fn rests_on_old_content(cx: &Context, finding: &Finding) -> bool {
-    const OF_CONTENT: [&str; 3] = [
-        "subscription-package-missing",
-        "subscription-channel-missing",
-        "subscription-starting-csv-missing",
+    const OF_CONTENT: [Code; 3] = [
+        Code::SubscriptionPackageMissing,
+        Code::SubscriptionChannelMissing,
+        Code::SubscriptionStartingCsvMissing,
     ];
     let subscription = cx.objects.subscriptions.at(&finding.object.key()).found();
     let catalog = subscription.and_then(|subscription| cx.catalog_of(subscription));
-    OF_CONTENT.contains(&finding.code.name)
+    OF_CONTENT.contains(&finding.code)
         && catalog.is_some_and(|c| {
             c.status == Default::default() && cx.content_at_hand(&c.key()).is_none()
         })
@@ -189,10 +175,10 @@ fn rests_on_old_content(cx: &Context, finding: &Finding) -> bool {
 fn follows_from_a_mistake(finding: &Finding, manifests: &[Manifest]) -> bool {
     refused(manifests).any(|object| match object.kind {
         Kind::OperatorGroup => {
-            finding.code.name == "operatorgroup-missing" && finding.object.name == object.namespace
+            finding.code == Code::OperatorGroupMissing && finding.object.name == object.namespace
         }
-        Kind::CatalogSource => finding.code.name == "subscription-catalog-missing",
-        Kind::ClusterCatalog => finding.code.name == "extension-no-bundle",
+        Kind::CatalogSource => finding.code == Code::SubscriptionCatalogMissing,
+        Kind::ClusterCatalog => finding.code == Code::ExtensionNoBundle,
         _ => false,
     })
 }
@@ -225,7 +211,7 @@ fn unaccounted(
         .subscriptions_in(namespace)
         .min_by_key(|s| conflict.subscriptions.first().is_none_or(|name| name != s.name()))?;
     let summary = format!("OLM could not resolve namespace {namespace}: {}", conflict.summary);
-    let finding = Finding::new(&checks::UNEXPLAINED, subscription.reference(), summary);
+    let finding = Finding::new(Code::Unexplained, subscription.reference(), summary);
     let reasons = Some(conflict.chain())
         .filter(|chain| !chain.is_empty())
         .unwrap_or_else(|| vec![conflict.summary.clone()]);
@@ -242,7 +228,7 @@ fn unaccounted(
 fn mistakes(cx: &Context, manifests: &[Manifest]) -> Vec<Finding> {
     let invalid = |manifest: &Manifest, place: &Place, what: &str, remedy: &str| {
         let object = &manifest.reference;
-        Finding::new(&INVALID, object.clone(), format!("{object}: {what}"))
+        Finding::new(Code::ManifestInvalid, object.clone(), format!("{object}: {what}"))
             .note("File", place)
             .fix(Fix::advice(remedy))
     };

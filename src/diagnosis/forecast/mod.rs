@@ -5,7 +5,7 @@ mod located;
 mod manifests;
 mod upgrades;
 
-pub use manifests::{INVALID, Preview, ask_for_surroundings, preview, scope};
+pub use manifests::{Preview, ask_for_surroundings, preview, scope};
 pub use upgrades::{Portabilities, Upgrades, portabilities, upgrades};
 
 use super::{Options, Report, diagnose};

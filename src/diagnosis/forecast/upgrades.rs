@@ -3,7 +3,7 @@
 use serde::Serialize;
 
 use crate::diagnosis::readable::scope_is_readable;
-use crate::diagnosis::{Context, Finding, Options, Verdict};
+use crate::diagnosis::{Code, Context, Finding, Options, Verdict};
 use crate::model::{Gates, Kind, Object, ObjectRef, Reader};
 use crate::resolver::upgrades::{
     OpenShift, Outlook, Portability, Standing, extension_outlook, outlooks,
@@ -71,14 +71,11 @@ fn add_findings(outlook: &mut Outlook, findings: &[Finding]) {
         (None, None) => return,
     };
     let stops_it = |finding: &&Finding| {
-        (finding.is_error() || finding.code.name == "csv-not-upgradeable")
+        (finding.is_error() || finding.code == Code::CsvNotUpgradeable)
             && (finding.object == operator || finding.affects.contains(&operator))
     };
-    let blockers: Vec<String> = findings
-        .iter()
-        .filter(stops_it)
-        .map(|f| format!("{} ({})", f.summary, f.code.name))
-        .collect();
+    let blockers: Vec<String> =
+        findings.iter().filter(stops_it).map(|f| format!("{} ({})", f.summary, f.code)).collect();
     match outlook.standing {
         _ if blockers.is_empty() => {}
         Standing::UpToDate

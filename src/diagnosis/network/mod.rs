@@ -10,7 +10,7 @@ pub use policy::policies_on;
 pub use service::{ServiceState, service_state};
 
 use super::{Context, Evidence, Fix};
-use crate::model::{Address, CatalogSource, NetworkPolicy, Object};
+use crate::model::{Action, Address, CatalogSource, NetworkPolicy, Object};
 
 pub struct Obstacle {
     pub evidence: Evidence,
@@ -39,9 +39,9 @@ pub fn suspects(cx: &Context, catalog: &CatalogSource) -> Vec<Obstacle> {
                 service.reference(),
                 "internalTrafficPolicy is Local, so only the pod's own node reaches it",
             ),
-            fix: Fix::safe(
+            fix: Fix::new(
                 "Let the Service answer all nodes.",
-                [cx.shell.patch_spec(
+                [Action::patch_spec(
                     &service.reference(),
                     json!({ "internalTrafficPolicy": "Cluster" }),
                 )],

@@ -6,8 +6,8 @@ use super::Obstacle;
 use crate::diagnosis::{Context, Evidence, Fix};
 use crate::model::text::list;
 use crate::model::{
-    CatalogSource, Deployment, Kind, Labels, Namespace, NetworkPolicy, Object, ObjectRef, Pod,
-    PolicyPeer, PolicyRule, Scalar,
+    Action, CatalogSource, Deployment, Kind, Labels, Namespace, NetworkPolicy, Object, ObjectRef,
+    Pod, PolicyPeer, PolicyRule, Scalar,
 };
 
 /// The policies on the registry's pod, for when none of them is plainly at fault.
@@ -126,7 +126,10 @@ pub fn blocked_ingress(
                 "NetworkPolicy {names} isolates the pod, and no rule admits OLM on port {port}"
             ),
         ),
-        fix: Fix::safe("Admit OLM to the registry's port.", [cx.shell.create(&policy, &spec)]),
+        fix: Fix::new(
+            "Admit OLM to the registry's port.",
+            [Action::create(&policy, json!({ "spec": spec }))],
+        ),
     })
 }
 
@@ -158,9 +161,9 @@ pub fn blocked_egress(
                 "NetworkPolicy {names} isolates catalog-operator, and no rule lets it out to port {port}"
             ),
         ),
-        fix: Fix::safe(
+        fix: Fix::new(
             "Let catalog-operator out to the registry's port.",
-            [cx.shell.create(&policy, &spec)],
+            [Action::create(&policy, json!({ "spec": spec }))],
         ),
     })
 }

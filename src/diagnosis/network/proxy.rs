@@ -2,7 +2,7 @@
 
 use super::Obstacle;
 use crate::diagnosis::{Context, Evidence, Fix};
-use crate::model::{Address, CatalogSource, Deployment, Object};
+use crate::model::{Action, Address, CatalogSource, Deployment, Object, Patch};
 
 pub fn in_the_way(
     cx: &Context,
@@ -27,7 +27,7 @@ pub fn in_the_way(
         return None;
     }
     let addition = if host.ends_with(".svc") { ".svc" } else { host };
-    let setting = format!("NO_PROXY={}", format!("{exempt},{addition}").trim_start_matches(','));
+    let setting = format!("{exempt},{addition}").trim_start_matches(',').to_owned();
     let text = format!(
         "catalog-operator has {}={}, and NO_PROXY does not cover {host}",
         proxy.name, proxy.value
@@ -36,9 +36,9 @@ pub fn in_the_way(
         true => Fix::advice(format!(
             "Add {addition} to noProxy in the cluster's Proxy; a change to the Deployment would be reverted."
         )),
-        false => Fix::safe(
+        false => Fix::new(
             "Exempt the registry from the proxy; catalog-operator restarts.",
-            [cx.shell.on("set env", &operator.reference(), &[&setting])],
+            [Action::change(&operator.reference(), Patch::Env("NO_PROXY".into(), setting))],
         ),
     };
     Some(Obstacle { evidence: Evidence::new("Proxy", operator.reference(), text), fix })

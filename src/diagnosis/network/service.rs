@@ -8,8 +8,8 @@ use super::{Obstacle, dialled_port};
 use crate::diagnosis::{Context, Evidence, Fix};
 use crate::model::text::{count, list};
 use crate::model::{
-    CatalogSource, EndpointSlice, Endpoints, Key, Kind, Lookup, Object, ObjectRef, Pod, Service,
-    label_list,
+    Action, CatalogSource, EndpointSlice, Endpoints, Key, Kind, Lookup, Object, ObjectRef, Pod,
+    Service, label_list,
 };
 
 /// The Service behind a catalog's address, as the API shows it.
@@ -40,11 +40,11 @@ pub fn service_state(cx: &Context, catalog: &CatalogSource) -> ServiceState {
         .find(|pod| pod.is_ready())
         .filter(|_| catalog.spec.address.is_empty());
     let readdress = || {
-        let patch = cx.shell.patch_spec(
+        let patch = Action::patch_spec(
             &catalog.reference(),
             json!({ "address": "<service>.<namespace>.svc:<port>" }),
         );
-        Fix::safe(
+        Fix::new(
             "Point spec.address at a registry that runs, or start the one that it names.",
             [patch],
         )
@@ -54,9 +54,9 @@ pub fn service_state(cx: &Context, catalog: &CatalogSource) -> ServiceState {
         Lookup::Found(service) if service.spec.external_name.is_empty() => service,
         Lookup::Absent => {
             let recreate = |pod: &Pod| {
-                Fix::safe(
+                Fix::new(
                     "Delete the catalog's pod; OLM then makes pod and Service anew.",
-                    [cx.shell.delete(&pod.reference())],
+                    [Action::delete(&pod.reference())],
                 )
             };
             return broken(
@@ -78,9 +78,9 @@ pub fn service_state(cx: &Context, catalog: &CatalogSource) -> ServiceState {
                 .map(|(k, _)| (k.as_str(), None));
             let wanted = stray.chain([(CatalogSource::SERVING_LABEL, Some(catalog.name()))]);
             let patch = json!({ "selector": wanted.collect::<BTreeMap<_, _>>() });
-            let fix = Fix::safe(
+            let fix = Fix::new(
                 "Restore the Service's selector.",
-                [cx.shell.patch_spec(&reference, patch)],
+                [Action::patch_spec(&reference, patch)],
             );
             return broken(
                 format!(
@@ -93,7 +93,7 @@ pub fn service_state(cx: &Context, catalog: &CatalogSource) -> ServiceState {
         if service.target_port(port, pod) != Some(CatalogSource::PORT) {
             let patch = json!({ "ports": [{ "name": "grpc", "port": port, "targetPort": port }] });
             let fix =
-                Fix::safe("Restore the Service's port.", [cx.shell.patch_spec(&reference, patch)]);
+                Fix::new("Restore the Service's port.", [Action::patch_spec(&reference, patch)]);
             return broken(
                 format!(
                     "Service {key} does not lead port {port} to the pod's port {port} (its ports or targetPort were changed)"

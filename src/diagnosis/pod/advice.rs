@@ -3,106 +3,105 @@
 use serde_json::json;
 
 use super::{Cause, Pull, PullError, Refusal, Trouble};
-use crate::diagnosis::{Context, Fix};
-use crate::model::{Kind, Object, ObjectRef};
+use crate::diagnosis::Fix;
+use crate::model::{Action, Kind, Look, Object, ObjectRef, Show, Target, Within};
 
 impl Trouble<'_> {
-    pub fn advice(&self, cx: &Context) -> Vec<Fix> {
-        let shell = &cx.shell;
+    pub fn advice(&self) -> Vec<Fix> {
         let namespace = self.namespace.as_str();
-        let describe = self.pod.map(|pod| shell.describe(&pod.reference()));
+        let describe = self.pod.map(|pod| Action::describe(&pod.reference()));
         let log = |container: &str| {
             self.pod.map(|pod| {
-                shell.run(&["logs", pod.name(), "-c", container, "-n", namespace, "--previous"])
+                let (target, container) = (Target::Object(pod.reference()), Some(container.into()));
+                Action::Look(Look::Log { target, container, previous: true })
             })
         };
         vec![match &self.cause {
-            Cause::Refused(refusal) => refusal_advice(cx, namespace, refusal),
-            Cause::Pull(pull) => return pull_advice(cx, pull),
-            Cause::Unschedulable => Fix::safe(
+            Cause::Refused(refusal) => refusal_advice(namespace, refusal),
+            Cause::Pull(pull) => return pull_advice(pull),
+            Cause::Unschedulable => Fix::new(
                 "Give it a node: free or add capacity, or label or untaint one. To see the nodes:",
-                [shell.run(&["get", "nodes", "--show-labels"])],
+                [Action::get(Target::every("nodes", Within::Cluster), Show::Labels)],
             ),
             Cause::Missing { kind, name } => {
-                let kind_words: &[&str] =
-                    if *kind == "Secret" { &["secret", "generic"] } else { &["configmap"] };
-                let words = [
-                    &["create"],
-                    kind_words,
-                    &[name, "-n", namespace, "--from-literal=<key>=<value>"],
-                ]
-                .concat();
-                Fix::safe(format!("Create the {kind}, or add the key that it lacks; the pod then starts by itself."), [shell.run(&words)])
+                let target = Target::other(&format!("{}s", kind.to_lowercase()), namespace, name);
+                let field = if *kind == "Secret" { "stringData" } else { "data" };
+                let create =
+                    Action::create_as(target, "v1", kind, json!({ field: { "<key>": "<value>" } }));
+                Fix::new(format!("Create the {kind}, or add the key that it lacks; the pod then starts by itself."), [create])
                     .needs_input()
             }
             Cause::OutOfMemory { container, .. } => {
-                Fix::safe("Give it more memory. To see what it was doing:", log(container))
+                Fix::new("Give it more memory. To see what it was doing:", log(container))
             }
-            Cause::WrongArchitecture => Fix::safe(
+            Cause::WrongArchitecture => Fix::new(
                 "Use an image that is built for the node, or run it on a node that suits the image.",
-                [shell.run(&["get", "nodes", "-L", "kubernetes.io/arch"])],
+                [Action::get(
+                    Target::every("nodes", Within::Cluster),
+                    Show::Label("kubernetes.io/arch"),
+                )],
             ),
-            Cause::KilledByProbe { .. } => Fix::safe(
+            Cause::KilledByProbe { .. } => Fix::new(
                 "Find out why it does not answer in time; too little CPU is a common reason.",
                 describe,
             ),
             Cause::Crashes { container } => {
-                Fix::safe("Mend what the log complains of. To read all of it:", log(container))
+                Fix::new("Mend what the log complains of. To read all of it:", log(container))
             }
             Cause::CannotCreate | Cause::Ended | Cause::Starting => {
-                Fix::safe("Look at the pod and its events.", describe)
+                Fix::new("Look at the pod and its events.", describe)
             }
         }]
     }
 }
 
-fn refusal_advice(cx: &Context, namespace: &str, refusal: &Refusal) -> Fix {
-    let shell = &cx.shell;
+fn refusal_advice(namespace: &str, refusal: &Refusal) -> Fix {
     match refusal {
-        Refusal::PodSecurity => Fix::safe(
+        Refusal::PodSecurity => Fix::new(
             "Use a build that meets the namespace's PodSecurity level, or move it to a namespace of its own. \
              Lowering the level lowers it for every pod there. To see the level:",
-            [shell.on("get", &ObjectRef::of_namespace(namespace), &["--show-labels"])],
+            [Action::get(&ObjectRef::of_namespace(namespace), Show::Labels)],
         ),
-        Refusal::SecurityContextConstraint => Fix::safe(
+        Refusal::SecurityContextConstraint => Fix::new(
             "Use a build that runs under the restricted constraint, or grant its ServiceAccount one that fits.",
-            [shell.run(&["get", "securitycontextconstraints.security.openshift.io"])],
+            [Action::get(
+                Target::every("securitycontextconstraints.security.openshift.io", Within::Cluster),
+                Show::Table,
+            )],
         ),
-        Refusal::Quota => Fix::safe(
+        Refusal::Quota => Fix::new(
             "Raise the quota or free some of it. A quota on limits also needs a LimitRange with defaults. To see it:",
-            [shell.run(&["describe", "resourcequotas", "-n", namespace])],
+            [Action::describe(Target::every_in("resourcequotas", namespace))],
         ),
-        Refusal::LimitRange => Fix::safe(
+        Refusal::LimitRange => Fix::new(
             "Widen the LimitRange so that the pod's resources fit. To see it:",
-            [shell.run(&["describe", "limitranges", "-n", namespace])],
+            [Action::describe(Target::every_in("limitranges", namespace))],
         ),
-        Refusal::ServiceAccount(name) => Fix::safe(
+        Refusal::ServiceAccount(name) => Fix::new(
             "Create the ServiceAccount.",
-            [shell.run(&["create", "serviceaccount", name, "-n", namespace])],
+            [Action::create_service_account(namespace, name)],
         ),
-        Refusal::PriorityClass => Fix::safe(
+        Refusal::PriorityClass => Fix::new(
             "Name a PriorityClass that exists, or create it. To see them:",
-            [shell.run(&["get", "priorityclasses.scheduling.k8s.io"])],
+            [Action::get(
+                Target::every("priorityclasses.scheduling.k8s.io", Within::Cluster),
+                Show::Table,
+            )],
         ),
-        Refusal::Webhook => Fix::safe(
+        Refusal::Webhook => Fix::new(
             "Satisfy or repair the webhook or policy that the message names. To see the webhooks:",
-            [shell.run(&[
-                "get",
-                &format!(
-                    "{},{}",
-                    Kind::ValidatingWebhooks.resource(),
-                    Kind::MutatingWebhooks.resource()
-                ),
-            ])],
+            [Kind::ValidatingWebhooks, Kind::MutatingWebhooks].map(|kind| {
+                Action::get(Target::every(&kind.resource(), Within::Cluster), Show::Table)
+            }),
         ),
-        Refusal::Other => Fix::safe(
+        Refusal::Other => Fix::new(
             "Change what the message objects to. To see the events:",
-            [shell.list(Kind::Event, namespace)],
+            [Action::list(Kind::Event, namespace)],
         ),
     }
 }
 
-fn pull_advice(cx: &Context, pull: &Pull) -> Vec<Fix> {
+fn pull_advice(pull: &Pull) -> Vec<Fix> {
     let image = Some(&*pull.image).filter(|image| !image.is_empty()).unwrap_or("the image");
     let (registry, puller) = (pull.registry(), pull.puller.unwrap_or("the nodes"));
     let advice = Fix::advice(match pull.error {
@@ -125,9 +124,9 @@ fn pull_advice(cx: &Context, pull: &Pull) -> Vec<Fix> {
     let tag_rule = pull.misses_mirror.then(|| {
         let repository = image.rsplit_once(':').filter(|(_, tag)| !tag.contains('/')).map_or(image, |(repository, _)| repository);
         let spec = json!({ "imageTagMirrors": [{ "source": repository, "mirrors": ["<mirror repository>"] }] });
-        Fix::disruptive(
+        Fix::new(
             "Name the image by its digest, or mirror the tag and add an ImageTagMirrorSet, which may drain the nodes one by one.",
-            [cx.shell.create(&ObjectRef::new(Kind::TagMirrorSet, "", "<name>"), &spec)],
+            [Action::create(&ObjectRef::new(Kind::TagMirrorSet, "", "<name>"), json!({ "spec": spec }))],
         )
         .needs_input()
     });

@@ -13,7 +13,7 @@ pub use pull::{Pull, PullError};
 
 use super::context::PATIENCE;
 use super::{Code, Context, Evidence};
-use crate::model::{Event, Object, Pod, label_list};
+use crate::model::{Event, Object, Phase, Pod, label_list};
 use crate::pattern;
 
 #[derive(Debug, Clone)]
@@ -56,15 +56,15 @@ pub enum Cause {
 
 /// An owner's codes for the five ways in which its pod can fail.
 pub struct PodCodes {
-    pub rejected: &'static Code,
-    pub unschedulable: &'static Code,
-    pub image_pull: &'static Code,
-    pub crashing: &'static Code,
-    pub not_ready: &'static Code,
+    pub rejected: Code,
+    pub unschedulable: Code,
+    pub image_pull: Code,
+    pub crashing: Code,
+    pub not_ready: Code,
 }
 
 impl PodCodes {
-    pub fn all(&self) -> [&'static Code; 5] {
+    pub fn all(&self) -> [Code; 5] {
         [self.rejected, self.unschedulable, self.image_pull, self.crashing, self.not_ready]
     }
 }
@@ -83,7 +83,7 @@ impl<'a> Trouble<'a> {
         self.cause == Cause::Starting
     }
 
-    pub fn code(&self, codes: &PodCodes) -> &'static Code {
+    pub fn code(&self, codes: &PodCodes) -> Code {
         match self.cause {
             Cause::Refused(_) => codes.rejected,
             Cause::Unschedulable => codes.unschedulable,
@@ -150,7 +150,8 @@ impl<'a> Trouble<'a> {
 
 fn ended(pod: &Pod) -> Option<Trouble<'_>> {
     let status = &pod.status;
-    let how = [status.phase.as_str(), &status.reason, &status.message];
+    let phase = status.phase.to_string();
+    let how = [phase.as_str(), &status.reason, &status.message];
     let how: Vec<&str> = how.into_iter().filter(|part| !part.is_empty()).collect();
     pod.has_ended().then(|| Trouble::new(Cause::Ended, pod).with("Because", how.join(": ")))
 }
@@ -215,7 +216,7 @@ fn starting<'a>(pod: &'a Pod, events: &[&Event]) -> Trouble<'a> {
         }
         (Some(waiting), _) => format!("its container waits: {}", waiting.reason),
         (None, Some(event)) => event.message.to_string(),
-        (None, None) if pod.status.phase == "Running" => {
+        (None, None) if pod.status.phase == Phase::Running => {
             "it runs, but has not passed its probes".into()
         }
         (None, None) => "it has not started".into(),

@@ -4,11 +4,12 @@ use jiff::Timestamp;
 use serde::Serialize;
 
 use super::Status;
-use crate::diagnosis::{Context, Finding, Options, Report, checks, engine};
+use crate::diagnosis::{Context, Finding, Options, Report};
 use crate::model::{
     Backing, CatalogSource, ClusterCatalog, Key, Kind, Object, ObjectRef, Origin, Pod, Reader,
     Skipped,
 };
+use crate::repair;
 
 #[derive(Debug, Clone, Serialize)]
 #[serde(rename_all = "camelCase")]
@@ -52,7 +53,7 @@ pub struct CatalogState {
 
 pub fn catalogs(reader: &Reader, options: &Options, only: Option<&Key>) -> Catalogs {
     let cx = Context::new(reader, options);
-    let report = engine::run(&cx, options, checks::of_catalogs());
+    let report = repair::report_on_catalogs(&cx, options);
     let of_v0 = selected(&cx, only).into_iter().map(|catalog| state(&cx, catalog, &report));
     let of_v1 = selected_v1(&cx, only).into_iter().map(|catalog| state_v1(&cx, catalog, &report));
     let catalogs = of_v0.chain(of_v1).collect();

@@ -3,8 +3,9 @@
 use serde::Serialize;
 
 use super::{Moment, timeline};
-use crate::diagnosis::{Context, Options, Report, checks, diagnose};
-use crate::model::{InstallPlan, Key, Object, ObjectRef, Reader, Step};
+use crate::diagnosis::{Code, Context, Options, Report, checks};
+use crate::model::{InstallPlan, Key, Object, ObjectRef, Phase, Reader, Step};
+use crate::repair;
 
 /// The report, narrowed to the plans that it explains.
 #[derive(Debug, Clone, Serialize)]
@@ -18,7 +19,7 @@ pub struct Explanation {
 #[serde(rename_all = "camelCase")]
 pub struct PlanStory {
     pub plan: ObjectRef,
-    pub phase: String,
+    pub phase: Phase,
     /// The Subscriptions that OLM made it for. None means that it is history.
     pub made_for: Vec<ObjectRef>,
     pub changes: Vec<Change>,
@@ -70,9 +71,9 @@ pub fn explain(reader: &Reader, options: &Options, only: Option<&Key>) -> Explan
     let plans: Vec<&InstallPlan> = match only {
         Some(key) => cx.objects.plans.at(key).found().into_iter().collect(),
         None => {
-            let report = diagnose(reader, options);
+            let report = repair::report(reader, options);
             let running =
-                report.findings.iter().filter(|finding| finding.code == &checks::IN_PROGRESS);
+                report.findings.iter().filter(|finding| finding.code == Code::InstallInProgress);
             let running: Vec<&ObjectRef> = running.map(|finding| &finding.object).collect();
             cx.open_plans()
                 .into_iter()
@@ -88,7 +89,10 @@ pub fn explain(reader: &Reader, options: &Options, only: Option<&Key>) -> Explan
         .collect();
     // With no plan to explain, the whole report says why there is none.
     let focus = Some(focus).filter(|focus| !focus.is_empty());
-    Explanation { report: diagnose(reader, &Options { focus, ..options.clone() }), plans: stories }
+    Explanation {
+        report: repair::report(reader, &Options { focus, ..options.clone() }),
+        plans: stories,
+    }
 }
 
 fn story(cx: &Context, plan: &InstallPlan) -> PlanStory {
@@ -155,28 +159,28 @@ fn story(cx: &Context, plan: &InstallPlan) -> PlanStory {
 
 fn outlook(plan: &InstallPlan, is_history: bool, is_checking: bool) -> (bool, &'static str) {
     let is_forbidden = plan.error().is_some_and(|error| error.contains("forbidden"));
-    match plan.status.phase.as_str() {
-        "Complete" => (false, "It is complete. That says nothing of the operator's health."),
-        "Failed" if plan.status.attenuated_service_account_ref.is_some() => (
+    match plan.status.phase {
+        Phase::Complete => (false, "It is complete. That says nothing of the operator's health."),
+        Phase::Failed if plan.status.attenuated_service_account_ref.is_some() => (
             true,
             "OLM starts it again when a Role, RoleBinding or ServiceAccount in the namespace changes.",
         ),
-        "Failed" if is_history => {
+        Phase::Failed if is_history => {
             (false, "No Subscription refers to it any more, so it holds nothing up.")
         }
-        "Failed" => (false, "OLM will not retry it: Failed is final."),
+        Phase::Failed => (false, "OLM will not retry it: Failed is final."),
         _ if is_checking => (true, "OLM goes on once the namespace has a usable OperatorGroup."),
-        "RequiresApproval" if plan.spec.approved => {
+        Phase::RequiresApproval if plan.spec.approved => {
             (true, "It is approved, and OLM is about to run it.")
         }
-        "RequiresApproval" if is_history => {
+        Phase::RequiresApproval if is_history => {
             (false, "It is superseded, but OLM would still run it if it were approved.")
         }
-        "RequiresApproval" => (false, "OLM waits until someone approves it."),
-        "Installing" if is_forbidden => {
+        Phase::RequiresApproval => (false, "OLM waits until someone approves it."),
+        Phase::Installing if is_forbidden => {
             (true, "OLM keeps trying, and goes on once the rights exist.")
         }
-        "Installing" => {
+        Phase::Installing => {
             (true, "OLM retries every few seconds, and fails the plan if an error lasts a minute.")
         }
         _ => (false, "OLM has not written its steps. A plan that stays so is ignored for ever."),

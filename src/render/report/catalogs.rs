@@ -25,7 +25,7 @@ pub fn table(page: &mut Page, view: &Catalogs, is_wide: bool, with_headers: bool
         } else {
             &catalog.state
         };
-        let cause = catalog.findings.first().map_or("", |finding| finding.code.name);
+        let cause = catalog.findings.first().map_or("", |finding| finding.code.name());
         let digest = catalog.digest.as_deref().unwrap_or_default().trim_start_matches("sha256:");
         let cells = [
             catalog.namespace.clone(),

@@ -1,29 +1,38 @@
 //! A code's own text, for `explain` and for the manual.
 
 use super::field;
-use crate::diagnosis::{Code, checks};
+use crate::diagnosis::{Code, Explanation, checks};
 use crate::render::{Page, Table, Tone};
 
-fn clearing(code: &Code) -> &'static str {
-    if code.may_clear_by_itself { "may clear by itself" } else { "does not clear by itself" }
+fn clearing(explanation: &Explanation) -> &'static str {
+    if explanation.code.may_clear_by_itself() {
+        "may clear by itself"
+    } else {
+        "does not clear by itself"
+    }
 }
 
-pub fn one(page: &mut Page, code: &Code) {
-    page.paragraph(0, Tone::Strong, &format!("{}: {}", code.name, code.title));
+pub fn one(page: &mut Page, explanation: &Explanation) {
+    page.paragraph(0, Tone::Strong, &format!("{}: {}", explanation.code, explanation.title));
     page.paragraph(
         0,
         Tone::Faint,
-        &format!("Severity {}, reported on {}; {}.", code.severity.name(), code.on, clearing(code)),
+        &format!(
+            "Severity {}, reported on {}; {}.",
+            explanation.code.severity().name(),
+            explanation.on,
+            clearing(explanation)
+        ),
     );
     page.blank();
-    field(page, 0, "Meaning", code.meaning);
+    field(page, 0, "Meaning", explanation.meaning);
     page.blank();
-    field(page, 0, "Remedy", code.remedy);
+    field(page, 0, "Remedy", explanation.remedy);
 }
 
 pub fn all(page: &mut Page) {
     let mut table = Table::new(&["CODE", "SEVERITY"]);
-    checks::codes().for_each(|code| table.row([code.name, code.severity.name()]));
+    Code::ALL.iter().for_each(|code| table.row([code.name(), code.severity().name()]));
     table.write(page, true);
 }
 
@@ -36,19 +45,19 @@ pub fn manual() -> String {
          <!-- Generated from the checks. To update: KUBECTL_OLM_UPDATE=1 cargo test --test diagnosis generated -->\n\n\
          | Code | Severity | What it means |\n|---|---|---|\n",
     );
-    for code in checks::codes() {
+    for explanation in checks::explanations() {
         page += &format!(
             "| [`{0}`](#{0}) | {1} | {2} |\n",
-            code.name,
-            code.severity.name(),
-            code.title
+            explanation.code,
+            explanation.code.severity().name(),
+            explanation.title
         );
     }
-    for code in checks::codes() {
-        let Code { name, title, on, meaning, remedy, .. } = code;
+    for explanation in checks::explanations() {
+        let Explanation { code: name, title, on, meaning, remedy } = explanation;
         page += &format!(
             "\n## {name}\n\n{title}. Reported on {on}; {}.\n\n{meaning}\n\n**Remedy.** {remedy}\n",
-            clearing(code)
+            clearing(explanation)
         );
     }
     page

@@ -1,7 +1,7 @@
 //! One finding: the cause, the evidence, the fix.
 
-use super::{LABELS, field};
-use crate::diagnosis::{Confidence, Finding, Risk, Severity};
+use super::{field, fix};
+use crate::diagnosis::{Confidence, Finding, Severity};
 use crate::model::text::{count, list};
 use crate::model::{Kind, ObjectRef};
 use crate::render::{Page, Tone};
@@ -17,7 +17,7 @@ pub fn tone(finding: &Finding) -> Tone {
 pub fn draw(page: &mut Page, indent: usize, finding: &Finding) {
     page.marked(indent, tone(finding), Tone::Strong, &finding.summary);
     let doubt = if finding.confidence == Confidence::Likely { " (likely)" } else { "" };
-    page.at_right(Tone::Faint, &format!("{}{doubt}", finding.code.name));
+    page.at_right(Tone::Faint, &format!("{}{doubt}", finding.code.name()));
 
     let indent = indent + 4;
     let mut last = "";
@@ -32,17 +32,7 @@ pub fn draw(page: &mut Page, indent: usize, finding: &Finding) {
     }
     field(page, indent, if finding.is_error() { "Blocks" } else { "Affects" }, &affected(finding));
     for (index, fix) in finding.fixes.iter().enumerate() {
-        let risk = if fix.risk == Risk::Disruptive { "Disruptive: " } else { "" };
-        let label = if index == 0 { "Fix" } else { "Also" };
-        page.labelled(
-            indent,
-            (Tone::Strong, label, LABELS),
-            Tone::Plain,
-            &format!("{risk}{}", fix.description),
-        );
-        for command in &fix.commands {
-            page.command(indent + LABELS + 2, &command.text);
-        }
+        fix::draw(page, indent, if index == 0 { "Fix" } else { "Also" }, fix);
     }
 }
 

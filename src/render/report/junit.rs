@@ -26,13 +26,13 @@ pub fn junit(report: &Report, fail_on: Severity) -> String {
     let findings = report.findings.iter().map(|finding| {
         let outcome = match finding.severity <= fail_on {
             true => Outcome::Failed {
-                kind: finding.code.name,
+                kind: finding.code.name(),
                 message: finding.summary.clone(),
                 body: plain(finding),
             },
             false => Outcome::Noted(plain(finding)),
         };
-        case(finding.code.name, &finding.object, outcome)
+        case(finding.code.name(), &finding.object, outcome)
     });
     let operators = report.operators.iter().map(|operator| {
         let outcome = match operator.state {
@@ -45,7 +45,7 @@ pub fn junit(report: &Report, fail_on: Severity) -> String {
         case("operator", &operator.subscription.key(), outcome)
     });
     let ignored = report.ignored.iter().map(|finding| {
-        case(finding.code.name, &finding.object, Outcome::Skipped("ignored".into()))
+        case(finding.code.name(), &finding.object, Outcome::Skipped("ignored".into()))
     });
     let gaps = report
         .skipped

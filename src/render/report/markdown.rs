@@ -1,8 +1,9 @@
 //! The report for a ticket.
 
-use super::{finding, summary};
-use crate::diagnosis::{Confidence, Finding, Report, Risk};
+use super::{finding, fix, summary};
+use crate::diagnosis::{Confidence, Finding, Fix, Report};
 use crate::model::text::printable;
+use crate::render::commands::block;
 
 pub fn markdown(report: &Report) -> String {
     let mut lines = vec![
@@ -11,6 +12,11 @@ pub fn markdown(report: &Report) -> String {
         escape(&format!("{} {}", summary::verdict(report), summary::place(report))),
     ];
     lines.extend(report.findings.iter().flat_map(section));
+    if report.repair.len() > 1 {
+        lines.extend([String::new(), "## Repair, in this order".into()]);
+        let steps = report.repair.iter().zip(1..);
+        lines.extend(steps.flat_map(|(step, n)| fix_section(&format!("Step {n}"), &step.fix)));
+    }
     if !report.skipped.is_empty() {
         lines.extend([String::new(), "## Not checked".into(), String::new()]);
         lines.extend(
@@ -28,7 +34,7 @@ fn section(finding: &Finding) -> Vec<String> {
         String::new(),
         format!(
             "`{}` ({}{doubt}) on {}",
-            finding.code.name,
+            finding.code.name(),
             finding.severity.name(),
             escape(&finding.object.to_string())
         ),
@@ -46,22 +52,21 @@ fn section(finding: &Finding) -> Vec<String> {
             .map(|(label, text)| format!("- **{label}:** {}", escape(text))),
     );
     for (index, fix) in finding.fixes.iter().enumerate() {
-        let risk = if fix.risk == Risk::Disruptive { " (disruptive)" } else { "" };
-        lines.extend([
-            String::new(),
-            format!(
-                "**{}{risk}:** {}",
-                if index == 0 { "Fix" } else { "Also" },
-                escape(&fix.description)
-            ),
-        ]);
-        if !fix.commands.is_empty() {
-            // Each command is one line that begins with a program's name, so none can close the fence.
-            lines.extend([String::new(), "```sh".into()]);
-            lines.extend(fix.commands.iter().map(|command| command.text.clone()));
-            lines.push("```".into());
-        }
+        lines.extend(fix_section(if index == 0 { "Fix" } else { "Also" }, fix));
     }
+    lines
+}
+
+fn fix_section(label: &str, fix: &Fix) -> Vec<String> {
+    let mut lines = vec![String::new(), format!("**{label}:** {}", escape(&fix::headline(fix)))];
+    if !fix.commands.is_empty() {
+        // A fence is closed only by one at least as long as itself.
+        let commands = block(&fix.commands);
+        let longest = commands.iter().flat_map(|line| line.split(|c| c != '`')).map(str::len).max();
+        let fence = "`".repeat(longest.unwrap_or_default().max(2) + 1);
+        lines.extend([vec![String::new(), format!("{fence}sh")], commands, vec![fence]].concat());
+    }
+    lines.extend(fix::outcome(fix).into_iter().flat_map(|text| [String::new(), escape(&text)]));
     lines
 }
 

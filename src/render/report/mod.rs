@@ -4,6 +4,7 @@ pub mod catalogs;
 pub mod chain;
 pub mod codes;
 pub(super) mod finding;
+pub(super) mod fix;
 mod junit;
 mod markdown;
 pub mod plan;
@@ -25,6 +26,7 @@ pub fn text(page: &mut Page, report: &Report) {
         finding::draw(page, 0, finding);
         page.blank();
     }
+    fix::repair(page, report);
     summary::draw(page, report);
 }
 

@@ -21,10 +21,11 @@ pub fn draw(page: &mut Page, report: &Report) {
     page.paragraph(0, Tone::Faint, &place(report));
     if let Some(worst) = report.findings.first().filter(|finding| finding.severity < Severity::Info)
     {
-        page.raw(
-            &Tone::Faint
-                .paint(&format!("More: {} olm explain {}", report.program, worst.code.name)),
-        );
+        page.raw(&Tone::Faint.paint(&format!(
+            "More: {} olm explain {}",
+            report.client.program,
+            worst.code.name()
+        )));
     }
 }
 
@@ -78,7 +79,7 @@ pub fn verdict(report: &Report) -> String {
         let ignored = report
             .ignored
             .iter()
-            .map(|finding| format!("{} on {}", finding.code.name, finding.object.key()));
+            .map(|finding| format!("{} on {}", finding.code.name(), finding.object.key()));
         parts.push(format!("ignored {}", list(ignored)));
     }
     parts.join(", ") + "."

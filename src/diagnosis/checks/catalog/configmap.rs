@@ -2,15 +2,13 @@
 
 use serde_json::json;
 
-use crate::diagnosis::{Check, Code, Context, Finding, Fix, Severity};
+use crate::diagnosis::{Check, Code, Context, Explanation, Finding, Fix};
 use crate::model::text::nearest;
-use crate::model::{Backing, CatalogSource, ConfigMap, Lookup, Object};
+use crate::model::{Action, Backing, CatalogSource, ConfigMap, Kind, Lookup, Object, ObjectRef};
 
-static MISSING: Code = Code {
-    name: "catalog-configmap-missing",
-    severity: Severity::Error,
+static MISSING: Explanation = Explanation {
+    code: Code::CatalogConfigMapMissing,
     on: "CatalogSource",
-    may_clear_by_itself: false,
     title: "A catalog's ConfigMap does not exist",
     meaning: "A catalog of the type configmap is served from a ConfigMap in its own namespace. \
         Without it OLM starts no pod, and a pod that still runs cannot start again.",
@@ -18,7 +16,7 @@ static MISSING: Code = Code {
         and packages, or correct spec.configMap.",
 };
 
-pub const CHECK: Check = Check { codes: &[&MISSING], run: |cx| super::each(cx, check) };
+pub const CHECK: Check = Check { explanations: &[&MISSING], run: |cx| super::each(cx, check) };
 
 fn check(cx: &Context, catalog: &CatalogSource) -> Option<Finding> {
     let (namespace, name) = (catalog.namespace(), catalog.spec.config_map.as_str());
@@ -35,24 +33,23 @@ fn check(cx: &Context, catalog: &CatalogSource) -> Option<Finding> {
         _ => return None,
     }
     let rename = match nearest(name, present)[..] {
-        [near] => Some(Fix::safe(
+        [near] => Some(Fix::new(
             format!("Use ConfigMap {near}."),
-            [cx.shell.patch_spec(&catalog.reference(), json!({ "configMap": near }))],
+            [Action::patch_spec(&catalog.reference(), json!({ "configMap": near }))],
         )),
         _ => None,
     };
-    let create = cx.shell.run(&[
-        "create",
-        "configmap",
-        name,
-        "-n",
-        namespace,
-        "--from-file=<folder with the three keys as files>",
-    ]);
-    let finding = Finding::new(&MISSING, catalog.reference(), format!("Catalog {} lacks its ConfigMap {name}", catalog.key()))
+    let data = json!({
+        "customResourceDefinitions": "<list of CRDs>",
+        "clusterServiceVersions": "<list of CSVs>",
+        "packages": "<list of packages>",
+    });
+    let config_map = ObjectRef::new(Kind::ConfigMap, namespace, name);
+    let create = Action::create(&config_map, json!({ "data": data }));
+    let finding = Finding::new(Code::CatalogConfigMapMissing, catalog.reference(), format!("Catalog {} lacks its ConfigMap {name}", catalog.key()))
         .note("Because", format!("namespace {namespace} has no ConfigMap {name}"))
         .note("OLM says", &status.message)
         .fixes(rename)
-        .fix(Fix::safe("Create it, with the keys customResourceDefinitions, clusterServiceVersions and packages.", [create]).needs_input());
+        .fix(Fix::new("Create it, with the keys customResourceDefinitions, clusterServiceVersions and packages.", [create]).needs_input());
     Some(super::outage(cx, catalog, finding))
 }

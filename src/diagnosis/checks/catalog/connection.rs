@@ -8,14 +8,14 @@ use crate::diagnosis::checks::rest::unexplained;
 use crate::diagnosis::messages::is_connection_error;
 use crate::diagnosis::network::{ServiceState, policies_on, service_state, suspects};
 use crate::diagnosis::pod::Trouble;
-use crate::diagnosis::{Check, Code, Context, Evidence, Finding, Fix, Severity, Subject, Verdict};
-use crate::model::{Backing, CatalogSource, Kind, Object, Pod};
+use crate::diagnosis::{
+    Check, Code, Context, Evidence, Explanation, Finding, Fix, Subject, Verdict,
+};
+use crate::model::{Action, Backing, CatalogSource, Kind, Object, Pod, Show, Target};
 
-pub static UNREACHABLE: Code = Code {
-    name: "catalog-unreachable",
-    severity: Severity::Error,
+pub static UNREACHABLE: Explanation = Explanation {
+    code: Code::CatalogUnreachable,
     on: "CatalogSource",
-    may_clear_by_itself: true,
     title: "OLM cannot reach a catalog",
     meaning: "The registry looks well, or is not OLM's to run, yet OLM has not connected for over \
         five minutes, or the Service that it dials leads nowhere. A port-forward skips DNS, \
@@ -27,11 +27,9 @@ pub static UNREACHABLE: Code = Code {
         are only victims.",
 };
 
-pub static STARTING: Code = Code {
-    name: "catalog-starting",
-    severity: Severity::Info,
+pub static STARTING: Explanation = Explanation {
+    code: Code::CatalogStarting,
     on: "CatalogSource or ClusterCatalog",
-    may_clear_by_itself: true,
     title: "A catalog is still starting",
     meaning: "A new catalog pulls its image, loads its content and waits for OLM's next dial, \
         which can trail a ready pod by two minutes. Subscriptions show ResolutionFailed \
@@ -41,7 +39,7 @@ pub static STARTING: Code = Code {
     remedy: "Wait. After five minutes the same state is reported as an error.",
 };
 
-pub const CHECK: Check = Check { codes: &[&UNREACHABLE, &STARTING], run };
+pub const CHECK: Check = Check { explanations: &[&UNREACHABLE, &STARTING], run };
 
 fn run(cx: &Context) -> Vec<Finding> {
     let mut findings = super::each(cx, check);
@@ -102,7 +100,7 @@ fn check(cx: &Context, catalog: &CatalogSource) -> Option<Finding> {
         let doing = if waits_for_pod { "is starting" } else { "is waiting for OLM to connect" };
         let pod =
             Trouble::of_pods(cx, pods).filter(|_| waits_for_pod).map(|trouble| trouble.evidence);
-        Finding::new(&STARTING, object, format!("Catalog {key} {doing}"))
+        Finding::new(Code::CatalogStarting, object, format!("Catalog {key} {doing}"))
             .note("State", format!("{state}{}; up to five minutes is normal", cx.lasting(since)))
             .evidence(pod.into_iter().flatten())
             .evidence(probed(cx, catalog))
@@ -120,12 +118,16 @@ fn check(cx: &Context, catalog: &CatalogSource) -> Option<Finding> {
             .note("OLM says", &catalog.status.message)
             .fix(cx.read_olm_log("catalog-operator"))
     } else {
-        let finding = Finding::new(&UNREACHABLE, object, format!("OLM cannot reach catalog {key}"))
-            .note("State", format!("{state}{}", cx.lasting(since)))
-            .evidence(complaint().map(|(on, cause)| Evidence::new("OLM says", on, cause)));
+        let finding = Finding::new(
+            Code::CatalogUnreachable,
+            object,
+            format!("OLM cannot reach catalog {key}"),
+        )
+        .note("State", format!("{state}{}", cx.lasting(since)))
+        .evidence(complaint().map(|(on, cause)| Evidence::new("OLM says", on, cause)));
         unreachable(cx, catalog, finding, service).certain_if(!waits_for_pod)
     };
-    Some(super::outage(cx, catalog, finding.unless([Subject::CatalogOperator])))
+    Some(super::outage(cx, catalog, finding.depends_on([Subject::CatalogOperator])))
 }
 
 fn probed(cx: &Context, catalog: &CatalogSource) -> Option<Evidence> {
@@ -152,10 +154,10 @@ fn unreachable(
     let mut finding = finding.evidence(probed(cx, catalog));
     if !catalog.spec.address.is_empty() && catalog.backing() != Some(Backing::Address) {
         let patch =
-            cx.shell.patch_spec(&catalog.reference(), serde_json::json!({ "address": null }));
+            Action::patch_spec(&catalog.reference(), serde_json::json!({ "address": null }));
         finding = finding
             .note("Because", "spec.address is set, so OLM dials it and not the catalog's own pod")
-            .fix(Fix::safe("Remove spec.address.", [patch]));
+            .fix(Fix::new("Remove spec.address.", [patch]));
     }
     let obstacles = match service {
         ServiceState::Broken(obstacle) => {
@@ -168,7 +170,7 @@ fn unreachable(
         finding = finding.evidence(policies_on(cx, route.pod));
     }
     let advice = match route {
-        Ok(route) => Fix::safe(
+        Ok(route) => Fix::new(
             format!(
                 "Repair the network from catalog-operator to {}:{}: cluster DNS, the Service proxy, the pod network or a firewall. OLM reconnects by itself. To see the nodes involved:",
                 route.pod.status.pod_ip, route.port
@@ -177,10 +179,10 @@ fn unreachable(
                 cx.layout.home.as_deref().into_iter().chain([route.pod.namespace()]),
             )
             .into_iter()
-            .map(|namespace| cx.shell.run(&["get", "pods", "-n", namespace, "-o", "wide"])),
+            .map(|namespace| Action::get(Target::every_in("pods", namespace), Show::Wide)),
         ),
         Err(_) if catalog.spec.address.is_empty() => {
-            Fix::safe("Look at the catalog's pod.", [cx.shell.list(Kind::Pod, catalog.namespace())])
+            Fix::new("Look at the catalog's pod.", [Action::list(Kind::Pod, catalog.namespace())])
         }
         Err(_) => Fix::advice(format!(
             "Make sure that a registry listens at {} and that the cluster can reach it, or correct spec.address.",

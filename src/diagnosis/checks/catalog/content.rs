@@ -1,15 +1,13 @@
 //! A catalog that runs, but that OLM cannot list or resolve from.
 
 use crate::diagnosis::messages::{Failure, NoOperators, is_connection_error};
-use crate::diagnosis::{Check, Code, Context, Evidence, Finding, Fix, Severity};
-use crate::model::{CatalogSource, Object, ProbeStep, Subscription};
+use crate::diagnosis::{Check, Code, Context, Evidence, Explanation, Finding, Fix};
+use crate::model::{Action, CatalogSource, Object, ProbeStep, Subscription};
 use crate::pattern;
 
-static INVALID: Code = Code {
-    name: "catalog-content-invalid",
-    severity: Severity::Error,
+static INVALID: Explanation = Explanation {
+    code: Code::CatalogContentInvalid,
     on: "CatalogSource",
-    may_clear_by_itself: false,
     title: "A catalog runs, but cannot be listed or resolved from",
     meaning: "READY means only that a connection is up. The registry may still be empty, fail to \
         list its bundles, or send one that is over OLM's limit of 4 MiB. Content that passes \
@@ -19,7 +17,7 @@ static INVALID: Code = Code {
         probe catalog NAME --deep` lists what is wrong.",
 };
 
-pub const CHECK: Check = Check { codes: &[&INVALID], run };
+pub const CHECK: Check = Check { explanations: &[&INVALID], run };
 
 fn run(cx: &Context) -> Vec<Finding> {
     let mut findings = super::each(cx, unlistable);
@@ -27,18 +25,11 @@ fn run(cx: &Context) -> Vec<Finding> {
     findings
 }
 
-fn invalid(cx: &Context, catalog: &CatalogSource, what: &str) -> Finding {
-    let probe = cx.shell.run(&[
-        "olm",
-        "probe",
-        "catalog",
-        catalog.name(),
-        "-n",
-        catalog.namespace(),
-        "--deep",
-    ]);
-    Finding::new(&INVALID, catalog.reference(), format!("Catalog {} {what}", catalog.key()))
-        .fix(Fix::safe("Publish a corrected catalog, or go back to the last image that worked. To list what is wrong:", [probe]))
+fn invalid(catalog: &CatalogSource, what: &str) -> Finding {
+    let probe =
+        Action::plugin(&["probe", "catalog", catalog.name(), "-n", catalog.namespace(), "--deep"]);
+    Finding::new(Code::CatalogContentInvalid, catalog.reference(), format!("Catalog {} {what}", catalog.key()))
+        .fix(Fix::new("Publish a corrected catalog, or go back to the last image that worked. To list what is wrong:", [probe]))
 }
 
 fn unlistable(cx: &Context, catalog: &CatalogSource) -> Option<Finding> {
@@ -46,7 +37,7 @@ fn unlistable(cx: &Context, catalog: &CatalogSource) -> Option<Finding> {
     if let Some((on, cause)) =
         super::complaint(cx, catalog).filter(|(_, cause)| !is_connection_error(cause))
     {
-        let finding = invalid(cx, catalog, "runs, but OLM cannot list it")
+        let finding = invalid(catalog, "runs, but OLM cannot list it")
             .evidence([Evidence::new("OLM says", on, cause)]);
         return Some(super::outage(cx, catalog, finding));
     }
@@ -63,7 +54,7 @@ fn unlistable(cx: &Context, catalog: &CatalogSource) -> Option<Finding> {
             if !pattern!("(?i-u)time|deadline|transport|closed|cancel").is_match(error) =>
         {
             let finding =
-                invalid(cx, catalog, "runs, but cannot list its packages").note("Probe", error);
+                invalid(catalog, "runs, but cannot list its packages").note("Probe", error);
             return Some(super::outage(cx, catalog, finding));
         }
         // The way through the API server can fail while OLM's own is fine.
@@ -77,11 +68,11 @@ fn unlistable(cx: &Context, catalog: &CatalogSource) -> Option<Finding> {
         .package_names(&key)
         .map_or(said.is_some() && catalog.created() < waiting.created(), |names| names.is_empty());
     is_empty.then(|| {
-        let finding = invalid(cx, catalog, "is empty")
+        let finding = invalid(catalog, "is empty")
             .note("Because", "it offers no package")
             .evidence(said.map(|f| f.evidence()));
         let users = cx.subscribers(&key).iter().filter(in_scope);
-        users.fold(finding.first_on_object(), |finding, user| {
+        users.fold(finding.claims_object(), |finding, user| {
             finding.stops_resolution(cx, user.namespace())
         })
     })
@@ -90,9 +81,9 @@ fn unlistable(cx: &Context, catalog: &CatalogSource) -> Option<Finding> {
 fn unresolvable(cx: &Context, namespace: &str) -> Option<Finding> {
     let failure = cx.failure(namespace)?;
     let (catalog, is_certain) = culprit(cx, namespace, &failure, failure.content_error()?)?;
-    let finding = invalid(cx, catalog, "has content that OLM cannot resolve from")
-        .evidence([failure.evidence()]);
-    Some(finding.certain_if(is_certain).first_on_object().stops_resolution(cx, namespace))
+    let finding =
+        invalid(catalog, "has content that OLM cannot resolve from").evidence([failure.evidence()]);
+    Some(finding.certain_if(is_certain).claims_object().stops_resolution(cx, namespace))
 }
 
 /// OLM's message never names the catalog, and for a bad range not even the package.

@@ -11,12 +11,11 @@ mod unseen;
 
 use serde_json::json;
 
-pub(super) use connection::{STARTING, clock};
-pub(super) use polling::STUCK as UPDATE_STUCK;
+pub(super) use connection::clock;
 
 use crate::diagnosis::{Check, Context, Finding, Fix};
 use crate::model::text::count;
-use crate::model::{Backing, CatalogSource, Coverage, Kind, Object, ObjectRef};
+use crate::model::{Action, CatalogSource, Coverage, Kind, Object, ObjectRef, Target};
 
 pub static CHECKS: &[Check] = &[
     spec::CHECK,
@@ -36,7 +35,7 @@ fn each(cx: &Context, check: impl Fn(&Context, &CatalogSource) -> Option<Finding
 /// Completes the finding for a catalog that OLM cannot list: whom it holds up, and the way out.
 fn outage(cx: &Context, catalog: &CatalogSource, finding: Finding) -> Finding {
     let readers = cx.readers_of(&catalog.key());
-    let mut finding = readers.iter().fold(finding.first_on_object(), |finding, namespace| {
+    let mut finding = readers.iter().fold(finding.claims_object(), |finding, namespace| {
         finding.stops_resolution(cx, namespace)
     });
     if !finding.is_error() {
@@ -62,9 +61,7 @@ fn outage(cx: &Context, catalog: &CatalogSource, finding: Finding) -> Finding {
     if is_default(cx, catalog) {
         // marketplace restores the spec, so a fix that edits it would not last.
         let edits_spec = |fix: &Fix| {
-            fix.commands
-                .iter()
-                .any(|command| command.changes.as_ref() == Some(&catalog.reference()))
+            fix.actions.iter().any(|action| action.edits_manifest_of() == Some(catalog.reference()))
         };
         finding.fixes.retain(|fix| !edits_spec(fix));
         if finding.fixes.is_empty() {
@@ -72,8 +69,7 @@ fn outage(cx: &Context, catalog: &CatalogSource, finding: Finding) -> Finding {
         }
     }
     if let Some(removal) = removal(cx, catalog) {
-        let has_repair =
-            finding.fixes.first().is_some_and(|fix| fix.is_runnable() && fix.changes_something());
+        let has_repair = finding.fixes.first().is_some_and(|fix| fix.is_runnable());
         let comes_first = !has_repair && (bystanders > 0 || is_default(cx, catalog));
         finding.fixes.insert(if comes_first { 0 } else { finding.fixes.len() }, removal);
     }
@@ -112,15 +108,11 @@ fn removal(cx: &Context, catalog: &CatalogSource) -> Option<Fix> {
         ));
     }
     // The CatalogSource owns its ConfigMap, and would take it along.
-    let flags: &[&str] =
-        if catalog.backing() == Some(Backing::ConfigMap) || !catalog.spec.config_map.is_empty() {
-            &["--cascade=orphan"]
-        } else {
-            &[]
-        };
-    Some(Fix::safe(
+    let (target, orphan) =
+        (Target::Object(catalog.reference()), !catalog.spec.config_map.is_empty());
+    Some(Fix::new(
         format!("{unused} Save and delete it, and OLM goes on without it."),
-        [cx.shell.save_and_delete(&catalog.reference(), flags)],
+        [Action::Save(target.clone()), Action::Delete { target, orphan }],
     ))
 }
 
@@ -134,7 +126,7 @@ pub(super) fn switch(cx: &Context, name: &str, disabled: bool, description: &str
     let unseen = hub.is_none().then(|| json!("<the sources that are listed now>"));
     let sources: Vec<_> =
         sources.chain(unseen).chain([json!({ "name": name, "disabled": disabled })]).collect();
-    Fix::safe(description, [cx.shell.patch_spec(&object, json!({ "sources": sources }))])
+    Fix::new(description, [Action::patch_spec(&object, json!({ "sources": sources }))])
         .needs_input_if(hub.is_none())
 }
 

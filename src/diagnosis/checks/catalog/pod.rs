@@ -4,14 +4,12 @@ use serde_json::json;
 
 use super::connection::clock;
 use crate::diagnosis::pod::{Cause, PodCodes, PullError, Refusal, Trouble};
-use crate::diagnosis::{Check, Code, Context, Finding, Fix, Severity};
-use crate::model::{Backing, CatalogSource, Event, Object, Pod};
+use crate::diagnosis::{Check, Code, Context, Explanation, Finding, Fix};
+use crate::model::{Action, Backing, CatalogSource, Event, Object, Pod};
 
-static REJECTED: Code = Code {
-    name: "catalog-pod-rejected",
-    severity: Severity::Error,
+static REJECTED: Explanation = Explanation {
+    code: Code::CatalogPodRejected,
     on: "CatalogSource",
-    may_clear_by_itself: false,
     title: "A catalog's pod is refused by admission or quota",
     meaning: "OLM cannot create the pod, and says so only in the catalog's status.message. The \
         usual reason is a namespace that enforces restricted Pod Security while the catalog \
@@ -21,22 +19,18 @@ static REJECTED: Code = Code {
         a quota, make room.",
 };
 
-static UNSCHEDULABLE: Code = Code {
-    name: "catalog-pod-unschedulable",
-    severity: Severity::Error,
+static UNSCHEDULABLE: Explanation = Explanation {
+    code: Code::CatalogPodUnschedulable,
     on: "CatalogSource",
-    may_clear_by_itself: true,
     title: "A catalog's pod fits no node",
     meaning: "The scheduler has found no node for 30 seconds, or for five minutes once an \
         autoscaler has answered. Often grpcPodConfig has a node selector that no node meets.",
     remedy: "Correct or remove grpcPodConfig.nodeSelector, or give the pod a node.",
 };
 
-static IMAGE_PULL: Code = Code {
-    name: "catalog-image-pull",
-    severity: Severity::Error,
+static IMAGE_PULL: Explanation = Explanation {
+    code: Code::CatalogImagePull,
     on: "CatalogSource",
-    may_clear_by_itself: true,
     title: "A catalog's image cannot be pulled",
     meaning: "The pod is in ImagePullBackOff, while OLM goes on calling the catalog healthy. OLM \
         must list every catalog that a namespace sees, so one global catalog that nobody \
@@ -46,11 +40,9 @@ static IMAGE_PULL: Code = Code {
         edited or deleted: switch them off in OperatorHub.",
 };
 
-static CRASHING: Code = Code {
-    name: "catalog-pod-crashing",
-    severity: Severity::Error,
+static CRASHING: Explanation = Explanation {
+    code: Code::CatalogPodCrashing,
     on: "CatalogSource",
-    may_clear_by_itself: true,
     title: "A catalog's server keeps crashing",
     meaning: "The server exits on content that is not valid and on a prebuilt cache that does not \
         match the content. A large catalog without a cache can also outlast the startup \
@@ -59,11 +51,9 @@ static CRASHING: Code = Code {
         the content.",
 };
 
-static NOT_READY: Code = Code {
-    name: "catalog-pod-not-ready",
-    severity: Severity::Error,
+static NOT_READY: Explanation = Explanation {
+    code: Code::CatalogPodNotReady,
     on: "CatalogSource",
-    may_clear_by_itself: true,
     title: "A catalog's pod is not ready",
     meaning: "The pod neither serves nor crashes: it has been starting for over five minutes, its \
         node cannot set it up, or it was evicted and OLM still counts it as present.",
@@ -71,15 +61,15 @@ static NOT_READY: Code = Code {
 };
 
 static CODES: PodCodes = PodCodes {
-    rejected: &REJECTED,
-    unschedulable: &UNSCHEDULABLE,
-    image_pull: &IMAGE_PULL,
-    crashing: &CRASHING,
-    not_ready: &NOT_READY,
+    rejected: Code::CatalogPodRejected,
+    unschedulable: Code::CatalogPodUnschedulable,
+    image_pull: Code::CatalogImagePull,
+    crashing: Code::CatalogPodCrashing,
+    not_ready: Code::CatalogPodNotReady,
 };
 
 pub const CHECK: Check = Check {
-    codes: &[&REJECTED, &UNSCHEDULABLE, &IMAGE_PULL, &CRASHING, &NOT_READY],
+    explanations: &[&REJECTED, &UNSCHEDULABLE, &IMAGE_PULL, &CRASHING, &NOT_READY],
     run: |cx| super::each(cx, check),
 };
 
@@ -112,15 +102,15 @@ fn check(cx: &Context, catalog: &CatalogSource) -> Option<Finding> {
         catalog.reference(),
         format!("Catalog {} {}", catalog.key(), trouble.headline()),
     )
-    .fixes(fixes(cx, catalog, &trouble))
+    .fixes(fixes(catalog, &trouble))
     .evidence(trouble.evidence);
     Some(super::outage(cx, catalog, finding))
 }
 
-fn fixes(cx: &Context, catalog: &CatalogSource, trouble: &Trouble) -> Vec<Fix> {
+fn fixes(catalog: &CatalogSource, trouble: &Trouble) -> Vec<Fix> {
     let config = &catalog.spec.grpc_pod_config;
     let patch = |description: &str, spec| {
-        Fix::safe(description, [cx.shell.patch_spec(&catalog.reference(), spec)])
+        Fix::new(description, [Action::patch_spec(&catalog.reference(), spec)])
     };
     let configure =
         |description: &str, config| patch(description, json!({ "grpcPodConfig": config }));
@@ -162,7 +152,7 @@ fn fixes(cx: &Context, catalog: &CatalogSource, trouble: &Trouble) -> Vec<Fix> {
                 PullError::NotFound | PullError::BadName | PullError::Architecture => {
                     new_image("Correct spec.image.")
                 }
-                _ => return trouble.advice(cx),
+                _ => return trouble.advice(),
             }
         }
         Cause::Crashes { .. }
@@ -197,11 +187,11 @@ fn fixes(cx: &Context, catalog: &CatalogSource, trouble: &Trouble) -> Vec<Fix> {
             json!({ "memoryTarget": "<amount>" }),
         )
         .needs_input(),
-        Cause::Ended | Cause::Starting | Cause::CannotCreate => Fix::safe(
+        Cause::Ended | Cause::Starting | Cause::CannotCreate => Fix::new(
             "Delete the pod; OLM makes a new one.",
-            trouble.pod.map(|pod| cx.shell.delete(&pod.reference())),
+            trouble.pod.map(|pod| Action::delete(&pod.reference())),
         ),
-        _ => return trouble.advice(cx),
+        _ => return trouble.advice(),
     };
-    [own].into_iter().chain(trouble.advice(cx)).collect()
+    [own].into_iter().chain(trouble.advice()).collect()
 }

@@ -4,14 +4,12 @@ use jiff::SignedDuration;
 use serde_json::json;
 
 use crate::diagnosis::pod::Trouble;
-use crate::diagnosis::{Check, Code, Context, Finding, Fix, Severity, Subject};
-use crate::model::{Backing, CatalogSource, Object, duration};
+use crate::diagnosis::{Check, Code, Context, Explanation, Finding, Fix, Subject};
+use crate::model::{Action, Backing, CatalogSource, Object, duration};
 
-pub static STUCK: Code = Code {
-    name: "catalog-update-stuck",
-    severity: Severity::Warning,
+pub static STUCK: Explanation = Explanation {
+    code: Code::CatalogUpdateStuck,
     on: "CatalogSource or ClusterCatalog",
-    may_clear_by_itself: true,
     title: "A catalog serves old content because its poll fails",
     meaning: "Each poll starts a second pod from the tag, and promotes it if the image is new. One \
         that cannot pull or start is kept or made again without end, and no condition says \
@@ -21,18 +19,16 @@ pub static STUCK: Code = Code {
         alone: if the image can no longer be pulled, it has the last copy of the catalog.",
 };
 
-static BAD_INTERVAL: Code = Code {
-    name: "catalog-poll-interval-invalid",
-    severity: Severity::Warning,
+static BAD_INTERVAL: Explanation = Explanation {
+    code: Code::CatalogPollIntervalInvalid,
     on: "CatalogSource",
-    may_clear_by_itself: false,
     title: "A catalog's poll interval is not a duration",
     meaning: "The interval is a Go duration, which needs a unit and has none for days. OLM polls \
         every 15 minutes instead.",
     remedy: "Write it as 10m, 4h or 24h.",
 };
 
-pub const CHECK: Check = Check { codes: &[&STUCK, &BAD_INTERVAL], run };
+pub const CHECK: Check = Check { explanations: &[&STUCK, &BAD_INTERVAL], run };
 
 fn run(cx: &Context) -> Vec<Finding> {
     let mut findings = super::each(cx, stuck);
@@ -63,11 +59,11 @@ fn stuck(cx: &Context, catalog: &CatalogSource) -> Option<Finding> {
     });
     let finding = |how: &str| {
         Finding::new(
-            &STUCK,
+            Code::CatalogUpdateStuck,
             catalog.reference(),
             format!("Catalog {} serves old content: its poll {how}", catalog.key()),
         )
-        .unless([Subject::of(catalog)])
+        .depends_on([Subject::of(catalog)])
     };
     let keep = Fix::advice(
         "Do not delete the serving pod meanwhile: it may hold the last copy that works.",
@@ -75,7 +71,7 @@ fn stuck(cx: &Context, catalog: &CatalogSource) -> Option<Finding> {
     match trouble {
         Some(trouble) => Some(
             finding(&trouble.headline())
-                .fixes(trouble.advice(cx))
+                .fixes(trouble.advice())
                 .evidence(trouble.evidence)
                 .fix(keep),
         ),
@@ -89,23 +85,23 @@ fn stuck(cx: &Context, catalog: &CatalogSource) -> Option<Finding> {
     }
 }
 
-fn bad_interval(cx: &Context, catalog: &CatalogSource) -> Option<Finding> {
+fn bad_interval(_: &Context, catalog: &CatalogSource) -> Option<Finding> {
     let written = &catalog.spec.update_strategy.registry_poll.as_ref()?.interval;
     if written.is_empty() || duration::parse_go(written).is_some() {
         return None;
     }
     let meant = duration::correct(written);
     let interval = meant.as_deref().unwrap_or("<duration>");
-    let patch = cx.shell.patch_spec(
+    let patch = Action::patch_spec(
         &catalog.reference(),
         json!({ "updateStrategy": { "registryPoll": { "interval": interval } } }),
     );
     let finding = Finding::new(
-        &BAD_INTERVAL,
+        Code::CatalogPollIntervalInvalid,
         catalog.reference(),
         format!("Catalog {} has a poll interval that OLM cannot read", catalog.key()),
     )
     .note("Because", format!("\"{written}\" is not a Go duration, so OLM polls every 15m instead"))
-    .fix(Fix::safe(format!("Write it as {interval}."), [patch]).needs_input_if(meant.is_none()));
+    .fix(Fix::new(format!("Write it as {interval}."), [patch]).needs_input_if(meant.is_none()));
     Some(finding)
 }

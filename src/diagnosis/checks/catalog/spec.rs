@@ -2,15 +2,13 @@
 
 use serde_json::json;
 
-use crate::diagnosis::{Check, Code, Context, Finding, Fix, Severity};
+use crate::diagnosis::{Check, Code, Context, Explanation, Finding, Fix};
 use crate::model::text::nearest;
-use crate::model::{CatalogSource, Object};
+use crate::model::{Action, CatalogSource, Object};
 
-static INVALID: Code = Code {
-    name: "catalog-spec-invalid",
-    severity: Severity::Error,
+static INVALID: Explanation = Explanation {
+    code: Code::CatalogSpecInvalid,
     on: "CatalogSource",
-    may_clear_by_itself: false,
     title: "A catalog's spec is not one that OLM accepts",
     meaning: "sourceType must be grpc, with an image or an address, or configmap, with a \
         ConfigMap. It is case-sensitive. The catalog's name must also be fit for a Service. \
@@ -19,15 +17,15 @@ static INVALID: Code = Code {
     remedy: "Correct the field. A name cannot be changed: create the catalog under a new one.",
 };
 
-pub const CHECK: Check = Check { codes: &[&INVALID], run: |cx| super::each(cx, check) };
+pub const CHECK: Check = Check { explanations: &[&INVALID], run: |cx| super::each(cx, check) };
 
 fn check(cx: &Context, catalog: &CatalogSource) -> Option<Finding> {
     let finding =
-        if catalog.backing().is_none() { bad_source(cx, catalog) } else { bad_name(catalog)? };
+        if catalog.backing().is_none() { bad_source(catalog) } else { bad_name(catalog)? };
     Some(super::outage(cx, catalog, finding.note("OLM says", &catalog.status.message)))
 }
 
-fn bad_source(cx: &Context, catalog: &CatalogSource) -> Finding {
+fn bad_source(catalog: &CatalogSource) -> Finding {
     let (spec, object) = (&catalog.spec, catalog.reference());
     let written = &spec.source_type;
     let fitting =
@@ -42,28 +40,32 @@ fn bad_source(cx: &Context, catalog: &CatalogSource) -> Finding {
         "configmap" | "internal" => format!("sourceType {written} needs spec.configMap"),
         _ => format!("sourceType is \"{written}\"; OLM knows grpc and configmap, in lower case"),
     };
-    let patch = |spec| [cx.shell.patch_spec(&object, spec)];
+    let patch = |spec| [Action::patch_spec(&object, spec)];
     let fix = match (fitting, written.as_str()) {
         (Some(kind), _) => {
-            Fix::safe(format!("Set sourceType to {kind}."), patch(json!({ "sourceType": kind })))
+            Fix::new(format!("Set sourceType to {kind}."), patch(json!({ "sourceType": kind })))
         }
         (None, "configmap" | "internal") => {
-            Fix::safe("Name its ConfigMap.", patch(json!({ "configMap": "<name>" }))).needs_input()
+            Fix::new("Name its ConfigMap.", patch(json!({ "configMap": "<name>" }))).needs_input()
         }
         (None, _) => {
-            Fix::safe("Name its image.", patch(json!({ "sourceType": "grpc", "image": "<image>" })))
+            Fix::new("Name its image.", patch(json!({ "sourceType": "grpc", "image": "<image>" })))
                 .needs_input()
         }
     };
-    Finding::new(&INVALID, object.clone(), format!("Catalog {} has an invalid spec", catalog.key()))
-        .note("Because", because)
-        .fix(fix)
+    Finding::new(
+        Code::CatalogSpecInvalid,
+        object.clone(),
+        format!("Catalog {} has an invalid spec", catalog.key()),
+    )
+    .note("Because", because)
+    .fix(fix)
 }
 
 fn bad_name(catalog: &CatalogSource) -> Option<Finding> {
     let message = &catalog.status.message;
     (message.contains("is invalid") && message.contains("metadata.name")).then(|| {
-        Finding::new(&INVALID, catalog.reference(), format!("Catalog {} has a name that its Service cannot have", catalog.key())).fix(Fix::advice(
+        Finding::new(Code::CatalogSpecInvalid, catalog.reference(), format!("Catalog {} has a name that its Service cannot have", catalog.key())).fix(Fix::advice(
             "Create it under a name of at most 63 lower-case letters, digits and dashes that begins with a letter, point its Subscriptions there, and delete this one.",
         ))
     })

@@ -2,10 +2,9 @@
 
 use std::collections::BTreeMap;
 
-use super::connection::UNREACHABLE;
 use crate::diagnosis::messages::is_connection_error;
-use crate::diagnosis::{Context, Finding, Fix, Subject};
-use crate::model::{Key, Kind, Lookup, ObjectRef};
+use crate::diagnosis::{Code, Context, Finding, Fix, Subject};
+use crate::model::{Action, Key, Kind, Lookup, ObjectRef, Patch};
 
 pub fn dialled(cx: &Context) -> impl Iterator<Item = Finding> {
     let mut findings: BTreeMap<Key, Finding> = BTreeMap::new();
@@ -23,7 +22,7 @@ pub fn dialled(cx: &Context) -> impl Iterator<Item = Finding> {
                 let object = ObjectRef::new(Kind::CatalogSource, &key.namespace, &key.name);
                 describe(cx, object)
                     .evidence([failure.evidence()])
-                    .unless([Subject::CatalogOperator])
+                    .depends_on([Subject::CatalogOperator])
                     .likely()
             });
             findings.insert(key, finding.stops_resolution(cx, namespace));
@@ -36,12 +35,13 @@ fn deleted(cx: &Context, catalog: ObjectRef) -> Finding {
     let home = cx.layout.home.as_deref();
     let operator =
         ObjectRef::new(Kind::Deployment, home.unwrap_or("<OLM's namespace>"), "catalog-operator");
-    let restart = Fix::safe(
+    let restart = Fix::new(
         "Restart catalog-operator, which clears its memory.",
-        [cx.shell.on("rollout restart", &operator, &[])],
+        [Action::change(&operator, Patch::Restart)],
     );
     let summary = format!("OLM still dials catalog {}, which was deleted", catalog.key());
-    Finding::new(&UNREACHABLE, catalog, summary).fix(restart.needs_input_if(home.is_none()))
+    Finding::new(Code::CatalogUnreachable, catalog, summary)
+        .fix(restart.needs_input_if(home.is_none()))
 }
 
 fn out_of_sight(_: &Context, catalog: ObjectRef) -> Finding {
@@ -51,5 +51,5 @@ fn out_of_sight(_: &Context, catalog: ObjectRef) -> Finding {
         catalog.key()
     );
     let summary = format!("OLM cannot reach catalog {}", catalog.key());
-    Finding::new(&UNREACHABLE, catalog, summary).fix(Fix::advice(advice))
+    Finding::new(Code::CatalogUnreachable, catalog, summary).fix(Fix::advice(advice))
 }

@@ -1,15 +1,13 @@
 //! An operator that keeps OpenShift from its next minor version.
 
 use crate::catalog::version::Version;
-use crate::diagnosis::{Check, Code, Context, Finding, Fix, Severity};
-use crate::model::{Csv, Object};
+use crate::diagnosis::{Check, Code, Context, Explanation, Finding, Fix};
+use crate::model::{Action, Csv, Object};
 use crate::resolver::upgrades::OpenShift;
 
-static BLOCKS: Code = Code {
-    name: "csv-blocks-cluster-upgrade",
-    severity: Severity::Warning,
+static BLOCKS: Explanation = Explanation {
+    code: Code::CsvBlocksClusterUpgrade,
     on: "ClusterServiceVersion",
-    may_clear_by_itself: false,
     title: "An operator blocks the next OpenShift minor upgrade",
     meaning: "Its olm.maxOpenShiftVersion is below the cluster's next minor version, or is \
         malformed, so OLM reports Upgradeable=False. Patch updates are not blocked, and the \
@@ -18,7 +16,7 @@ static BLOCKS: Code = Code {
         force the cluster upgrade or edit the property out of the CSV.",
 };
 
-pub const CHECK: Check = Check { codes: &[&BLOCKS], run: |cx| super::each(cx, check) };
+pub const CHECK: Check = Check { explanations: &[&BLOCKS], run: |cx| super::each(cx, check) };
 
 fn check<'a>(cx: &Context<'a>, csv: &'a Csv) -> Option<Finding> {
     let next = cx
@@ -36,10 +34,10 @@ fn check<'a>(cx: &Context<'a>, csv: &'a Csv) -> Option<Finding> {
     });
     let because = because.or(said.map(|_| String::new()))?;
     let target = next.map_or("<next version>".into(), |next| next.to_string());
-    let options = cx.shell.run(&["olm", "upgrades", "-n", csv.namespace(), "--openshift", &target]);
-    let mut finding = Finding::new(&BLOCKS, csv.reference(), format!("Operator {} blocks the cluster's next minor upgrade", csv.key()))
+    let options = Action::plugin(&["upgrades", "-n", csv.namespace(), "--openshift", &target]);
+    let mut finding = Finding::new(Code::CsvBlocksClusterUpgrade, csv.reference(), format!("Operator {} blocks the cluster's next minor upgrade", csv.key()))
         .note("Because", because)
-        .fix(Fix::safe("Upgrade or remove the operator first; patch updates are not blocked. To see the first version that would do:", [options]).needs_input_if(next.is_none()))
+        .fix(Fix::new("Upgrade or remove the operator first; patch updates are not blocked. To see the first version that would do:", [options]).needs_input_if(next.is_none()))
         .affects(cx.subscriptions_of_csv(csv));
     if let Some((operator, condition)) = said {
         finding = finding.cite("OLM says", operator, &condition.message);

@@ -1,14 +1,12 @@
 //! A Deployment that the API server will not take.
 
-use crate::diagnosis::{Check, Code, Context, Finding, Fix, Severity};
-use crate::model::{Csv, Kind, Object, ObjectRef};
+use crate::diagnosis::{Check, Code, Context, Explanation, Finding, Fix};
+use crate::model::{Action, Csv, Kind, Object, ObjectRef, Phase};
 use crate::pattern;
 
-static REJECTED: Code = Code {
-    name: "csv-deployment-rejected",
-    severity: Severity::Error,
+static REJECTED: Explanation = Explanation {
+    code: Code::CsvDeploymentRejected,
     on: "ClusterServiceVersion",
-    may_clear_by_itself: false,
     title: "OLM cannot create or update an operator's Deployment",
     meaning: "The API server refuses what the CSV describes. Most often a new version changes the \
         Deployment's selector, which is immutable. A Subscription's config can also make the \
@@ -18,7 +16,7 @@ static REJECTED: Code = Code {
         the Deployment are reverted, and edits to the CSV are lost at the next upgrade.",
 };
 
-pub const CHECK: Check = Check { codes: &[&REJECTED], run: |cx| super::each(cx, check) };
+pub const CHECK: Check = Check { explanations: &[&REJECTED], run: |cx| super::each(cx, check) };
 
 fn check<'a>(cx: &Context<'a>, csv: &'a Csv) -> Option<Finding> {
     let (reason, message) = csv.failure()?;
@@ -29,14 +27,14 @@ fn check<'a>(cx: &Context<'a>, csv: &'a Csv) -> Option<Finding> {
     let subscription = cx.subscriptions_of_csv(csv).first().copied();
     let (what, fix) = match named {
         Some(name) if message.contains("field is immutable") => {
-            let delete = cx.shell.delete(&ObjectRef::new(Kind::Deployment, csv.namespace(), name));
+            let delete = Action::delete(&ObjectRef::new(Kind::Deployment, csv.namespace(), name));
             let description = format!(
                 "Delete the Deployment. The operator is down until OLM has created it anew as {}.",
                 csv.name()
             );
             (
                 format!("changes the selector of Deployment {name}, which is immutable"),
-                Fix::disruptive(description, [delete]),
+                Fix::new(description, [delete]),
             )
         }
         _ if message.contains("forbidden") && message.contains(" cannot ") => (
@@ -47,16 +45,20 @@ fn check<'a>(cx: &Context<'a>, csv: &'a Csv) -> Option<Finding> {
         ),
         _ => (
             "has a Deployment that the API server refuses".into(),
-            Fix::safe(
+            Fix::new(
                 "Correct what the message names, in the Subscription's spec.config if it comes from there, or else in the bundle.",
-                subscription.map(|subscription| cx.shell.show(&subscription.reference())),
+                subscription.map(|subscription| Action::show(&subscription.reference())),
             ),
         ),
     };
     let reinstall = subscription
-        .filter(|_| reason.ends_with("NoRetry") && csv.status.phase == "Failed")
+        .filter(|_| reason.ends_with("NoRetry") && csv.status.phase == Phase::Failed)
         .map(|s| cx.reinstall(s, csv.name()));
-    let finding = Finding::new(&REJECTED, csv.reference(), format!("CSV {} {what}", csv.key()))
-        .note("OLM says", message);
+    let finding = Finding::new(
+        Code::CsvDeploymentRejected,
+        csv.reference(),
+        format!("CSV {} {what}", csv.key()),
+    )
+    .note("OLM says", message);
     Some(super::stuck(cx, csv, finding.fix(fix).fixes(reinstall)))
 }

@@ -26,8 +26,5 @@ fn each(
 
 /// Completes the finding for a CSV that does not reach Succeeded, or does not stay there.
 fn stuck<'a>(cx: &Context<'a>, csv: &'a Csv, finding: Finding) -> Finding {
-    finding
-        .affects(cx.subscriptions_of_csv(csv))
-        .unless([Subject::of(csv)])
-        .explains([Subject::of(csv)])
+    finding.affects(cx.subscriptions_of_csv(csv)).claims(Subject::of(csv))
 }

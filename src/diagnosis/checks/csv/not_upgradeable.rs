@@ -2,14 +2,12 @@
 
 use serde_json::json;
 
-use crate::diagnosis::{Check, Code, Context, Finding, Fix, Severity, Verdict};
-use crate::model::{Csv, Kind, Object, ObjectRef, OperatorCondition};
+use crate::diagnosis::{Check, Code, Context, Explanation, Finding, Fix, Verdict};
+use crate::model::{Action, Csv, Kind, Object, ObjectRef, OperatorCondition};
 
-static HELD: Code = Code {
-    name: "csv-not-upgradeable",
-    severity: Severity::Warning,
+static HELD: Explanation = Explanation {
+    code: Code::CsvNotUpgradeable,
     on: "ClusterServiceVersion",
-    may_clear_by_itself: true,
     title: "An operator holds back its own upgrade",
     meaning: "The running version has set Upgradeable=False in its OperatorCondition, as during a \
         data migration. The new CSV stays Pending until it lifts that. The old version keeps \
@@ -18,7 +16,7 @@ static HELD: Code = Code {
         removes a guard against data loss.",
 };
 
-pub const CHECK: Check = Check { codes: &[&HELD], run: |cx| super::each(cx, check) };
+pub const CHECK: Check = Check { explanations: &[&HELD], run: |cx| super::each(cx, check) };
 
 fn check<'a>(cx: &Context<'a>, new: &'a Csv) -> Option<Finding> {
     if new.status.reason != "OperatorConditionNotUpgradeable" {
@@ -31,7 +29,7 @@ fn check<'a>(cx: &Context<'a>, new: &'a Csv) -> Option<Finding> {
         .and_then(|held| held.spec.overrides.get("Upgradeable"))
         .filter(|condition| condition.status != "True");
     let finding = Finding::new(
-        &HELD,
+        Code::CsvNotUpgradeable,
         new.reference(),
         format!("{old} holds back its upgrade to {} in {namespace}", new.name()),
     );
@@ -41,10 +39,7 @@ fn check<'a>(cx: &Context<'a>, new: &'a Csv) -> Option<Finding> {
         None => finding.note("OLM says", &new.status.message),
     };
     let force = |description: &str, overrides| {
-        Fix::disruptive(
-            description,
-            [cx.shell.patch_spec(&object, json!({ "overrides": overrides }))],
-        )
+        Fix::new(description, [Action::patch_spec(&object, json!({ "overrides": overrides }))])
     };
     let fixes = match overridden {
         Some(_) => [

@@ -4,12 +4,12 @@ use crate::diagnosis::checks::operator::{
     CODES, CRASHING, IMAGE_PULL, NOT_READY, REJECTED, UNSCHEDULABLE, Workload, own_fix,
 };
 use crate::diagnosis::pod::Trouble;
-use crate::diagnosis::{Check, Context, Finding, Fix, Subject};
-use crate::model::{Csv, CsvDeployment, Deployment, Lookup, Object};
+use crate::diagnosis::{Check, Code, Context, Finding, Fix, Subject};
+use crate::model::{Action, Csv, CsvDeployment, Deployment, Lookup, Object, Phase, Target};
 use crate::pattern;
 
 pub const CHECK: Check =
-    Check { codes: &[&IMAGE_PULL, &CRASHING, &UNSCHEDULABLE, &REJECTED, &NOT_READY], run };
+    Check { explanations: &[&IMAGE_PULL, &CRASHING, &UNSCHEDULABLE, &REJECTED, &NOT_READY], run };
 
 fn run(cx: &Context) -> Vec<Finding> {
     let mut findings = Vec::new();
@@ -60,20 +60,21 @@ fn deployment<'a>(cx: &Context<'a>, csv: &'a Csv, wanted: &CsvDeployment) -> Opt
     };
     // OLM's own package server has a check of its own.
     let is_package_server = csv.name() == "packageserver";
-    Some(workload.check(cx, fixes)?.unless(is_package_server.then(|| Subject::of(csv))))
+    Some(workload.check(cx, fixes)?.depends_on(is_package_server.then(|| Subject::of(csv))))
 }
 
 /// Only a Succeeded CSV hands over to its successor, so a broken one blocks its own cure.
 fn step_over(cx: &Context, csv: &Csv, trouble: &Trouble) -> Option<Fix> {
     let next = cx
         .successor(csv)
-        .filter(|next| next.status.phase == "Pending" && !csv.is_being_replaced())?;
-    let is_in_the_build = [&IMAGE_PULL, &CRASHING].contains(&trouble.code(&CODES));
+        .filter(|next| next.status.phase == Phase::Pending && !csv.is_being_replaced())?;
+    let is_in_the_build =
+        matches!(trouble.code(&CODES), Code::OperatorImagePull | Code::OperatorPodCrashing);
     let description = format!(
         "{} is ready to take over, but waits for this version to succeed. Save and delete this CSV, and {0} is installed in its place.",
         next.name()
     );
-    let fix = Fix::disruptive(description, [cx.shell.save_and_delete(&csv.reference(), &[])]);
+    let fix = Fix::new(description, Action::save_and_delete(&csv.reference()));
     // OLM's `transitionCSVState` leaves this reason only on a CSV whose requirements are met.
     (is_in_the_build && next.status.reason == "RequirementsUnknown").then_some(fix)
 }
@@ -99,17 +100,17 @@ fn out_of_sight(cx: &Context, csv: &Csv) -> Option<Finding> {
         return None;
     }
     let look = [
-        cx.shell.run(&["describe", "pods", "-n", namespace]),
-        cx.shell.deployment_log(namespace, &name),
+        Action::describe(Target::every_in("pods", namespace)),
+        Action::deployment_log(namespace, &name),
     ];
     let finding = Finding::new(
-        &NOT_READY,
+        Code::OperatorPodNotReady,
         csv.reference(),
         format!("Operator {} has not become ready{}", csv.key(), cx.lasting(since)),
     )
     .note("OLM says", message)
     .note("Pods", format!("the pods of Deployment {name} are not in sight"))
-    .fix(Fix::safe("Look at its pods and its log.", look))
-    .unless([Subject::OlmOperator, Subject::group(namespace)]);
+    .fix(Fix::new("Look at its pods and its log.", look))
+    .depends_on([Subject::OlmOperator, Subject::group(namespace)]);
     Some(finding.likely())
 }

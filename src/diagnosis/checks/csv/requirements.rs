@@ -1,15 +1,16 @@
 //! A CSV whose CRDs, accounts, rights or Kubernetes version are not there.
 
 use jiff::SignedDuration;
+use serde_json::json;
 
-use crate::diagnosis::{Check, Code, Context, Evidence, Finding, Fix, Severity, Subject};
-use crate::model::{Csv, InstallPlan, Kind, Object, ObjectRef, RequirementStatus, Step};
+use crate::diagnosis::{Check, Code, Context, Evidence, Explanation, Finding, Fix, Subject};
+use crate::model::{
+    Action, Csv, InstallPlan, Kind, Object, ObjectRef, Phase, RequirementStatus, Step, Target,
+};
 
-static UNMET: Code = Code {
-    name: "csv-requirements-unmet",
-    severity: Severity::Error,
+static UNMET: Explanation = Explanation {
+    code: Code::CsvRequirementsUnmet,
     on: "ClusterServiceVersion",
-    may_clear_by_itself: true,
     title: "A CSV lacks something that it requires",
     meaning: "OLM holds a CSV at Pending until its CRDs, APIs, ServiceAccounts and their rights \
         exist and the cluster meets its minKubeVersion. It fails a running one when any of \
@@ -20,7 +21,7 @@ static UNMET: Code = Code {
         version of the operator.",
 };
 
-pub const CHECK: Check = Check { codes: &[&UNMET], run: |cx| super::each(cx, check) };
+pub const CHECK: Check = Check { explanations: &[&UNMET], run: |cx| super::each(cx, check) };
 
 fn check<'a>(cx: &Context<'a>, csv: &'a Csv) -> Option<Finding> {
     if csv.status.reason != "RequirementsNotMet" {
@@ -49,17 +50,20 @@ fn check<'a>(cx: &Context<'a>, csv: &'a Csv) -> Option<Finding> {
     });
     let reinstall =
         subscriptions.first().filter(|_| !is_lasting).map(|s| cx.reinstall(s, csv.name()));
-    let mut finding =
-        Finding::new(&UNMET, csv.reference(), format!("CSV {} waits for {what}", csv.key()))
-            .evidence(needs)
-            .note("OLM says", if unmet.is_empty() { &csv.status.message } else { "" })
-            .fixes(plan.and_then(|plan| rerun(cx, csv, plan, &unmet)))
-            .fixes(unmet.iter().filter_map(|requirement| remedy(cx, csv, requirement)))
-            .fixes(reinstall)
-            .unless((!is_lasting).then(|| Subject::Requirements(csv.reference())));
+    let mut finding = Finding::new(
+        Code::CsvRequirementsUnmet,
+        csv.reference(),
+        format!("CSV {} waits for {what}", csv.key()),
+    )
+    .evidence(needs)
+    .note("OLM says", if unmet.is_empty() { &csv.status.message } else { "" })
+    .fixes(plan.and_then(|plan| rerun(cx, csv, plan, &unmet)))
+    .fixes(unmet.iter().filter_map(|requirement| remedy(csv, requirement)))
+    .fixes(reinstall)
+    .depends_on((!is_lasting).then(|| Subject::Requirements(csv.reference())));
     if finding.fixes.is_empty() {
         finding = finding
-            .fix(Fix::safe("Read the CSV's requirementStatus.", [cx.shell.show(&csv.reference())]));
+            .fix(Fix::new("Read the CSV's requirementStatus.", [Action::show(&csv.reference())]));
     }
     Some(super::stuck(cx, csv, finding))
 }
@@ -84,9 +88,9 @@ fn is_beyond_any_plan(requirement: &RequirementStatus) -> bool {
 
 /// Its plan is still at work, or it is really waiting for the version before it to succeed.
 fn may_be_passing(cx: &Context, csv: &Csv, plan: Option<&InstallPlan>) -> bool {
-    let has_run = csv.status.history.iter().any(|step| step.phase == "Succeeded");
+    let has_run = csv.status.history.iter().any(|step| step.phase == Phase::Succeeded);
     let built = csv.created().max(plan.and_then(InstallPlan::last_transition));
-    plan.is_some_and(|plan| plan.status.phase == "Installing")
+    plan.is_some_and(|plan| plan.status.phase == Phase::Installing)
         || (!has_run && cx.age(built) < SignedDuration::from_secs(20))
         || cx.predecessor(csv).is_some_and(|old| !old.has_succeeded() && !old.is_being_replaced())
 }
@@ -110,46 +114,34 @@ fn rerun(cx: &Context, csv: &Csv, plan: &InstallPlan, unmet: &[&RequirementStatu
             "Run those steps of plan {} again; they create what is missing and touch nothing else.",
             plan.name()
         );
-        Fix::safe(
-            description,
-            [cx.rerun(plan, |step| unmet.iter().any(|r| provides(step, csv, r)))],
-        )
+        Fix::new(description, [cx.rerun(plan, |step| unmet.iter().any(|r| provides(step, csv, r)))])
     })
 }
 
-fn remedy(cx: &Context, csv: &Csv, requirement: &RequirementStatus) -> Option<Fix> {
+fn remedy(csv: &Csv, requirement: &RequirementStatus) -> Option<Fix> {
     let RequirementStatus { kind, name, message, .. } = requirement;
     let is_owned = csv.spec.crds.owned.iter().any(|crd| crd.name == *name);
     Some(match kind.as_str() {
         "ClusterServiceVersion" => Fix::advice(
             "Upgrade the cluster, or install a version of the operator that supports it.",
         ),
-        "ServiceAccount" if requirement.status == "NotPresent" => Fix::safe(
+        "ServiceAccount" if requirement.status == "NotPresent" => Fix::new(
             "Create the ServiceAccount; its role bindings still name it.",
-            [cx.shell.run(&["create", "serviceaccount", name, "-n", csv.namespace()])],
+            [Action::create_service_account(csv.namespace(), name)],
         ),
         "ServiceAccount" if message.contains("owned by another") => {
-            let words = [
-                "patch",
-                "serviceaccount",
-                name,
-                "-n",
-                csv.namespace(),
-                "--type=merge",
-                "-p",
-                r#"{"metadata":{"ownerReferences":null}}"#,
-            ];
-            Fix::safe(
+            let account = Target::other("serviceaccounts", csv.namespace(), name);
+            Fix::new(
                 "Release the ServiceAccount from the other CSV, so that both can use it.",
-                [cx.shell.run(&words)],
+                [Action::patch(account, json!({ "metadata": { "ownerReferences": null } }))],
             )
         }
         "CustomResourceDefinition"
             if requirement.status != "NotPresent" || message.contains("not served") =>
         {
-            Fix::safe(
+            Fix::new(
                 "The CRD is not as this version needs it; another install may have changed it. To see it:",
-                [cx.shell.describe(&ObjectRef::new(Kind::Crd, "", name))],
+                [Action::describe(&ObjectRef::new(Kind::Crd, "", name))],
             )
         }
         "CustomResourceDefinition" if is_owned => return None,

@@ -4,17 +4,14 @@ use serde_json::json;
 
 use super::fault::after_resolution;
 use super::{Case, Fault};
-use crate::diagnosis::checks::plan::unpack::FAILED as UNPACK_FAILED;
 use crate::diagnosis::pod::{Cause, PullError, Trouble};
-use crate::diagnosis::{Check, Code, Context, Finding, Fix, Severity};
+use crate::diagnosis::{Check, Code, Context, Explanation, Finding, Fix};
 use crate::model::Object;
 use crate::resolver::extension::Miss;
 
-static UNSUPPORTED: Code = Code {
-    name: "extension-bundle-unsupported",
-    severity: Severity::Error,
+static UNSUPPORTED: Explanation = Explanation {
+    code: Code::ExtensionBundleUnsupported,
     on: "ClusterExtension",
-    may_clear_by_itself: false,
     title: "OLM v1 cannot install an extension's bundle",
     meaning: "OLM v1 refuses a bundle that declares a dependency, even one that is met, or serves \
         an APIService. Depending on its feature gates it also refuses webhooks, and \
@@ -24,7 +21,7 @@ static UNSUPPORTED: Code = Code {
         v0.",
 };
 
-pub const CHECK: Check = Check { codes: &[&UNSUPPORTED], run };
+pub const CHECK: Check = Check { explanations: &[&UNSUPPORTED], run };
 
 fn run(cx: &Context) -> Vec<Finding> {
     let mut findings = super::each(cx, Fault::Unsupported, unsupported);
@@ -33,7 +30,10 @@ fn run(cx: &Context) -> Vec<Finding> {
 }
 
 fn unsupported<'a>(cx: &Context<'a>, case: &Case<'a>) -> Finding {
-    let finding = case.finding(&UNSUPPORTED, "resolves to a bundle that OLM v1 cannot install");
+    let finding = case.finding(
+        Code::ExtensionBundleUnsupported,
+        "resolves to a bundle that OLM v1 cannot install",
+    );
     let package = &case.problem.filter.package;
     if case.extension.installed().is_some() {
         let ask = Fix::advice("Ask the publisher for a version that OLM v1 supports.");
@@ -49,7 +49,7 @@ fn older_version<'a>(cx: &Context<'a>, case: &Case<'a>) -> Option<Fix> {
     let candidates = case.problem.wish().ok()?.candidates(pick.package).ok()?;
     candidates.into_iter().find_map(|bundle| {
         let pinned = case.problem.with(|pinned| pinned.filter.version.clone_from(&bundle.version));
-        let patch = case.patch(cx, json!({ "version": bundle.version }));
+        let patch = case.patch(json!({ "version": bundle.version }));
         case.proven(cx, &pinned, "Pin the newest version that is supported.", patch)
     })
 }
@@ -66,10 +66,10 @@ fn unpack<'a>(cx: &Context<'a>, case: &Case<'a>) -> Finding {
     let summary = format!("Extension {} cannot pull the image of {name}", extension.name());
     // An image that does not exist is not waited for; any other failure may pass.
     let is_gone = matches!(&trouble.cause, Cause::Pull(pull) if pull.error == PullError::NotFound);
-    let mut fixes = trouble.advice(cx);
+    let mut fixes = trouble.advice();
     let place = if is_gone { 0 } else { fixes.len() };
     fixes.splice(place..place, case.hold(cx));
-    Finding::new(&UNPACK_FAILED, extension.reference(), summary)
+    Finding::new(Code::BundleUnpackFailed, extension.reference(), summary)
         .fixes(fixes)
         .evidence(trouble.evidence)
 }

@@ -3,8 +3,8 @@
 use serde_json::{Value, json};
 
 use super::Fault;
-use crate::diagnosis::{Code, Command, Context, Finding, Fix};
-use crate::model::{ClusterCatalog, ClusterExtension, Condition, Object};
+use crate::diagnosis::{Code, Context, Finding, Fix};
+use crate::model::{Action, ClusterCatalog, ClusterExtension, Condition, Object};
 use crate::resolver::extension::{Miss, Problem};
 
 pub struct Case<'a> {
@@ -17,8 +17,6 @@ pub struct Case<'a> {
     pub is_contradicted: bool,
     /// The controller's complaint about the present spec.
     pub said: Option<&'a Condition>,
-    /// Its status may have lost what is installed.
-    is_deployed: bool,
 }
 
 impl<'a> Case<'a> {
@@ -51,8 +49,6 @@ impl<'a> Case<'a> {
             miss,
             is_contradicted,
             said: said.filter(|_| told.is_some()),
-            is_deployed: extension.installed().is_some()
-                || !cx.deployments_of(extension).is_empty(),
         }
     }
 
@@ -61,7 +57,7 @@ impl<'a> Case<'a> {
     }
 
     /// A finding with the best evidence there is: the content, or else the controller's words.
-    pub fn finding(&self, code: &'static Code, what: &str) -> Finding {
+    pub fn finding(&self, code: Code, what: &str) -> Finding {
         let extension = self.extension;
         let summary = format!("Extension {} {what}", extension.name());
         let finding = Finding::new(code, extension.reference(), summary);
@@ -72,22 +68,14 @@ impl<'a> Case<'a> {
     }
 
     /// Merges `filter` into `spec.source.catalog`.
-    pub fn patch(&self, cx: &Context, filter: Value) -> Command {
-        cx.shell.patch_spec(&self.extension.reference(), json!({ "source": { "catalog": filter } }))
+    pub fn patch(&self, filter: Value) -> Action {
+        Action::patch_spec(&self.extension.reference(), json!({ "source": { "catalog": filter } }))
     }
 
     /// Replaces the whole selector by one for the catalog of this name.
-    pub fn select(&self, cx: &Context, catalog: &str) -> Command {
+    pub fn select(&self, catalog: &str) -> Action {
         let selector = json!({ "matchLabels": { ClusterCatalog::NAME_LABEL: catalog } });
-        cx.shell.set_field(&self.extension.reference(), "/spec/source/catalog/selector", selector)
-    }
-
-    /// Any fix that gets an installed extension going again can change its version.
-    pub fn may_upgrade(&self, fix: Fix) -> Fix {
-        match self.is_deployed {
-            true => fix.adding("It may then upgrade.").disruptive_if(true),
-            false => fix,
-        }
+        Action::set_field(&self.extension.reference(), "/spec/source/catalog/selector", selector)
     }
 
     /// A fix that changes the filter, if the content shows that the extension then resolves.
@@ -96,22 +84,9 @@ impl<'a> Case<'a> {
         cx: &Context<'a>,
         changed: &Problem<'a>,
         what: &str,
-        command: Command,
+        command: Action,
     ) -> Option<Fix> {
-        let (hops, None) = changed.hops(cx) else { return None };
-        Some(match (hops.last(), &self.problem.installed) {
-            (Some(last), Some(installed)) => Fix::disruptive(
-                format!(
-                    "{what} That takes it from {} to {}.",
-                    installed.version, last.bundle.version
-                ),
-                [command],
-            ),
-            (Some(last), None) => {
-                Fix::safe(format!("{what} It then installs {}.", last.bundle.name), [command])
-            }
-            (None, _) => Fix::safe(format!("{what} It keeps its version."), [command]),
-        })
+        changed.hops(cx).1.is_none().then(|| Fix::new(what, [command]))
     }
 
     /// Gives up the upgrade. There is no such fix if the catalogs have dropped the installed version.
@@ -130,14 +105,11 @@ impl<'a> Case<'a> {
             "Hold it at the installed {version}. It then gets no upgrade until you {undo}."
         );
         (stays && self.problem.filter.version != *version)
-            .then(|| Fix::safe(description, [self.patch(cx, json!({ "version": version }))]))
+            .then(|| Fix::new(description, [self.patch(json!({ "version": version }))]))
     }
 
     /// The next place to look when the content is out of sight.
-    pub fn browse(&self, cx: &Context, what: &str) -> Fix {
-        Fix::safe(
-            what,
-            [cx.shell.run(&["olm", "packages", &self.problem.filter.package, "--olm-v1"])],
-        )
+    pub fn browse(&self, what: &str) -> Fix {
+        Fix::new(what, [Action::plugin(&["packages", &self.problem.filter.package, "--olm-v1"])])
     }
 }

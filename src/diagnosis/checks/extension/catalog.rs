@@ -4,18 +4,16 @@ use jiff::Timestamp;
 use serde_json::json;
 
 use super::fault::unreadable_catalog;
-use crate::diagnosis::checks::catalog::{STARTING, UPDATE_STUCK};
 use crate::diagnosis::pod::Trouble;
-use crate::diagnosis::{Check, Code, Context, Finding, Fix, Severity, Subject, Verdict};
-use crate::model::text::list;
-use crate::model::{ClusterCatalog, ClusterExtension, Condition, Controller, Object, ProbeStep};
-use crate::resolver::extension::{Miss, Pick, Problem};
+use crate::diagnosis::{Check, Code, Context, Explanation, Finding, Fix, Subject, Verdict};
+use crate::model::{
+    Action, ClusterCatalog, ClusterExtension, Condition, Controller, Object, ProbeStep,
+};
+use crate::resolver::extension::{Pick, Problem};
 
-static UNPACK_FAILED: Code = Code {
-    name: "clustercatalog-unpack-failed",
-    severity: Severity::Error,
+static UNPACK_FAILED: Explanation = Explanation {
+    code: Code::ClusterCatalogUnpackFailed,
     on: "ClusterCatalog",
-    may_clear_by_itself: true,
     title: "A ClusterCatalog's image cannot be pulled or unpacked",
     meaning: "catalogd pulls the image itself, with its own CAs and pull secret, so there is no \
         pod or event to look at. The image must hold a file-based catalog and carry the \
@@ -25,11 +23,9 @@ static UNPACK_FAILED: Code = Code {
         catalog out of every resolution meanwhile.",
 };
 
-static NOT_SERVING: Code = Code {
-    name: "clustercatalog-not-serving",
-    severity: Severity::Error,
+static NOT_SERVING: Explanation = Explanation {
+    code: Code::ClusterCatalogNotServing,
     on: "ClusterCatalog",
-    may_clear_by_itself: true,
     title: "A ClusterCatalog's content cannot be had from catalogd",
     meaning: "The catalog has had no content for five minutes, or says Serving while catalogd \
         answers 404, or operator-controller cannot reach catalogd. catalogd keeps content on \
@@ -40,7 +36,7 @@ static NOT_SERVING: Code = Code {
         controllers.",
 };
 
-pub const CHECK: Check = Check { codes: &[&UNPACK_FAILED, &NOT_SERVING], run };
+pub const CHECK: Check = Check { explanations: &[&UNPACK_FAILED, &NOT_SERVING], run };
 
 fn run(cx: &Context) -> Vec<Finding> {
     let catalogs = cx.objects.cluster_catalogs_for(cx.scope());
@@ -64,21 +60,27 @@ fn check<'a>(cx: &Context<'a>, catalog: &'a ClusterCatalog) -> Option<Finding> {
         Finding::new(code, catalog.reference(), format!("Catalog {} {what}", catalog.name()))
     };
     let finding = match catalog.pull_failure() {
-        Some(failure) if !catalog.is_serving() => {
-            failed_pull(cx, catalog, failure, about(&UNPACK_FAILED, "cannot be unpacked"))
-        }
+        Some(failure) if !catalog.is_serving() => failed_pull(
+            cx,
+            catalog,
+            failure,
+            about(Code::ClusterCatalogUnpackFailed, "cannot be unpacked"),
+        ),
         Some(failure) if is_out => {
-            let finding = about(&NOT_SERVING, "has lost its content and cannot pull it again");
+            let finding = about(
+                Code::ClusterCatalogNotServing,
+                "has lost its content and cannot pull it again",
+            );
             failed_pull(cx, catalog, failure, finding.note("State", "it still says Serving"))
         }
         Some(failure) => {
             let old = catalog.status.resolved_source.image.reference.to_string();
-            let finding =
-                about(&UPDATE_STUCK, "serves old content: its pull fails").note("Serves", old);
+            let finding = about(Code::CatalogUpdateStuck, "serves old content: its pull fails")
+                .note("Serves", old);
             let keep =
                 "Do not restart catalogd meanwhile: it holds the only copy, and would lose it.";
             let finding = failed_pull(cx, catalog, failure, finding).fix(Fix::advice(keep));
-            return Some(finding.unless([Subject::Catalogd]));
+            return Some(finding.depends_on([Subject::Catalogd]));
         }
         None if !is_out && complaint.is_none() => return None,
         None if cx.is_young(clock(cx, catalog)) => {
@@ -86,11 +88,17 @@ fn check<'a>(cx: &Context<'a>, catalog: &'a ClusterCatalog) -> Option<Finding> {
                 "catalogd has been at it{}; up to five minutes is normal",
                 cx.lasting(clock(cx, catalog))
             );
-            about(&STARTING, "is starting").note("State", state).calls_for(Verdict::Progressing)
+            about(Code::CatalogStarting, "is starting")
+                .note("State", state)
+                .calls_for(Verdict::Progressing)
         }
-        None => {
-            unserved(cx, catalog, refusal, ping.is_some(), about(&NOT_SERVING, "is not served"))
-        }
+        None => unserved(
+            cx,
+            catalog,
+            refusal,
+            ping.is_some(),
+            about(Code::ClusterCatalogNotServing, "is not served"),
+        ),
     };
     let finding = match (refusal, complaint) {
         (Some((_, error)), _) => finding.note("Probe", error),
@@ -104,7 +112,7 @@ fn check<'a>(cx: &Context<'a>, catalog: &'a ClusterCatalog) -> Option<Finding> {
     let held_up: Vec<_> = held_up.collect();
     let finding =
         if finding.is_error() { with_way_out(cx, catalog, &held_up, finding) } else { finding };
-    Some(finding.affects(held_up).unless([Subject::Catalogd]).first_on_object())
+    Some(finding.affects(held_up).depends_on([Subject::Catalogd]).claims_object())
 }
 
 /// A new catalogd pod waits for the leader's lease and then unpacks every catalog again.
@@ -131,13 +139,12 @@ fn failed_pull(
         finding.note("Image", image).note("OLM says", message).fix(Fix::advice(advice))
     } else {
         let trouble = Trouble::of_pull_by("catalogd", cx, &object, image, message);
-        finding.fixes(trouble.advice(cx)).evidence(trouble.evidence)
+        finding.fixes(trouble.advice()).evidence(trouble.evidence)
     };
-    let patch =
-        cx.shell.patch_spec(&object, json!({ "source": { "image": { "ref": "<image>" } } }));
+    let patch = Action::patch_spec(&object, json!({ "source": { "image": { "ref": "<image>" } } }));
     // OpenShift restores the image of its own catalogs.
     let is_default = cx.layout.is_openshift && catalog.name().starts_with("openshift-");
-    finding.fixes((!is_default).then(|| Fix::safe("Or name another image.", [patch]).needs_input()))
+    finding.fixes((!is_default).then(|| Fix::new("Or name another image.", [patch]).needs_input()))
 }
 
 fn unserved(
@@ -147,7 +154,7 @@ fn unserved(
     was_tried: bool,
     finding: Finding,
 ) -> Finding {
-    let retry = Fix::safe(
+    let retry = Fix::new(
         "Have catalogd look at it again; it unpacks whatever it lacks.",
         [cx.nudge(catalog)],
     );
@@ -179,20 +186,18 @@ fn with_way_out<'a>(
     held_up: &[&'a ClusterExtension],
     mut finding: Finding,
 ) -> Finding {
-    let (mut all_resolve, mut upgraded) = (!held_up.is_empty(), Vec::new());
+    let mut all_resolve = !held_up.is_empty();
     for extension in held_up {
         let mut problem = Problem::of(cx, extension);
         // Other broken catalogs have findings and fixes of their own.
         problem.catalogs.retain(|other| other.name() != catalog.name() && cx.is_readable(other));
-        let (hops, miss) = problem.hops(cx);
+        let (_, miss) = problem.hops(cx);
         // Below its priority, another publisher's bundle could take the place of the intended one.
         let is_outranked = |pick: Pick| pick.catalog.spec.priority < catalog.spec.priority;
         all_resolve &= miss.is_none() && !problem.solve(cx).is_ok_and(is_outranked);
-        let may_move = !hops.is_empty() || matches!(miss, Some(Miss::Unknown(_)));
-        upgraded.extend((may_move && extension.installed().is_some()).then(|| extension.name()));
     }
     let patch =
-        cx.shell.patch_spec(&catalog.reference(), json!({ "availabilityMode": "Unavailable" }));
+        Action::patch_spec(&catalog.reference(), json!({ "availabilityMode": "Unavailable" }));
     let what = match all_resolve {
         true => {
             "The extensions that it holds up can do without it. Switch it off until it is mended."
@@ -201,10 +206,7 @@ fn with_way_out<'a>(
             "Switch it off until it is mended, so that extensions from other catalogs can go on. Those that came from it may then move to another."
         }
     };
-    let fix = match &upgraded[..] {
-        [] => Fix::safe(what, [patch]),
-        names => Fix::disruptive(format!("{what} That lets {} upgrade.", list(names)), [patch]),
-    };
+    let fix = Fix::new(what, [patch]);
     let has_repair = finding
         .fixes
         .first()

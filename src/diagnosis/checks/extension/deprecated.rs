@@ -1,14 +1,12 @@
 //! An extension whose package, channel or bundle its publisher has deprecated.
 
-use crate::diagnosis::{Check, Code, Context, Finding, Fix, Severity};
+use crate::diagnosis::{Check, Code, Explanation, Finding, Fix};
 use crate::model::text::list;
-use crate::model::{ClusterExtension, Object};
+use crate::model::{Action, ClusterExtension, Object};
 
-static DEPRECATED: Code = Code {
-    name: "extension-deprecated",
-    severity: Severity::Warning,
+static DEPRECATED: Explanation = Explanation {
+    code: Code::ExtensionDeprecated,
     on: "ClusterExtension",
-    may_clear_by_itself: false,
     title: "An extension's package, channel or bundle is deprecated",
     meaning: "The catalog says so. OLM v1 still installs it, and only prefers a bundle that is not \
         deprecated where its filters leave one.",
@@ -16,20 +14,20 @@ static DEPRECATED: Code = Code {
 };
 
 pub const CHECK: Check = Check {
-    codes: &[&DEPRECATED],
-    run: |cx| cx.extensions().filter_map(|extension| check(cx, extension)).collect(),
+    explanations: &[&DEPRECATED],
+    run: |cx| cx.extensions().filter_map(|extension| check(extension)).collect(),
 };
 
-fn check(cx: &Context, extension: &ClusterExtension) -> Option<Finding> {
+fn check(extension: &ClusterExtension) -> Option<Finding> {
     let notices = ["Package", "Channel", "Bundle"].into_iter().filter_map(|part| {
         Some((part, extension.status.conditions.if_true(&format!("{part}Deprecated"))?))
     });
     let notices: Vec<_> = notices.collect();
     let parts = list(notices.iter().map(|(part, _)| part.to_lowercase()));
     let summary = format!("Extension {} uses a deprecated {parts}", extension.name());
-    let look = cx.shell.run(&["olm", "packages", &extension.filter().package, "--olm-v1"]);
-    let finding = Finding::new(&DEPRECATED, extension.reference(), summary)
-        .fix(Fix::safe("Follow the notice. To see what else is on offer:", [look]))
+    let look = Action::plugin(&["packages", &extension.filter().package, "--olm-v1"]);
+    let finding = Finding::new(Code::ExtensionDeprecated, extension.reference(), summary)
+        .fix(Fix::new("Follow the notice. To see what else is on offer:", [look]))
         .affects([extension]);
     let finding =
         notices.iter().fold(finding, |finding, (part, notice)| finding.note(part, &notice.message));

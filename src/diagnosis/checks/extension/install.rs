@@ -1,17 +1,17 @@
 //! The bundle's objects cannot be applied.
 
+use serde_json::json;
+
 use super::fault::{after_resolution, lacks_account};
 use super::{Case, Fault};
-use crate::diagnosis::{Check, Code, Context, Finding, Fix, Severity};
+use crate::diagnosis::{Check, Code, Context, Explanation, Finding, Fix};
 use crate::model::text::list;
-use crate::model::{ClusterExtension, Namespace, Object};
+use crate::model::{Action, ClusterExtension, Namespace, Object, ObjectRef};
 use crate::pattern;
 
-static CRD_UNSAFE: Code = Code {
-    name: "extension-crd-unsafe",
-    severity: Severity::Error,
+static CRD_UNSAFE: Explanation = Explanation {
+    code: Code::ExtensionCrdUnsafe,
     on: "ClusterExtension",
-    may_clear_by_itself: false,
     title: "An extension's new CRD could break the objects that exist",
     meaning: "Before it applies a CRD over an existing one, OLM v1 compares the two schemas, and \
         refuses a changed type, a new required field, a dropped field or a dropped stored \
@@ -21,11 +21,9 @@ static CRD_UNSAFE: Code = Code {
         can make stored objects unreadable.",
 };
 
-static FAILED: Code = Code {
-    name: "extension-install-failed",
-    severity: Severity::Error,
+static FAILED: Explanation = Explanation {
+    code: Code::ExtensionInstallFailed,
     on: "ClusterExtension",
-    may_clear_by_itself: true,
     title: "An extension's objects cannot be applied",
     meaning: "Its namespace is missing, an object already belongs to someone else, or the API \
         server refuses one. Up to operator-controller 1.10 the install runs as \
@@ -35,7 +33,7 @@ static FAILED: Code = Code {
         delete the ClusterExtension to retry: that deletes its CRDs and all their objects.",
 };
 
-pub const CHECK: Check = Check { codes: &[&CRD_UNSAFE, &FAILED], run };
+pub const CHECK: Check = Check { explanations: &[&CRD_UNSAFE, &FAILED], run };
 
 const TAKES_OVER: &str = "would take over objects that belong to someone else";
 const ONE_OWNER: &str = "Let only one of them manage the operator. OLM v1 takes over no existing object, \
@@ -50,48 +48,44 @@ fn run(cx: &Context) -> Vec<Finding> {
 
 fn unsafe_crd<'a>(cx: &Context<'a>, case: &Case<'a>) -> Finding {
     let advice = "Tell the publisher. Only with the custom resources backed up and checked against the new schema, set spec.install.preflight.crdUpgradeSafety.enforcement to None.";
-    case.finding(&CRD_UNSAFE, "would change a CRD in an unsafe way")
+    case.finding(Code::ExtensionCrdUnsafe, "would change a CRD in an unsafe way")
         .fixes(case.hold(cx))
         .fix(Fix::advice(advice))
 }
 
 fn failed<'a>(cx: &Context<'a>, case: &Case<'a>) -> Finding {
-    let (spec, shell, message) = (&case.extension.spec, &cx.shell, case.message());
+    let (spec, message) = (&case.extension.spec, case.message());
     let (namespace, account) = (&spec.namespace, &spec.service_account.name);
     let binding = format!("{}-installer", case.extension.name());
-    let grant = shell.run(&[
-        "create",
-        "clusterrolebinding",
-        &binding,
-        "--clusterrole=<role>",
-        &format!("--serviceaccount={namespace}:{account}"),
-    ]);
+    let subject = json!({ "kind": "ServiceAccount", "namespace": namespace, "name": account });
+    let grant = Action::create_binding("", &binding, "<role>", subject);
     let rights =
         "a ClusterRole that may manage the bundle's objects and holds the operator's own rights";
     let account_fix = lacks_account(message).then(|| {
-        let create = shell.run(&["create", "serviceaccount", account, "-n", namespace]);
-        Fix::safe(
+        let create = Action::create_service_account(namespace, account);
+        Fix::new(
             format!("Create the ServiceAccount, and bind it to {rights}."),
             [create, grant.clone()],
         )
         .needs_input()
     });
-    let finding = |what: &str| case.finding(&FAILED, what);
+    let finding = |what: &str| case.finding(Code::ExtensionInstallFailed, what);
     let finding = if cx.get::<Namespace>("", namespace).is_absent()
         || message.contains(&format!("namespaces {namespace:?} not found"))
     {
-        let create =
-            Fix::safe("Create the namespace.", [shell.run(&["create", "namespace", namespace])]);
+        let create = Fix::new(
+            "Create the namespace.",
+            [Action::create(&ObjectRef::of_namespace(namespace), json!({}))],
+        );
         finding(&format!("has no namespace {namespace} to install into"))
             .fix(account_fix.into_iter().fold(create, Fix::followed_by))
     } else if let Some(fix) = account_fix {
-        finding(&format!("has no ServiceAccount {namespace}/{account}")).fix(case.may_upgrade(fix))
+        finding(&format!("has no ServiceAccount {namespace}/{account}")).fix(fix)
     } else if pattern!(r"pre-authorization failed|is forbidden: [Uu]ser").is_match(message)
         && !account.is_empty()
     {
-        let fix = Fix::safe(format!("Bind the ServiceAccount to {rights}."), [grant]).needs_input();
-        finding(&format!("lacks rights as ServiceAccount {namespace}/{account}"))
-            .fix(case.may_upgrade(fix))
+        let fix = Fix::new(format!("Bind the ServiceAccount to {rights}."), [grant]).needs_input();
+        finding(&format!("lacks rights as ServiceAccount {namespace}/{account}")).fix(fix)
     } else if pattern!(r"already exists|cannot be managed by|invalid ownership|[Cc]ollision")
         .is_match(message)
     {
@@ -110,7 +104,7 @@ fn foreseen_clash(cx: &Context, extension: &ClusterExtension) -> Option<Finding>
     let is_new = extension.progress().is_none() && extension.installed().is_none();
     let rivals = rivals(cx, extension).filter(|_| is_new)?;
     let finding = Finding::new(
-        &FAILED,
+        Code::ExtensionInstallFailed,
         extension.reference(),
         format!("Extension {} {TAKES_OVER}", extension.name()),
     );
@@ -120,7 +114,7 @@ fn foreseen_clash(cx: &Context, extension: &ClusterExtension) -> Option<Finding>
             .fix(Fix::advice(ONE_OWNER))
             .affects([extension])
             .likely()
-            .first_on_object(),
+            .claims_object(),
     )
 }
 

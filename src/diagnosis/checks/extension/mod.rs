@@ -34,21 +34,21 @@ pub static CHECKS: &[Check] = &[
 ];
 
 /// Runs a check on each extension that has this fault.
-fn each(
-    cx: &Context,
+fn each<'c>(
+    cx: &Context<'c>,
     fault: Fault,
     check: impl for<'a> Fn(&Context<'a>, &Case<'a>) -> Finding,
 ) -> Vec<Finding> {
     let cases = cx.extensions().map(|extension| Case::of(cx, extension));
-    let finish = |case: Case| {
+    let finish = |case: Case<'c>| {
         let home = Subject::Namespace(case.extension.spec.namespace.clone());
         let mut finding = check(cx, &case);
         if case.is_contradicted {
             let doubt = "its catalogs do have a bundle for it, so the controller's copy of them is old or damaged";
             let catalogs = case.problem.catalogs.iter().map(|catalog| Subject::of(*catalog));
-            finding = finding.note("But", doubt).likely().unless(catalogs);
+            finding = finding.note("But", doubt).likely().depends_on(catalogs);
         }
-        let finding = finding.affects([case.extension]).unless([home]).first_on_object();
+        let finding = finding.affects([case.extension]).depends_on([home]).claims_object();
         match case.extension.installed() {
             Some(bundle) => finding.note("Installed", format!("{} stays in place", bundle.name)),
             None => finding,

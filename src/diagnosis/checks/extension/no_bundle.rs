@@ -3,16 +3,14 @@
 use serde_json::json;
 
 use super::{Case, Fault};
-use crate::diagnosis::{Check, Code, Context, Finding, Fix, Severity};
+use crate::diagnosis::{Check, Code, Context, Explanation, Finding, Fix};
 use crate::model::text::{list, nearest};
-use crate::model::{ClusterCatalog, Object};
+use crate::model::{Action, ClusterCatalog, Object};
 use crate::resolver::extension::{Filter, Miss, Stock, channels};
 
-static NO_BUNDLE: Code = Code {
-    name: "extension-no-bundle",
-    severity: Severity::Error,
+static NO_BUNDLE: Explanation = Explanation {
+    code: Code::ExtensionNoBundle,
     on: "ClusterExtension",
-    may_clear_by_itself: true,
     title: "No bundle matches an extension's package, channels and version",
     meaning: "OLM v1 gives one message for a wrong package, channel, version range or selector. \
         The finding says which of them left nothing, and what the catalogs do have. A range \
@@ -22,10 +20,10 @@ static NO_BUNDLE: Code = Code {
 };
 
 pub const CHECK: Check =
-    Check { codes: &[&NO_BUNDLE], run: |cx| super::each(cx, Fault::NoBundle, check) };
+    Check { explanations: &[&NO_BUNDLE], run: |cx| super::each(cx, Fault::NoBundle, check) };
 
 fn check<'a>(cx: &Context<'a>, case: &Case<'a>) -> Finding {
-    let finding = |what: &str| case.finding(&NO_BUNDLE, what);
+    let finding = |what: &str| case.finding(Code::ExtensionNoBundle, what);
     match &case.miss {
         Some(Miss::NoBundle(Filter::Channels, stock)) => {
             other_channel(cx, case, stock, finding("names a channel that does not exist"))
@@ -35,7 +33,6 @@ fn check<'a>(cx: &Context<'a>, case: &Case<'a>) -> Finding {
         }
         Some(_) => other_catalog(cx, case, finding("finds its package in none of its catalogs")),
         None => finding("matches no bundle").fix(case.browse(
-            cx,
             "Compare its package, channels, version and selector with what the catalogs offer.",
         )),
     }
@@ -43,7 +40,7 @@ fn check<'a>(cx: &Context<'a>, case: &Case<'a>) -> Finding {
 
 fn switch<'a>(cx: &Context<'a>, case: &Case<'a>, channels: Vec<String>) -> Option<Fix> {
     let (what, command) =
-        (format!("Follow {}.", list(&channels)), case.patch(cx, json!({ "channels": channels })));
+        (format!("Follow {}.", list(&channels)), case.patch(json!({ "channels": channels })));
     case.proven(
         cx,
         &case.problem.with(|changed| changed.filter.channels = channels),
@@ -71,8 +68,8 @@ fn other_channel<'a>(
         _ => None,
     };
     let open = || {
-        let patch = case.patch(cx, json!({ "channels": ["<channel>"] }));
-        case.may_upgrade(Fix::safe("Follow one of its channels.", [patch]).needs_input())
+        let patch = case.patch(json!({ "channels": ["<channel>"] }));
+        Fix::new("Follow one of its channels.", [patch]).needs_input()
     };
     finding.fix(guess.or_else(default).unwrap_or_else(open))
 }
@@ -98,9 +95,8 @@ fn other_version<'a>(
         [only] => switch(cx, case, vec![only.into()]),
         _ => None,
     };
-    let patch = case.patch(cx, json!({ "version": "<version>" }));
-    let open =
-        case.may_upgrade(Fix::safe("Name a version that is on offer.", [patch]).needs_input());
+    let patch = case.patch(json!({ "version": "<version>" }));
+    let open = Fix::new("Name a version that is on offer.", [patch]).needs_input();
     finding.fixes(case.hold(cx)).fixes(moved).fix(open)
 }
 
@@ -117,13 +113,13 @@ fn other_catalog<'a>(cx: &Context<'a>, case: &Case<'a>, mut finding: Finding) ->
         let text = format!("catalog {} has it, but the selector leaves that out", holder.name());
         let only = case.problem.with(|only| only.catalogs = vec![holder]);
         let what = format!("Select catalog {}.", holder.name());
-        let fix = case.proven(cx, &only, &what, case.select(cx, holder.name()));
+        let fix = case.proven(cx, &only, &what, case.select(holder.name()));
         finding =
             finding.cite("Elsewhere", *holder, text).fixes(fix.filter(|_| holders.len() == 1));
     }
     if holders.len() > 1 {
-        let fix = Fix::safe("Select one of those catalogs.", [case.select(cx, "<catalog>")]);
-        finding = finding.fix(case.may_upgrade(fix.needs_input()));
+        let fix = Fix::new("Select one of those catalogs.", [case.select("<catalog>")]);
+        finding = finding.fix(fix.needs_input());
     }
     let names = case.problem.catalogs.iter().filter_map(|catalog| cx.package_names(&catalog.key()));
     let near = nearest(package, names.flatten());
@@ -141,17 +137,14 @@ fn other_catalog<'a>(cx: &Context<'a>, case: &Case<'a>, mut finding: Finding) ->
     for catalog in disabled.into_iter().filter(|catalog| selector.matches(&catalog.metadata.labels))
     {
         let patch =
-            cx.shell.patch_spec(&catalog.reference(), json!({ "availabilityMode": "Available" }));
+            Action::patch_spec(&catalog.reference(), json!({ "availabilityMode": "Available" }));
         let what = format!(
             "If the package is in catalog {}, switch that on again. Extensions that select it may then upgrade from it.",
             catalog.name()
         );
-        let others_run = cx.objects.extensions.seen().any(|other| {
-            other.installed().is_some() && other.filter().selector.matches(&catalog.metadata.labels)
-        });
         finding = finding
             .cite("Off", catalog, format!("catalog {} is set to Unavailable", catalog.name()))
-            .fix(Fix::safe(what, [patch]).disruptive_if(others_run));
+            .fix(Fix::new(what, [patch]));
     }
     match finding.fixes.is_empty() {
         true => finding.fix(Fix::advice(

@@ -3,17 +3,14 @@
 use serde_json::json;
 
 use super::{Case, Fault};
-use crate::diagnosis::checks::resolution::NO_PATH as STRANDED;
-use crate::diagnosis::{Check, Code, Command, Context, Finding, Fix, Severity};
+use crate::diagnosis::{Check, Code, Context, Explanation, Finding, Fix};
 use crate::model::text::list;
-use crate::model::{ClusterExtension, Object};
+use crate::model::{Action, ClusterExtension, Kind, Object, Target, Until};
 use crate::resolver::extension::Pick;
 
-static NO_PATH: Code = Code {
-    name: "extension-no-upgrade-path",
-    severity: Severity::Error,
+static NO_PATH: Explanation = Explanation {
+    code: Code::ExtensionNoUpgradePath,
     on: "ClusterExtension",
-    may_clear_by_itself: true,
     title: "No upgrade edge leads from an extension's version to the one it asks for",
     meaning: "OLM v1 makes one step at a time, and only to a bundle that is inside the version \
         range and replaces or skips the installed one. It does not go through versions \
@@ -23,7 +20,7 @@ static NO_PATH: Code = Code {
         relies on.",
 };
 
-pub const CHECK: Check = Check { codes: &[&NO_PATH], run };
+pub const CHECK: Check = Check { explanations: &[&NO_PATH], run };
 
 fn run(cx: &Context) -> Vec<Finding> {
     let mut findings = super::each(cx, Fault::NoPath, check);
@@ -32,13 +29,14 @@ fn run(cx: &Context) -> Vec<Finding> {
 }
 
 fn check<'a>(cx: &Context<'a>, case: &Case<'a>) -> Finding {
-    let finding = case.finding(&NO_PATH, "has no upgrade to the version that it asks for");
+    let finding = case
+        .finding(Code::ExtensionNoUpgradePath, "has no upgrade to the version that it asks for");
     // For an installed extension, a wrong package, channel or version has the same message.
     let finding = finding.certain_if(case.miss.is_some());
     let detour = case.problem.detour(cx).filter(|stops| !stops.is_empty());
-    let force = Fix::disruptive(
+    let force = Fix::new(
         "Ignore the edges. That skips migrations and allows a downgrade, so ask the publisher first.",
-        [case.patch(cx, json!({ "upgradeConstraintPolicy": "SelfCertified" }))],
+        [case.patch(json!({ "upgradeConstraintPolicy": "SelfCertified" }))],
     );
     match detour {
         Some(stops) => {
@@ -49,7 +47,7 @@ fn check<'a>(cx: &Context<'a>, case: &Case<'a>) -> Finding {
             );
             finding
                 .note("Way", format!("it has to go through {versions}"))
-                .fix(Fix::disruptive(what, through(cx, case, &stops)))
+                .fix(Fix::new(what, through(case, &stops)))
                 .fixes(case.hold(cx))
         }
         None => {
@@ -57,7 +55,7 @@ fn check<'a>(cx: &Context<'a>, case: &Case<'a>) -> Finding {
                 Some(_) => Fix::advice(
                     "Add the versions in between to the catalog, or follow a channel that has them.",
                 ),
-                None => case.browse(cx, "Check that the version exists, and which lie in between."),
+                None => case.browse("Check that the version exists, and which lie in between."),
             };
             finding.fixes(case.hold(cx)).fix(look).fix(force)
         }
@@ -68,31 +66,24 @@ fn asked<'c>(case: &'c Case) -> &'c str {
     Some(&*case.problem.filter.version).filter(|range| !range.is_empty()).unwrap_or("any version")
 }
 
-/// One chain, so that no step starts before the one ahead of it runs.
-fn through(cx: &Context, case: &Case, stops: &[Pick]) -> Option<Command> {
+/// No step starts before the one ahead of it runs.
+fn through(case: &Case, stops: &[Pick]) -> Vec<Action> {
     let extension = case.extension;
-    let owned = format!("{}={}", ClusterExtension::OWNER_LABEL, extension.name());
+    let (namespace, owner) = (&extension.spec.namespace, ClusterExtension::OWNER_LABEL);
+    let deployments = Target::labelled(Kind::Deployment, namespace, owner, extension.name());
     let steps = stops.iter().flat_map(|stop| {
-        let arrived =
-            format!("--for=jsonpath={{.status.install.bundle.name}}={}", stop.bundle.name);
-        let rollout = [
-            "rollout",
-            "status",
-            "deployments.apps",
-            "-n",
-            &extension.spec.namespace,
-            "-l",
-            &owned,
-            "--timeout=10m",
-        ];
         [
-            case.patch(cx, json!({ "version": stop.bundle.version })),
-            cx.shell.on("wait", &extension.reference(), &[&arrived, "--timeout=10m"]),
-            cx.shell.run(&rollout),
+            case.patch(json!({ "version": stop.bundle.version })),
+            Action::wait_for(
+                &extension.reference(),
+                ".status.install.bundle.name",
+                &stop.bundle.name,
+            ),
+            Action::Wait { target: deployments.clone(), until: Until::RolledOut },
         ]
     });
     let range = Some(&case.problem.filter.version).filter(|range| !range.is_empty());
-    steps.chain([case.patch(cx, json!({ "version": range }))]).reduce(Command::then)
+    steps.chain([case.patch(json!({ "version": range }))]).collect()
 }
 
 /// With no catalog left, the controller keeps the installed bundle and reports success.
@@ -105,7 +96,7 @@ fn stranded(cx: &Context, extension: &ClusterExtension) -> Option<Finding> {
     let summary =
         format!("Extension {} runs, but has no catalog to upgrade from", extension.name());
     extension.outlives_its_catalogs(cx.objects).then(|| {
-        Finding::new(&STRANDED, extension.reference(), summary)
+        Finding::new(Code::UpgradeNoPath, extension.reference(), summary)
             .note("Because", because)
             .fix(Fix::advice("Create the catalog again, or select another that has the package."))
             .affects([extension])

@@ -1,12 +1,12 @@
 //! An extension says Installed as soon as its objects are applied, whether or not its pods run.
 
 use crate::diagnosis::checks::olm::controller::down_since;
-use crate::diagnosis::checks::operator::{NOT_READY, Workload, own_fix};
+use crate::diagnosis::checks::operator::{Workload, own_fix};
 use crate::diagnosis::checks::rest::in_progress;
-use crate::diagnosis::{Check, Context, Finding, Fix, Subject};
-use crate::model::{ClusterExtension, Deployment, Object};
+use crate::diagnosis::{Check, Code, Context, Finding, Fix, Subject};
+use crate::model::{Action, ClusterExtension, Deployment, Object, Target};
 
-pub const CHECK: Check = Check { codes: &[], run };
+pub const CHECK: Check = Check { explanations: &[], run };
 
 fn run(cx: &Context) -> Vec<Finding> {
     let extensions = cx.extensions().filter(|extension| !extension.is_being_deleted());
@@ -39,7 +39,7 @@ fn check<'a>(
         None => unfinished(cx, extension, deployment),
     };
     let home = Subject::Namespace(extension.spec.namespace.clone());
-    Some(finding.affects([extension]).unless([home]))
+    Some(finding.affects([extension]).depends_on([home]))
 }
 
 /// No pod shows a fault, or none is in sight.
@@ -53,13 +53,13 @@ fn unfinished(cx: &Context, extension: &ClusterExtension, deployment: &Deploymen
             && !cx.is_young(since)
             && !cx.objects.pods.coverage.is_complete(deployment.namespace()));
     let finding = if is_overdue {
-        let look = [cx.shell.run(&["describe", "pods", "-n", deployment.namespace()])];
+        let look = [Action::describe(Target::every_in("pods", deployment.namespace()))];
         Finding::new(
-            &NOT_READY,
+            Code::OperatorPodNotReady,
             object,
             format!("Operator {} has not become ready{}", extension.name(), cx.lasting(since)),
         )
-        .fix(Fix::safe("Look at its pods.", look))
+        .fix(Fix::new("Look at its pods.", look))
         .likely()
     } else {
         in_progress(object, format!("Operator {} is rolling out", extension.name()))

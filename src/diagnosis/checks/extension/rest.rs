@@ -9,7 +9,7 @@ use crate::model::{ClusterExtension, Controller, Kind, Object, ObjectRef};
 use crate::resolver::extension::Miss;
 
 pub const CHECK: Check = Check {
-    codes: &[],
+    explanations: &[],
     run: |cx| cx.extensions().filter_map(|extension| check(cx, extension)).collect(),
 };
 
@@ -48,13 +48,13 @@ fn check<'a>(cx: &Context<'a>, extension: &'a ClusterExtension) -> Option<Findin
     let blamed =
         blamed.map(|catalog| Subject::Object(ObjectRef::new(Kind::ClusterCatalog, "", catalog)));
     // With some runtimes the rollout waits for the pods.
-    let pods = CODES.all().map(|code| Subject::Pods(object.clone(), code.name));
+    let pods = CODES.all().map(|code| Subject::Pods(object.clone(), code));
     let finding = finding
         .note("State", state)
         .affects([extension])
-        .unless([Subject::of(extension), Subject::OperatorController])
-        .unless([Subject::Namespace(extension.spec.namespace.clone())])
-        .unless(blamed)
-        .unless((case.fault == Some(Fault::Catalog)).then_some(Subject::Catalogd));
-    Some(finding.unless(pods.into_iter().filter(|_| case.said.is_none() || has_given_up)))
+        .depends_on([Subject::of(extension), Subject::OperatorController])
+        .depends_on([Subject::Namespace(extension.spec.namespace.clone())])
+        .depends_on(blamed)
+        .depends_on((case.fault == Some(Fault::Catalog)).then_some(Subject::Catalogd));
+    Some(finding.depends_on(pods.into_iter().filter(|_| case.said.is_none() || has_given_up)))
 }

@@ -3,15 +3,13 @@
 use serde_json::json;
 
 use super::{Case, Fault};
-use crate::diagnosis::{Check, Code, Context, Finding, Fix, Severity};
+use crate::diagnosis::{Check, Code, Context, Explanation, Finding, Fix};
 use crate::model::{ClusterCatalog, Object};
 use crate::resolver::extension::{Miss, Pick};
 
-static TIE: Code = Code {
-    name: "extension-catalog-tie",
-    severity: Severity::Error,
+static TIE: Explanation = Explanation {
+    code: Code::ExtensionCatalogTie,
     on: "ClusterExtension",
-    may_clear_by_itself: false,
     title: "Catalogs of the same priority offer an extension's package",
     meaning: "Among catalogs only the priority counts, not the version, and a tie at the top is an \
         error even when the bundles are the same. So adding a catalog can stop extensions \
@@ -20,14 +18,12 @@ static TIE: Code = Code {
         moves every other extension that reads the catalog.",
 };
 
-pub const CHECK: Check = Check { codes: &[&TIE], run: |cx| super::each(cx, Fault::Tie, check) };
+pub const CHECK: Check =
+    Check { explanations: &[&TIE], run: |cx| super::each(cx, Fault::Tie, check) };
 
 fn check<'a>(cx: &Context<'a>, case: &Case<'a>) -> Finding {
     let narrow = |name: &str| {
-        case.patch(
-            cx,
-            json!({ "selector": { "matchLabels": { ClusterCatalog::NAME_LABEL: name } } }),
-        )
+        case.patch(json!({ "selector": { "matchLabels": { ClusterCatalog::NAME_LABEL: name } } }))
     };
     let picks = match &case.miss {
         Some(Miss::Tie(picks)) => &picks[..],
@@ -47,7 +43,7 @@ fn check<'a>(cx: &Context<'a>, case: &Case<'a>) -> Finding {
             narrow(name),
         )
     });
-    let open =
-        || case.may_upgrade(Fix::safe("Select one of them.", [narrow("<catalog>")]).needs_input());
-    case.finding(&TIE, "is offered by catalogs of equal priority").fix(clear.unwrap_or_else(open))
+    let open = || Fix::new("Select one of them.", [narrow("<catalog>")]).needs_input();
+    case.finding(Code::ExtensionCatalogTie, "is offered by catalogs of equal priority")
+        .fix(clear.unwrap_or_else(open))
 }

@@ -1,13 +1,11 @@
 //! Unpack settings that OLM cannot read.
 
-use crate::diagnosis::{Check, Code, Context, Finding, Fix, Severity};
-use crate::model::{Object, OperatorGroup, duration};
+use crate::diagnosis::{Check, Code, Context, Explanation, Finding, Fix};
+use crate::model::{Action, Object, OperatorGroup, duration};
 
-static INVALID: Code = Code {
-    name: "operatorgroup-annotation-invalid",
-    severity: Severity::Error,
+static INVALID: Explanation = Explanation {
+    code: Code::OperatorGroupAnnotationInvalid,
     on: "OperatorGroup",
-    may_clear_by_itself: false,
     title: "An OperatorGroup's unpack annotation is not a duration",
     meaning: "The annotations bundle-unpack-timeout and bundle-unpack-min-retry-interval are Go \
         durations, which need a unit and have none for days. With one that does not parse, \
@@ -15,7 +13,8 @@ static INVALID: Code = Code {
     remedy: "Write it as 10m or 24h, or remove it.",
 };
 
-pub const CHECK: Check = Check { codes: &[&INVALID], run: |cx| super::each_group(cx, check) };
+pub const CHECK: Check =
+    Check { explanations: &[&INVALID], run: |cx| super::each_group(cx, check) };
 
 const ANNOTATIONS: [&str; 2] = [
     "operatorframework.io/bundle-unpack-timeout",
@@ -30,14 +29,14 @@ fn check(cx: &Context, group: &OperatorGroup) -> Option<Finding> {
         return None;
     }
     let corrections = invalid.iter().map(|(key, value)| {
-        cx.shell.annotate(&group.reference(), key, duration::correct(value).as_deref())
+        Action::annotate(&group.reference(), key, duration::correct(value).as_deref())
     });
     let finding = Finding::new(
-        &INVALID,
+        Code::OperatorGroupAnnotationInvalid,
         group.reference(),
         format!("OperatorGroup {} has an annotation that stops OLM", group.key()),
     )
-    .fix(Fix::safe("Give it a unit that Go knows, or remove it to get the default.", corrections));
+    .fix(Fix::new("Give it a unit that Go knows, or remove it to get the default.", corrections));
     let finding = invalid.iter().fold(finding, |finding, (key, value)| {
         finding.note("Because", format!("{key} is \"{value}\", which is not a Go duration; OLM then stops resolving and says nothing"))
     });

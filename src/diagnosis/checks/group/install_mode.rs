@@ -3,15 +3,13 @@
 use serde_json::json;
 
 use crate::catalog::InstallMode;
-use crate::diagnosis::{Check, Code, Context, Finding, Fix, Severity, Subject};
+use crate::diagnosis::{Check, Code, Context, Explanation, Finding, Fix, Subject};
 use crate::model::text::list;
-use crate::model::{Csv, Object, OperatorGroup, Targets};
+use crate::model::{Action, Csv, Object, OperatorGroup, Targets};
 
-static UNSUPPORTED: Code = Code {
-    name: "operatorgroup-install-mode",
-    severity: Severity::Error,
+static UNSUPPORTED: Explanation = Explanation {
+    code: Code::OperatorGroupInstallMode,
     on: "OperatorGroup",
-    may_clear_by_itself: false,
     title: "An operator does not support its group's targets",
     meaning: "The targets call for an install mode: AllNamespaces, OwnNamespace, SingleNamespace \
         or MultiNamespace. OLM checks it only on the CSV, after the plan has completed, and \
@@ -21,7 +19,8 @@ static UNSUPPORTED: Code = Code {
         its own. Never narrow a shared group such as global-operators.",
 };
 
-pub const CHECK: Check = Check { codes: &[&UNSUPPORTED], run: |cx| super::each_group(cx, check) };
+pub const CHECK: Check =
+    Check { explanations: &[&UNSUPPORTED], run: |cx| super::each_group(cx, check) };
 
 fn check(cx: &Context, group: &OperatorGroup) -> Option<Finding> {
     let (namespace, targets) = (group.namespace(), group.targets());
@@ -41,13 +40,13 @@ fn check(cx: &Context, group: &OperatorGroup) -> Option<Finding> {
         misfits.first()?.name(),
         group.key()
     );
-    let finding = Finding::new(&UNSUPPORTED, group.reference(), summary)
+    let finding = Finding::new(Code::OperatorGroupInstallMode, group.reference(), summary)
         .note(
             "Group",
             format!("it targets {targets}, which takes the install mode {}", list(&needed)),
         )
         .fix(fix(cx, group, &misfits))
-        .unless([Subject::group(namespace)]);
+        .depends_on([Subject::group(namespace)]);
     Some(misfits.into_iter().fold(finding, |finding, csv| {
         finding
             .cite("Operator", csv, format!("{} supports {}", csv.name(), list(csv.install_modes())))
@@ -59,13 +58,6 @@ fn check(cx: &Context, group: &OperatorGroup) -> Option<Finding> {
 fn fix(cx: &Context, group: &OperatorGroup, misfits: &[&Csv]) -> Fix {
     let namespace = group.namespace();
     let modes = super::supported_modes(cx, namespace);
-    let running: Vec<&str> = cx
-        .objects
-        .csvs
-        .seen_in(namespace)
-        .filter(|csv| csv.has_succeeded())
-        .map(Object::name)
-        .collect();
     let elsewhere = Targets::from_names(["<namespace to watch>"]);
     let candidates = [Targets::from_names([namespace]), Targets::All, elsewhere.clone()];
     let is_shared = super::is_shared(namespace) && group.targets() == Targets::All;
@@ -74,21 +66,14 @@ fn fix(cx: &Context, group: &OperatorGroup, misfits: &[&Csv]) -> Fix {
         .find(|targets| !is_shared && super::suits(targets, namespace, &modes))
     {
         Some(targets) => {
-            let patch = cx.shell.patch_spec(
+            let patch = Action::patch_spec(
                 &group.reference(),
                 json!({ "targetNamespaces": super::target_list(&targets), "selector": null }),
             );
-            let neighbours = if running.is_empty() {
-                String::new()
-            } else {
-                format!("{} will restart and watch the same.", list(&running))
-            };
-            Fix::safe(
+            Fix::new(
                 format!("Have the group target {targets}; the CSV then recovers by itself."),
                 [patch],
             )
-            .adding(&neighbours)
-            .disruptive_if(!running.is_empty())
             .needs_input_if(targets == elsewhere)
         }
         None => {

@@ -2,14 +2,12 @@
 
 use serde_json::json;
 
-use crate::diagnosis::{Check, Code, Context, Finding, Fix, Severity, Subject};
-use crate::model::{Kind, Object, ObjectRef, Targets};
+use crate::diagnosis::{Check, Code, Context, Explanation, Finding, Fix, Subject};
+use crate::model::{Action, Kind, Object, ObjectRef, Targets};
 
-static MISSING: Code = Code {
-    name: "operatorgroup-missing",
-    severity: Severity::Error,
+static MISSING: Explanation = Explanation {
+    code: Code::OperatorGroupMissing,
     on: "Namespace",
-    may_clear_by_itself: false,
     title: "A namespace has operators but no OperatorGroup",
     meaning: "OLM needs exactly one OperatorGroup to install into a namespace. Recent releases \
         make no plan and set no condition without one. Older ones make a plan that waits, or \
@@ -18,7 +16,8 @@ static MISSING: Code = Code {
         Failed must also be replaced.",
 };
 
-pub const CHECK: Check = Check { codes: &[&MISSING], run: |cx| super::each_namespace(cx, check) };
+pub const CHECK: Check =
+    Check { explanations: &[&MISSING], run: |cx| super::each_namespace(cx, check) };
 
 fn check(cx: &Context, namespace: &str) -> Option<Finding> {
     let groups = &cx.objects.groups;
@@ -52,7 +51,7 @@ fn check(cx: &Context, namespace: &str) -> Option<Finding> {
         ""
     };
     let finding = Finding::new(
-        &MISSING,
+        Code::OperatorGroupMissing,
         ObjectRef::of_namespace(namespace),
         format!("Namespace {namespace} has no OperatorGroup"),
     )
@@ -83,11 +82,15 @@ fn creation(cx: &Context, namespace: &str) -> Fix {
     let fresh = format!("{namespace:.57}-group");
     let former_name = former.as_ref().map(|(name, _)| *name).filter(|name| *name != "cluster");
     let name = former_name.unwrap_or(&fresh);
-    let create =
-        |spec| [cx.shell.create(&ObjectRef::new(Kind::OperatorGroup, namespace, name), &spec)];
+    let create = |spec| {
+        [Action::create(
+            &ObjectRef::new(Kind::OperatorGroup, namespace, name),
+            json!({ "spec": spec }),
+        )]
+    };
     let Some(targets) = chosen else {
         let description = "Create one. Neither this namespace alone nor all namespaces suits the install modes of every operator here, so name what they should watch.";
-        return Fix::safe(description, create(json!({ "targetNamespaces": ["<namespace>"] })))
+        return Fix::new(description, create(json!({ "targetNamespaces": ["<namespace>"] })))
             .needs_input();
     };
     let reason = match &former {
@@ -102,5 +105,5 @@ fn creation(cx: &Context, namespace: &str) -> Fix {
     } else {
         json!({ "targetNamespaces": super::target_list(targets) })
     };
-    Fix::safe(format!("Create one that watches {targets}{reason}."), create(spec))
+    Fix::new(format!("Create one that watches {targets}{reason}."), create(spec))
 }

@@ -41,8 +41,7 @@ fn each_group(
 
 /// The namespace has no usable group, which holds up its plans and fails its CSVs.
 fn unusable(cx: &Context, namespace: &str, finding: Finding) -> Finding {
-    let subject = Subject::group(namespace);
-    finding.stops_resolution(cx, namespace).unless([subject.clone()]).explains([subject])
+    finding.stops_resolution(cx, namespace).claims(Subject::group(namespace))
 }
 
 /// What OLM says at present, on a plan, a CSV or a Subscription, that holds one of the signs.

@@ -1,14 +1,12 @@
 //! A namespace with several OperatorGroups.
 
-use crate::diagnosis::{Check, Code, Context, Evidence, Finding, Fix, Severity};
+use crate::diagnosis::{Check, Code, Context, Evidence, Explanation, Finding, Fix};
 use crate::model::text::list;
-use crate::model::{Kind, Object, ObjectRef, OperatorGroup};
+use crate::model::{Action, Kind, Object, ObjectRef, OperatorGroup};
 
-static MULTIPLE: Code = Code {
-    name: "operatorgroup-multiple",
-    severity: Severity::Error,
+static MULTIPLE: Explanation = Explanation {
+    code: Code::OperatorGroupMultiple,
     on: "Namespace",
-    may_clear_by_itself: false,
     title: "A namespace has more than one OperatorGroup",
     meaning: "OLM cannot choose between groups. It stops resolving the namespace, often without a \
         condition, and fails the CSVs that were running there. The console adds a group with \
@@ -17,11 +15,14 @@ static MULTIPLE: Code = Code {
         operator in the namespace follows the targets of the group that remains.",
 };
 
-pub const CHECK: Check = Check { codes: &[&MULTIPLE], run: |cx| super::each_namespace(cx, check) };
+pub const CHECK: Check =
+    Check { explanations: &[&MULTIPLE], run: |cx| super::each_namespace(cx, check) };
 
 fn check(cx: &Context, namespace: &str) -> Option<Finding> {
     let mut groups: Vec<&OperatorGroup> = cx.objects.groups.seen_in(namespace).collect();
-    let finding = |summary| Finding::new(&MULTIPLE, ObjectRef::of_namespace(namespace), summary);
+    let finding = |summary| {
+        Finding::new(Code::OperatorGroupMultiple, ObjectRef::of_namespace(namespace), summary)
+    };
     if groups.len() < 2 {
         let is_hidden = !cx.objects.groups.coverage.is_complete(namespace);
         let said = super::complaint(
@@ -30,9 +31,9 @@ fn check(cx: &Context, namespace: &str) -> Option<Finding> {
             &["more than one operator group", "multiple operatorgroups"],
         )
         .filter(|_| is_hidden)?;
-        let look = Fix::safe(
+        let look = Fix::new(
             "Delete the one that was added. To see them:",
-            [cx.shell.list(Kind::OperatorGroup, namespace)],
+            [Action::list(Kind::OperatorGroup, namespace)],
         );
         let finding = finding(format!("Namespace {namespace} has several OperatorGroups"))
             .evidence([said])
@@ -48,9 +49,9 @@ fn check(cx: &Context, namespace: &str) -> Option<Finding> {
     let (kept, surplus) = groups.split_first()?;
     let names = list(surplus.iter().map(|group| group.name()));
     let why = if kept.is_stock() { "it comes with the platform" } else { "it came first" };
-    let deletions = surplus.iter().map(|group| cx.shell.save_and_delete(&group.reference(), &[]));
+    let deletions = surplus.iter().flat_map(|group| Action::save_and_delete(&group.reference()));
     let fix =
-        Fix::safe(format!("Keep {} ({why}); save and delete {names}.", kept.name()), deletions);
+        Fix::new(format!("Keep {} ({why}); save and delete {names}.", kept.name()), deletions);
     let described = groups.iter().map(|g| {
         Evidence::new("Group", g.reference(), format!("{} watches {}", g.name(), g.targets()))
     });

@@ -2,15 +2,13 @@
 
 use serde_json::json;
 
-use crate::diagnosis::{Check, Code, Context, Finding, Fix, Severity, Subject};
+use crate::diagnosis::{Check, Code, Context, Explanation, Finding, Fix, Subject};
 use crate::model::text::list;
-use crate::model::{Csv, Object, OperatorGroup, Subscription};
+use crate::model::{Action, Csv, Object, OperatorGroup, Subscription};
 
-static OVERLAP: Code = Code {
-    name: "operatorgroup-overlap",
-    severity: Severity::Error,
+static OVERLAP: Explanation = Explanation {
+    code: Code::OperatorGroupOverlap,
     on: "OperatorGroup",
-    may_clear_by_itself: false,
     title: "Two OperatorGroups watch one namespace with the same API",
     meaning: "Only one operator may provide an API to a namespace, and a group's own namespace \
         counts as watched. OLM fails the CSV that came second and deletes its Deployments. \
@@ -20,7 +18,7 @@ static OVERLAP: Code = Code {
     remedy: "Keep one install, or give the two groups targets that do not meet.",
 };
 
-pub const CHECK: Check = Check { codes: &[&OVERLAP], run };
+pub const CHECK: Check = Check { explanations: &[&OVERLAP], run };
 
 fn run(cx: &Context) -> Vec<Finding> {
     let failed = cx.csvs().filter_map(|csv| conflict(cx, csv));
@@ -55,7 +53,7 @@ fn conflict<'a>(cx: &Context<'a>, csv: &'a Csv) -> Option<Finding> {
             group.key()
         ),
     };
-    let finding = Finding::new(&OVERLAP, group.reference(), summary)
+    let finding = Finding::new(Code::OperatorGroupOverlap, group.reference(), summary)
         .note("Group", format!("{} watches {}", group.key(), group.targets()))
         .cite("OLM says", csv, format!("{} has Failed: {}", csv.name(), csv.status.message));
     let finding = rivals.iter().fold(finding, |finding, rival| {
@@ -72,25 +70,25 @@ fn conflict<'a>(cx: &Context<'a>, csv: &'a Csv) -> Option<Finding> {
     });
     let subscriptions = cx.subscriptions_of_csv(csv);
     let fixes = if is_static && rivals.is_empty() {
-        let patch = cx.shell.patch_spec(&group.reference(), json!({ "staticProvidedAPIs": false }));
-        vec![Fix::safe("Let the group take on new APIs.", [patch])]
+        let patch = Action::patch_spec(&group.reference(), json!({ "staticProvidedAPIs": false }));
+        vec![Fix::new("Let the group take on new APIs.", [patch])]
     } else {
         let removal = subscriptions.iter().map(|s| s.reference()).chain([csv.reference()]);
         vec![
-            separate(cx, rivals.first().copied().unwrap_or(group)),
-            Fix::safe(
+            separate(rivals.first().copied().unwrap_or(group)),
+            Fix::new(
                 "Or keep the other install only, and remove this one, which does not run.",
-                removal.map(|o| cx.shell.save_and_delete(&o, &[])),
+                removal.flat_map(|o| Action::save_and_delete(&o)),
             ),
         ]
     };
     Some(finding.fixes(fixes).affects(subscriptions).explains([Subject::of(csv)]))
 }
 
-fn separate(cx: &Context, group: &OperatorGroup) -> Fix {
+fn separate(group: &OperatorGroup) -> Fix {
     let patch =
-        cx.shell.patch_spec(&group.reference(), json!({ "targetNamespaces": ["<namespace>"] }));
-    Fix::disruptive("Give the groups targets that do not meet. The operators of the group that changes restart, and stop watching what is taken away.", [patch]).needs_input()
+        Action::patch_spec(&group.reference(), json!({ "targetNamespaces": ["<namespace>"] }));
+    Fix::new("Give the groups targets that do not meet. The operators of the group that changes restart, and stop watching what is taken away.", [patch]).needs_input()
 }
 
 /// The Subscription's CSV is only a copy of one that runs in another namespace.
@@ -110,11 +108,11 @@ fn shadowed(cx: &Context, subscription: &Subscription) -> Option<Finding> {
         group.key(),
         rival.key()
     );
-    let finding = Finding::new(&OVERLAP, group.reference(), summary)
+    let finding = Finding::new(Code::OperatorGroupOverlap, group.reference(), summary)
         .cite("Because", subscription, format!("Subscription {} reports {name} as installed, but that is a copy from {}: no operator runs here", subscription.name(), rival.namespace()))
         .cite("Rival", rival, format!("{} watches {}", rival.key(), rival.targets()))
-        .fix(Fix::safe("The other install already serves this namespace, so this Subscription can go.", [cx.shell.save_and_delete(&subscription.reference(), &[])]))
-        .fix(separate(cx, rival))
+        .fix(Fix::new("The other install already serves this namespace, so this Subscription can go.", Action::save_and_delete(&subscription.reference())))
+        .fix(separate(rival))
         .affects([subscription])
         .explains([Subject::of(subscription)]);
     Some(finding)

@@ -2,14 +2,12 @@
 
 use serde_json::json;
 
-use crate::diagnosis::{Check, Code, Context, Evidence, Finding, Fix, Severity, Subject};
-use crate::model::{Object, OperatorGroup};
+use crate::diagnosis::{Check, Code, Context, Evidence, Explanation, Finding, Fix, Subject};
+use crate::model::{Action, Object, OperatorGroup};
 
-static MISSING: Code = Code {
-    name: "operatorgroup-serviceaccount-missing",
-    severity: Severity::Error,
+static MISSING: Explanation = Explanation {
+    code: Code::OperatorGroupServiceAccountMissing,
     on: "OperatorGroup",
-    may_clear_by_itself: false,
     title: "An OperatorGroup's ServiceAccount does not exist",
     meaning: "With spec.serviceAccountName, OLM installs with that account's rights. Until the \
         account exists the group is unusable, and plans wait with the misleading words that \
@@ -18,7 +16,8 @@ static MISSING: Code = Code {
         works, but then OLM installs with its own cluster-wide rights.",
 };
 
-pub const CHECK: Check = Check { codes: &[&MISSING], run: |cx| super::each_group(cx, check) };
+pub const CHECK: Check =
+    Check { explanations: &[&MISSING], run: |cx| super::each_group(cx, check) };
 
 fn check(cx: &Context, group: &OperatorGroup) -> Option<Finding> {
     let (namespace, account) = (group.namespace(), group.spec.service_account_name.as_str());
@@ -33,19 +32,19 @@ fn check(cx: &Context, group: &OperatorGroup) -> Option<Finding> {
             super::complaint(cx, namespace, &signs)
                 .filter(|_| group.status.service_account_ref.is_none())
         })?;
-    let create = cx.shell.run(&["create", "serviceaccount", account, "-n", namespace]);
-    let remove = cx.shell.patch_spec(&group.reference(), json!({ "serviceAccountName": null }));
+    let create = Action::create_service_account(namespace, account);
+    let remove = Action::patch_spec(&group.reference(), json!({ "serviceAccountName": null }));
     let summary = format!(
         "OperatorGroup {} installs as ServiceAccount {account}, which does not exist",
         group.key()
     );
-    let finding = Finding::new(&MISSING, group.reference(), summary)
+    let finding = Finding::new(Code::OperatorGroupServiceAccountMissing, group.reference(), summary)
         .evidence([said])
-        .fix(Fix::safe("Create the account. It also needs the rights to install the operator; doctor names the one that it lacks.", [create]))
-        .fix(Fix::safe("Let OLM install with its own rights, which lifts the limit on what operators here may be granted.", [remove]));
+        .fix(Fix::new("Create the account. It also needs the rights to install the operator; doctor names the one that it lacks.", [create]))
+        .fix(Fix::new("Let OLM install with its own rights, which lifts the limit on what operators here may be granted.", [remove]));
     Some(super::unusable(
         cx,
         namespace,
-        finding.unless(condition.is_none().then_some(Subject::OlmOperator)),
+        finding.depends_on(condition.is_none().then_some(Subject::OlmOperator)),
     ))
 }

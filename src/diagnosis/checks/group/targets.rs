@@ -2,21 +2,20 @@
 
 use serde_json::json;
 
-use crate::diagnosis::{Check, Code, Context, Finding, Fix, Severity, Subject};
-use crate::model::{Namespace, Object, ObjectRef, OperatorGroup};
+use crate::diagnosis::{Check, Code, Context, Explanation, Finding, Fix, Subject};
+use crate::model::{Action, Namespace, Object, ObjectRef, OperatorGroup, Patch};
 
-static NO_TARGETS: Code = Code {
-    name: "operatorgroup-no-targets",
-    severity: Severity::Error,
+static NO_TARGETS: Explanation = Explanation {
+    code: Code::OperatorGroupNoTargets,
     on: "OperatorGroup",
-    may_clear_by_itself: false,
     title: "An OperatorGroup selects no namespace",
     meaning: "A selector that matches no namespace leaves the group without targets. Plans then \
         wait as if there were no group at all, and CSVs fail with NoTargetNamespaces.",
     remedy: "Label the namespaces that the operators should watch, or correct the selector.",
 };
 
-pub const CHECK: Check = Check { codes: &[&NO_TARGETS], run: |cx| super::each_group(cx, check) };
+pub const CHECK: Check =
+    Check { explanations: &[&NO_TARGETS], run: |cx| super::each_group(cx, check) };
 
 fn check(cx: &Context, group: &OperatorGroup) -> Option<Finding> {
     let (namespace, selector) = (group.namespace(), &group.spec.selector);
@@ -30,26 +29,24 @@ fn check(cx: &Context, group: &OperatorGroup) -> Option<Finding> {
     if cx.seen::<Namespace>("").any(|candidate| selector.matches(&candidate.metadata.labels)) {
         return None;
     }
-    let labels: Vec<String> =
-        selector.match_labels.iter().map(|(key, value)| format!("{key}={value}")).collect();
     let label = selector.match_expressions.is_empty().then(|| {
-        let labels: Vec<&str> = labels.iter().map(String::as_str).collect();
-        let command = cx.shell.on("label", &ObjectRef::of_namespace("<namespace>"), &labels);
-        Fix::safe("Label each namespace that the operators should watch.", [command]).needs_input()
+        let labels = Patch::Labels(selector.match_labels.clone());
+        let command = Action::change(&ObjectRef::of_namespace("<namespace>"), labels);
+        Fix::new("Label each namespace that the operators should watch.", [command]).needs_input()
     });
-    let retarget = cx.shell.patch_spec(
+    let retarget = Action::patch_spec(
         &group.reference(),
         json!({ "selector": null, "targetNamespaces": ["<namespace>"] }),
     );
     let finding = Finding::new(
-        &NO_TARGETS,
+        Code::OperatorGroupNoTargets,
         group.reference(),
         format!("OperatorGroup {} selects no namespace", group.key()),
     )
     .note("Because", format!("no namespace matches its selector {selector}"))
     .evidence(super::complaint(cx, namespace, &["no operator group found", "no targetNamespaces"]))
     .fixes(label)
-    .fix(Fix::safe("Name the namespaces in the group instead.", [retarget]).needs_input())
-    .unless([Subject::OlmOperator]);
+    .fix(Fix::new("Name the namespaces in the group instead.", [retarget]).needs_input())
+    .depends_on([Subject::OlmOperator]);
     Some(super::unusable(cx, namespace, finding))
 }

@@ -3,15 +3,13 @@
 use super::controller;
 use super::upgrading::excused;
 use crate::diagnosis::pod::Trouble;
-use crate::diagnosis::{Check, Code, Context, Evidence, Finding, Fix, Severity, Subject};
+use crate::diagnosis::{Check, Code, Context, Evidence, Explanation, Finding, Fix, Subject};
 use crate::model::text::count;
-use crate::model::{ClusterOperator, Deployment, Kind, Layout, Object, ObjectRef, Pod};
+use crate::model::{Action, ClusterOperator, Deployment, Kind, Layout, Object, ObjectRef, Pod};
 
-static DEGRADED: Code = Code {
-    name: "clusteroperator-degraded",
-    severity: Severity::Error,
+static DEGRADED: Explanation = Explanation {
+    code: Code::ClusterOperatorDegraded,
     on: "ClusterOperator",
-    may_clear_by_itself: true,
     title: "OpenShift reports OLM or marketplace as unavailable or degraded",
     meaning: "The ClusterOperator is written by the controller that it describes, so its message \
         is the best clue, and that controller's pods are the next: restarts, kills by the \
@@ -21,7 +19,7 @@ static DEGRADED: Code = Code {
         the status afresh.",
 };
 
-pub const CHECK: Check = Check { codes: &[&DEGRADED], run };
+pub const CHECK: Check = Check { explanations: &[&DEGRADED], run };
 
 const MARKETPLACE: &str = "marketplace-operator";
 
@@ -31,9 +29,10 @@ fn run(cx: &Context) -> Vec<Finding> {
     // Today's marketplace reports Available to the last, so its Deployment is checked too.
     let marketplace = cx.objects.deployments.get(Layout::MARKETPLACE, MARKETPLACE).found();
     let silent = marketplace.filter(|deployment| deployment.status.available_replicas == 0);
-    let silent = silent
-        .and_then(|deployment| controller::outage(cx, deployment))
-        .map(Finding::first_on_object);
+    let silent = silent.and_then(|deployment| controller::outage(cx, deployment)).map(|finding| {
+        let own = Subject::Object(finding.object.clone());
+        finding.depends_on([own])
+    });
     reported.chain(silent).collect()
 }
 
@@ -58,17 +57,18 @@ fn degraded(cx: &Context, operator: &ClusterOperator) -> Option<Finding> {
         .into_iter()
         .chain(degraded)
         .map(|c| Evidence::new("It says", operator.reference(), c));
-    let mut finding =
-        Finding::new(&DEGRADED, operator.reference(), summary).evidence(said).first_on_object();
+    let mut finding = Finding::new(Code::ClusterOperatorDegraded, operator.reference(), summary)
+        .evidence(said)
+        .depends_on([Subject::of(operator)]);
 
     if let Some(deployment) = cx.get::<Deployment>(namespace, controller).found() {
         finding = with_pods(cx, finding, deployment).explains([Subject::of(deployment)]);
     }
     // The one for the package server only mirrors that CSV.
     finding = finding.explains([Subject::Object(ObjectRef::new(Kind::Csv, namespace, controller))]);
-    let log = Fix::safe(
+    let log = Fix::new(
         format!("Read the log of {controller}."),
-        [cx.shell.deployment_log(namespace, controller)],
+        [Action::deployment_log(namespace, controller)],
     );
     Some(excused(cx, since, finding.fix(log)))
 }
@@ -76,12 +76,12 @@ fn degraded(cx: &Context, operator: &ClusterOperator) -> Option<Finding> {
 fn with_pods(cx: &Context, finding: Finding, deployment: &Deployment) -> Finding {
     let name = deployment.name();
     if deployment.wanted_replicas() == 0 {
-        let scale = Fix::safe("Scale it up.", [cx.shell.scale(&deployment.reference(), 1)]);
+        let scale = Fix::new("Scale it up.", [Action::scale(&deployment.reference(), 1)]);
         return finding.cite("Because", deployment, format!("{name} is scaled to zero")).fix(scale);
     }
     if let Some(trouble) = Trouble::of_deployment(cx, deployment) {
         let finding = finding.cite("Because", deployment, format!("{name} {}", trouble.headline()));
-        return finding.fixes(trouble.advice(cx)).evidence(trouble.evidence);
+        return finding.fixes(trouble.advice()).evidence(trouble.evidence);
     }
     let pods = Trouble::pods_of(cx, deployment);
     let mut finding = finding.evidence(pods.iter().map(|pod| history(cx, pod)));
@@ -93,12 +93,12 @@ fn with_pods(cx: &Context, finding: Finding, deployment: &Deployment) -> Finding
         finding = finding.cite("Replicas", deployment, text);
         if deployment.wanted_replicas() > 1 {
             finding = finding
-                .fix(Fix::safe("Run one replica.", [cx.shell.scale(&deployment.reference(), 1)]));
+                .fix(Fix::new("Run one replica.", [Action::scale(&deployment.reference(), 1)]));
         }
     }
-    let deletions: Vec<_> = pods.iter().map(|pod| cx.shell.delete(&pod.reference())).collect();
+    let deletions: Vec<_> = pods.iter().map(|pod| Action::delete(&pod.reference())).collect();
     let restart = (!deletions.is_empty()).then(|| {
-        Fix::safe(format!("Restart {name}; the new pod reports its status afresh."), deletions)
+        Fix::new(format!("Restart {name}; the new pod reports its status afresh."), deletions)
     });
     finding.fixes(restart)
 }

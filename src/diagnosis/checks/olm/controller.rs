@@ -5,14 +5,12 @@ use jiff::Timestamp;
 use super::upgrading::excused;
 use crate::diagnosis::checks::rest::in_progress;
 use crate::diagnosis::pod::Trouble;
-use crate::diagnosis::{Check, Code, Context, Finding, Fix, Severity, Subject};
-use crate::model::{Controller, Deployment, Kind, Lookup, Object, ObjectRef};
+use crate::diagnosis::{Check, Code, Context, Explanation, Finding, Fix, Subject};
+use crate::model::{Action, Controller, Deployment, Kind, Lookup, Object, ObjectRef};
 
-pub static DOWN: Code = Code {
-    name: "olm-controller-down",
-    severity: Severity::Error,
+pub static DOWN: Explanation = Explanation {
+    code: Code::OlmControllerDown,
     on: "Deployment",
-    may_clear_by_itself: true,
     title: "One of OLM's controllers does not run",
     meaning: "catalog-operator connects to catalogs, resolves Subscriptions and runs plans. \
         olm-operator moves CSVs and OperatorGroups. In OLM v1 catalogd serves catalogs and \
@@ -23,7 +21,7 @@ pub static DOWN: Code = Code {
         Subscriptions and CSVs alone meanwhile: nothing would bring them back.",
 };
 
-pub const CHECK: Check = Check { codes: &[&DOWN], run };
+pub const CHECK: Check = Check { explanations: &[&DOWN], run };
 
 const CONTROLLERS: [(&str, Subject, &str); 2] = [
     ("catalog-operator", Subject::CatalogOperator, "operator-lifecycle-manager-catalog"),
@@ -69,7 +67,7 @@ fn of_olm_v0(cx: &Context) -> Vec<Finding> {
 /// With a hosted control plane both controllers run elsewhere, so only one alone can be missing.
 fn deleted(cx: &Context, home: &str, name: &str) -> Option<Finding> {
     CONTROLLERS.iter().find_map(|(other, ..)| cx.objects.deployments.get(home, other).found())?;
-    let finding = Finding::new(&DOWN, ObjectRef::new(Kind::Deployment, home, name), format!("OLM's {name} is gone"))
+    let finding = Finding::new(Code::OlmControllerDown, ObjectRef::new(Kind::Deployment, home, name), format!("OLM's {name} is gone"))
         .note("Because", format!("namespace {home} has OLM's other controller, but no Deployment {name}"))
         .fix(Fix::advice("Apply OLM's manifests again. On OpenShift, find out why the cluster-version operator does not."));
     Some(finding.likely())
@@ -86,12 +84,16 @@ pub fn outage(cx: &Context, deployment: &Deployment) -> Option<Finding> {
     let (name, object) = (deployment.name(), deployment.reference());
     if deployment.wanted_replicas() == 0 {
         return Some(
-            Finding::new(&DOWN, object.clone(), format!("OLM's {name} is scaled to zero"))
-                .note("Because", format!("Deployment {} has spec.replicas 0", deployment.key()))
-                .fix(Fix::safe(
-                    "Scale it up; it then catches up with all that waits.",
-                    [cx.shell.scale(&object, 1)],
-                )),
+            Finding::new(
+                Code::OlmControllerDown,
+                object.clone(),
+                format!("OLM's {name} is scaled to zero"),
+            )
+            .note("Because", format!("Deployment {} has spec.replicas 0", deployment.key()))
+            .fix(Fix::new(
+                "Scale it up; it then catches up with all that waits.",
+                [Action::scale(&object, 1)],
+            )),
         );
     }
     let is_available = deployment.status.available_replicas > 0;
@@ -112,16 +114,22 @@ pub fn outage(cx: &Context, deployment: &Deployment) -> Option<Finding> {
         Some(trouble) if trouble.is_starting() && cx.is_young(since) => {
             in_progress(object, format!("OLM's {name} is starting")).evidence(trouble.evidence)
         }
-        Some(trouble) => {
-            Finding::new(&DOWN, object, format!("OLM's {name} {}", trouble.headline()))
-                .fixes(trouble.advice(cx))
-                .evidence(trouble.evidence)
-        }
+        Some(trouble) => Finding::new(
+            Code::OlmControllerDown,
+            object,
+            format!("OLM's {name} {}", trouble.headline()),
+        )
+        .fixes(trouble.advice())
+        .evidence(trouble.evidence),
         None if cx.is_young(since) => in_progress(object, format!("OLM's {name} is starting"))
             .note("Because", "it has no available pod yet"),
-        None => Finding::new(&DOWN, object.clone(), format!("OLM's {name} does not run"))
-            .note("Because", format!("it has had no available pod{}", cx.lasting(since)))
-            .fix(Fix::safe("Look at the Deployment and its events.", [cx.shell.describe(&object)])),
+        None => Finding::new(
+            Code::OlmControllerDown,
+            object.clone(),
+            format!("OLM's {name} does not run"),
+        )
+        .note("Because", format!("it has had no available pod{}", cx.lasting(since)))
+        .fix(Fix::new("Look at the Deployment and its events.", [Action::describe(&object)])),
     };
     Some(excused(cx, since, finding))
 }

@@ -1,14 +1,14 @@
 //! Namespaces that are being deleted.
 
-use crate::diagnosis::{Check, Code, Context, Evidence, Finding, Fix, Severity, Subject};
-use crate::model::{ApiService, Crd, Kind, Namespace, Object, ObjectRef};
+use crate::diagnosis::{Check, Code, Context, Evidence, Explanation, Finding, Fix, Subject};
+use crate::model::{
+    Action, ApiService, Crd, Kind, Namespace, Object, ObjectRef, Show, Target, Within,
+};
 use crate::pattern;
 
-static TERMINATING: Code = Code {
-    name: "namespace-terminating",
-    severity: Severity::Error,
+static TERMINATING: Explanation = Explanation {
+    code: Code::NamespaceTerminating,
     on: "Namespace",
-    may_clear_by_itself: false,
     title: "An operator's namespace is being deleted",
     meaning: "Nothing can be created in a terminating namespace, so nothing installs there. It \
         often stays that way: the operator is deleted along with everything else, and is \
@@ -19,7 +19,7 @@ static TERMINATING: Code = Code {
         Install again once the namespace is gone.",
 };
 
-pub const CHECK: Check = Check { codes: &[&TERMINATING], run };
+pub const CHECK: Check = Check { explanations: &[&TERMINATING], run };
 
 fn run(cx: &Context) -> Vec<Finding> {
     let in_scope =
@@ -73,33 +73,39 @@ fn check(cx: &Context, namespace: &Namespace) -> Option<Finding> {
         .iter()
         .filter(|c| c.status == "True")
         .map(|c| Evidence::new("Waits for", object.clone(), &c.message));
-    let leftovers = remaining
-        .iter()
-        .map(|resource| cx.shell.run(&["get", resource.trim_end_matches('.'), "-n", name]));
+    let leftovers = remaining.iter().map(|resource| {
+        Action::get(Target::every_in(resource.trim_end_matches('.'), name), Show::Table)
+    });
     let look = if discovery.is_some() {
-        Fix::safe(
+        Fix::new(
             "Repair or remove the API that does not answer. To find it:",
-            [cx.shell.run(&["get", &Kind::ApiService.resource()])],
+            [Action::get(
+                Target::every(&Kind::ApiService.resource(), Within::Cluster),
+                Show::Table,
+            )],
         )
     } else {
-        let commands = leftovers.chain(remaining.is_empty().then(|| cx.shell.describe(&object)));
-        Fix::safe(
+        let commands = leftovers.chain(remaining.is_empty().then(|| Action::describe(&object)));
+        Fix::new(
             "Have whatever owns the finalizers release what is left; removing them by hand skips its clean-up. To see what is left:",
             commands,
         )
     };
-    let finding =
-        Finding::new(&TERMINATING, object.clone(), format!("Namespace {name} is being deleted"))
-            .note("State", format!("Terminating{}", cx.lasting(since)))
-            .evidence(waits_for)
-            .fix(look)
-            .stops_resolution(cx, name)
-            .affects(cx.objects.extensions_in(Some(name)))
-            .explains([Subject::Namespace(name.into())]);
+    let finding = Finding::new(
+        Code::NamespaceTerminating,
+        object.clone(),
+        format!("Namespace {name} is being deleted"),
+    )
+    .note("State", format!("Terminating{}", cx.lasting(since)))
+    .evidence(waits_for)
+    .fix(look)
+    .stops_resolution(cx, name)
+    .affects(cx.objects.extensions_in(Some(name)))
+    .explains([Subject::Namespace(name.into())]);
     let by_packageserver = !holds_operator
         && discovery.is_some_and(|c| c.message.contains("packages.operators.coreos.com"));
     let packageserver = Subject::Object(ObjectRef::new(Kind::ApiService, "", ApiService::PACKAGES));
-    let mut finding = finding.unless(by_packageserver.then_some(packageserver));
+    let mut finding = finding.depends_on(by_packageserver.then_some(packageserver));
     finding.affects.extend(by_packageserver.then_some(object));
     Some(finding)
 }

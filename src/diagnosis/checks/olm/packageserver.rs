@@ -4,15 +4,13 @@ use super::controller::down_since;
 use super::upgrading::excused;
 use crate::diagnosis::checks::rest::in_progress;
 use crate::diagnosis::pod::Trouble;
-use crate::diagnosis::{Check, Code, Context, Evidence, Finding, Fix, Severity, Subject};
-use crate::model::{ApiService, Condition, Deployment, Kind, Object, ObjectRef};
+use crate::diagnosis::{Check, Code, Context, Evidence, Explanation, Finding, Fix, Subject};
+use crate::model::{Action, ApiService, Condition, Deployment, Kind, Object, ObjectRef, Patch};
 use crate::pattern;
 
-static UNAVAILABLE: Code = Code {
-    name: "packageserver-unavailable",
-    severity: Severity::Error,
+static UNAVAILABLE: Explanation = Explanation {
+    code: Code::PackageServerUnavailable,
     on: "APIService or Deployment",
-    may_clear_by_itself: true,
     title: "The package server does not answer",
     meaning: "The API packages.operators.coreos.com is served by OLM's packageserver. OLM's \
         resolver does not use it, so installs go on. But while it is down, API discovery \
@@ -24,7 +22,7 @@ static UNAVAILABLE: Code = Code {
 };
 
 pub const CHECK: Check =
-    Check { codes: &[&UNAVAILABLE], run: |cx| outage(cx).into_iter().collect() };
+    Check { explanations: &[&UNAVAILABLE], run: |cx| outage(cx).into_iter().collect() };
 
 const NAME: &str = "packageserver";
 
@@ -42,17 +40,21 @@ fn outage(cx: &Context) -> Option<Finding> {
     let said = refusal.map(|refusal| Evidence::new("API says", object.clone(), refusal));
     let trouble = deployment.and_then(|deployment| Trouble::of_deployment(cx, deployment));
     let down = |summary: &str| {
-        Finding::new(&UNAVAILABLE, object.clone(), format!("The package server {summary}"))
+        Finding::new(
+            Code::PackageServerUnavailable,
+            object.clone(),
+            format!("The package server {summary}"),
+        )
     };
     let finding = match (stopped, trouble) {
         (Some(deployment), _) if deployment.wanted_replicas() == 0 => down("is scaled to zero")
             .cite("Because", deployment, "its Deployment has spec.replicas 0")
-            .fix(Fix::safe("Scale it up.", [cx.shell.scale(&deployment.reference(), 1)])),
+            .fix(Fix::new("Scale it up.", [Action::scale(&deployment.reference(), 1)])),
         (_, Some(trouble)) if trouble.is_starting() && cx.is_young(since) => {
             in_progress(object.clone(), "The package server is starting").evidence(trouble.evidence)
         }
         (_, Some(trouble)) => {
-            down(&trouble.headline()).fixes(trouble.advice(cx)).evidence(trouble.evidence)
+            down(&trouble.headline()).fixes(trouble.advice()).evidence(trouble.evidence)
         }
         (Some(deployment), None) => down("has no available pod")
             .cite(
@@ -60,13 +62,11 @@ fn outage(cx: &Context) -> Option<Finding> {
                 deployment,
                 format!("its Deployment has been unavailable{}", cx.lasting(since)),
             )
-            .fix(Fix::safe(
+            .fix(Fix::new(
                 "Look at the Deployment and its events.",
-                [cx.shell.describe(&deployment.reference())],
+                [Action::describe(&deployment.reference())],
             )),
-        (None, None) => {
-            path_fault(cx, down("does not answer the API server"), refusal?, deployment)
-        }
+        (None, None) => path_fault(down("does not answer the API server"), refusal?, deployment),
     };
     let parts = [
         ObjectRef::new(Kind::Csv, home, NAME),
@@ -76,28 +76,23 @@ fn outage(cx: &Context) -> Option<Finding> {
     Some(excused(cx, since, finding.evidence(said)).explains(parts.map(Subject::Object)))
 }
 
-fn path_fault(
-    cx: &Context,
-    finding: Finding,
-    refusal: &Condition,
-    deployment: Option<&Deployment>,
-) -> Finding {
+fn path_fault(finding: Finding, refusal: &Condition, deployment: Option<&Deployment>) -> Finding {
     let message = &refusal.message;
     let port = pattern!(r"https://\S+?:(\d+)/").groups(message).map_or("5443", |[port]| port);
-    let look = || vec![cx.shell.describe(&finding.object)];
+    let look = || vec![Action::describe(&finding.object)];
     let fix = match (refusal.reason.as_str(), deployment) {
-        (_, Some(deployment)) if message.contains("x509") => Fix::safe(
+        (_, Some(deployment)) if message.contains("x509") => Fix::new(
             "Restart it, so that it serves its present certificate.",
-            [cx.shell.on("rollout restart", &deployment.reference(), &[])],
+            [Action::change(&deployment.reference(), Patch::Restart)],
         ),
-        _ if pattern!(r"bad status from \S+ 40[13]").is_match(message) => Fix::safe(
+        _ if pattern!(r"bad status from \S+ 40[13]").is_match(message) => Fix::new(
             "The path works, but access is refused: check the API server's front-proxy certificate and packageserver's RBAC.",
             look(),
         ),
         ("FailedDiscoveryCheck", _) => Fix::advice(format!(
             "Allow TCP {port} from the control plane to the pods, in the firewall and in any NetworkPolicy."
         )),
-        _ => Fix::safe(
+        _ => Fix::new(
             "Restore its Service and pods; olm-operator makes them from the CSV packageserver.",
             look(),
         ),

@@ -2,13 +2,11 @@
 
 use jiff::{SignedDuration, Timestamp};
 
-use crate::diagnosis::{Check, Code, Context, Finding, Fix, Severity, Verdict};
+use crate::diagnosis::{Check, Code, Context, Explanation, Finding, Fix, Verdict};
 
-static UPGRADING: Code = Code {
-    name: "cluster-upgrading",
-    severity: Severity::Info,
+static UPGRADING: Explanation = Explanation {
+    code: Code::ClusterUpgrading,
     on: "Deployment, APIService or ClusterOperator",
-    may_clear_by_itself: true,
     title: "A part of OLM is down while the cluster upgrades",
     meaning: "OpenShift replaces OLM and marketplace during a cluster upgrade, and drains the \
         nodes that they run on. For the first ten minutes such an outage is expected.",
@@ -16,7 +14,7 @@ static UPGRADING: Code = Code {
 };
 
 /// The checks of OLM's parts raise the code, through [`excused`].
-pub const CHECK: Check = Check { codes: &[&UPGRADING], run: |_| Vec::new() };
+pub const CHECK: Check = Check { explanations: &[&UPGRADING], run: |_| Vec::new() };
 
 /// Turns an outage that began at `since` into `cluster-upgrading`, if an upgrade accounts for it.
 pub fn excused(cx: &Context, since: Option<Timestamp>, mut outage: Finding) -> Finding {
@@ -28,7 +26,7 @@ pub fn excused(cx: &Context, since: Option<Timestamp>, mut outage: Finding) -> F
     else {
         return outage;
     };
-    (outage.code, outage.severity) = (&UPGRADING, UPGRADING.severity);
+    (outage.code, outage.severity) = (Code::ClusterUpgrading, Code::ClusterUpgrading.severity());
     outage.summary += ", while the cluster upgrades";
     outage.fixes = vec![Fix::advice("Wait: this is normal for the first ten minutes.")];
     outage.cite("Upgrade", version, &progress.message).calls_for(Verdict::Progressing)

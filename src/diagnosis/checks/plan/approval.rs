@@ -2,15 +2,13 @@
 
 use serde_json::json;
 
-use crate::diagnosis::{Check, Code, Context, Finding, Fix, Severity, Verdict};
+use crate::diagnosis::{Check, Code, Context, Explanation, Finding, Fix, Verdict};
 use crate::model::text::list;
-use crate::model::{InstallPlan, Object, Subscription};
+use crate::model::{Action, InstallPlan, Object, Subscription};
 
-static NEEDED: Code = Code {
-    name: "installplan-needs-approval",
-    severity: Severity::Info,
+static NEEDED: Explanation = Explanation {
+    code: Code::InstallPlanNeedsApproval,
     on: "InstallPlan",
-    may_clear_by_itself: false,
     title: "A plan waits for approval",
     meaning: "The Subscription is Manual, so OLM plans each install and upgrade and then waits. A \
         first install that waits makes the verdict waiting. An upgrade that waits above a \
@@ -19,11 +17,9 @@ static NEEDED: Code = Code {
         and OLM has no rollback.",
 };
 
-static INHERITED: Code = Code {
-    name: "installplan-approval-inherited",
-    severity: Severity::Warning,
+static INHERITED: Explanation = Explanation {
+    code: Code::InstallPlanApprovalInherited,
     on: "InstallPlan",
-    may_clear_by_itself: false,
     title: "An Automatic Subscription waits for approval",
     meaning: "One plan holds all changes of a namespace, and one Manual Subscription makes it \
         Manual, even if that operator does not change. The mode is fixed when the plan is \
@@ -32,7 +28,7 @@ static INHERITED: Code = Code {
         pinned operator a namespace of its own.",
 };
 
-pub const CHECK: Check = Check { codes: &[&NEEDED, &INHERITED], run };
+pub const CHECK: Check = Check { explanations: &[&NEEDED, &INHERITED], run };
 
 fn run(cx: &Context) -> Vec<Finding> {
     cx.open_plans()
@@ -65,11 +61,10 @@ fn waiting(cx: &Context, plan: &InstallPlan) -> Finding {
         None => format!("installs {csv}"),
     });
     let changes = changes.collect::<Vec<_>>().join(", ");
-    let approve = Fix::safe(
+    let approve = Fix::new(
         format!("Approve the plan. It {changes}."),
-        [cx.shell.patch_spec(&plan.reference(), json!({ "approved": true }))],
-    )
-    .disruptive_if(!cx.upgraded_by(plan).is_empty());
+        [Action::patch_spec(&plan.reference(), json!({ "approved": true }))],
+    );
     let approve =
         outdated(cx, plan).map_or(approve, |why| Fix::advice(format!("Do not approve it: {why}.")));
     let has_bystander = !pinned.is_empty()
@@ -82,7 +77,7 @@ fn waiting(cx: &Context, plan: &InstallPlan) -> Finding {
     let finding = if automatic.is_empty() {
         let is_first_install = changed.iter().any(|subscription| !cx.is_installed(subscription));
         let finding = Finding::new(
-            &NEEDED,
+            Code::InstallPlanNeedsApproval,
             plan.reference(),
             format!("Plan {} waits for approval", plan.key()),
         );
@@ -98,7 +93,7 @@ fn waiting(cx: &Context, plan: &InstallPlan) -> Finding {
             ),
         };
         Finding::new(
-            &INHERITED,
+            Code::InstallPlanApprovalInherited,
             plan.reference(),
             format!(
                 "Plan {} waits for approval, although {} is Automatic",

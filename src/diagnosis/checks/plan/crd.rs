@@ -1,15 +1,15 @@
 //! A new CRD that the stored objects stand against.
 
-use crate::diagnosis::{Check, Code, Context, Finding, Fix, Severity};
+use serde_json::json;
+
+use crate::diagnosis::{Check, Code, Context, Explanation, Finding, Fix};
 use crate::model::text::list;
-use crate::model::{Crd, InstallPlan, Kind, Lookup, ObjectRef};
+use crate::model::{Action, Crd, InstallPlan, Kind, Lookup, ObjectRef, Show, Target, Within};
 use crate::pattern;
 
-static VALIDATION: Code = Code {
-    name: "installplan-crd-validation",
-    severity: Severity::Error,
+static VALIDATION: Explanation = Explanation {
+    code: Code::InstallPlanCrdValidation,
     on: "InstallPlan",
-    may_clear_by_itself: false,
     title: "Stored objects do not fit an upgrade's CRD",
     meaning: "Before it updates a CRD, OLM validates every object of that kind against the new \
         schema. One that fails stops the plan, and leaves the new CSV Pending beside the old \
@@ -18,11 +18,9 @@ static VALIDATION: Code = Code {
         Never delete the CRD: that deletes every object of its kind.",
 };
 
-static STORED_VERSION: Code = Code {
-    name: "installplan-crd-stored-version",
-    severity: Severity::Error,
+static STORED_VERSION: Explanation = Explanation {
+    code: Code::InstallPlanCrdStoredVersion,
     on: "InstallPlan",
-    may_clear_by_itself: false,
     title: "An upgrade's CRD drops a version that objects are stored in",
     meaning: "The API server may still hold objects in each version listed in the CRD's \
         status.storedVersions, so OLM refuses a CRD without one of them. A CRD left by an \
@@ -33,7 +31,7 @@ static STORED_VERSION: Code = Code {
 };
 
 pub const CHECK: Check = Check {
-    codes: &[&VALIDATION, &STORED_VERSION],
+    explanations: &[&VALIDATION, &STORED_VERSION],
     run: |cx| {
         super::each_error(cx, |cx, plan, error| {
             validation(cx, plan, error).or_else(|| stored_version(cx, plan, error))
@@ -50,7 +48,7 @@ fn validation(cx: &Context, plan: &InstallPlan, error: &str) -> Option<Finding> 
     };
     let finding = super::stopped(
         cx,
-        &VALIDATION,
+        Code::InstallPlanCrdValidation,
         plan,
         &format!("cannot update CRD {crd}: a stored object does not fit it"),
     );
@@ -58,28 +56,19 @@ fn validation(cx: &Context, plan: &InstallPlan, error: &str) -> Option<Finding> 
     let first = match offender {
         _ if error.contains("conversion webhook") => {
             let description = "The objects cannot be read because the CRD's conversion webhook does not answer. Bring it back; to see where it points:";
-            Fix::safe(
+            Fix::new(
                 description,
-                [cx.shell.run(&[
-                    "get",
-                    &Kind::Crd.resource(),
-                    crd,
-                    "-o",
-                    "jsonpath={.spec.conversion}",
-                ])],
+                [Action::get(&ObjectRef::new(Kind::Crd, "", crd), Show::Field(".spec.conversion"))],
             )
         }
         Some([namespace, name]) => {
-            let place: &[&str] = if namespace.is_empty() { &[] } else { &["-n", namespace] };
-            let patch = cx.shell.run(
-                &[&["patch", crd, name], place, &["--type=merge", "-p", "<the corrected fields>"]]
-                    .concat(),
-            );
-            Fix::safe(format!("Correct {name} so that it fits both the old and the new schema. There may be more like it."), [patch]).needs_input()
+            let fields = json!({ "spec": "<the corrected fields>" });
+            let patch = Action::patch(Target::other(crd, namespace, name), fields);
+            Fix::new(format!("Correct {name} so that it fits both the old and the new schema. There may be more like it."), [patch]).needs_input()
         }
-        None => Fix::safe(
+        None => Fix::new(
             "Correct the objects that do not fit the new schema. To see them all:",
-            [cx.shell.run(&["get", crd, "-A", "-o", "yaml"])],
+            [Action::get(Target::every(crd, Within::AllNamespaces), Show::Yaml)],
         ),
     };
     Some(finding.fix(first).fixes(super::afterwards(cx, plan)))
@@ -102,7 +91,7 @@ fn stored_version(cx: &Context, plan: &InstallPlan, error: &str) -> Option<Findi
     let object = ObjectRef::new(Kind::Crd, "", name);
     let mut finding = super::stopped(
         cx,
-        &STORED_VERSION,
+        Code::InstallPlanCrdStoredVersion,
         plan,
         &format!("would drop {dropped} from CRD {name}, which objects are stored in"),
     );
@@ -119,17 +108,17 @@ fn stored_version(cx: &Context, plan: &InstallPlan, error: &str) -> Option<Findi
     }
     let storage = storage.filter(|storage| *storage != dropped);
     let first = match storage {
-        Some(storage) => Fix::safe(
+        Some(storage) => Fix::new(
             format!(
                 "Back up the objects. Rewrite each one, which stores it as {storage}, and only then remove {dropped} from status.storedVersions. Without a conversion webhook, a rewrite drops every field that {storage} lacks. To compare the schemas:"
             ),
-            [cx.shell.show(&object)],
+            [Action::show(&object)],
         ),
-        None => Fix::safe(
+        None => Fix::new(
             format!(
                 "Go through a release whose CRD serves both {dropped} and its successor, and migrate the objects there. Do not delete the CRD. To see what is at stake:"
             ),
-            [cx.shell.run(&["get", name, "-A"])],
+            [Action::get(Target::every(name, Within::AllNamespaces), Show::Table)],
         ),
     };
     Some(finding.fix(first).fixes(super::afterwards(cx, plan)))

@@ -1,13 +1,11 @@
 //! A plan that failed for any other reason, or for one that has since gone away.
 
-use crate::diagnosis::{Check, Code, Context, Finding, Fix, Severity, Subject};
-use crate::model::{Csv, InstallPlan, Kind, Object, ObjectRef, Subscription};
+use crate::diagnosis::{Check, Code, Context, Explanation, Finding, Fix, Subject};
+use crate::model::{Action, Csv, InstallPlan, Kind, Object, ObjectRef, Subscription};
 
-static FAILED: Code = Code {
-    name: "installplan-failed",
-    severity: Severity::Error,
+static FAILED: Explanation = Explanation {
+    code: Code::InstallPlanFailed,
     on: "InstallPlan",
-    may_clear_by_itself: false,
     title: "A plan has failed",
     meaning: "A plan fails once an error has lasted a minute, and OLM never runs it again, even \
         when the cause goes away. Its CSV is created first, so the Subscription can say \
@@ -18,7 +16,7 @@ static FAILED: Code = Code {
         resort is to reinstall.",
 };
 
-pub const CHECK: Check = Check { codes: &[&FAILED], run };
+pub const CHECK: Check = Check { explanations: &[&FAILED], run };
 
 fn run(cx: &Context) -> Vec<Finding> {
     let seen =
@@ -54,8 +52,8 @@ fn failed(cx: &Context, plan: &InstallPlan) -> Finding {
     } else {
         "has failed"
     };
-    let finding =
-        super::stopped(cx, &FAILED, plan, what).note("Because", passed.unwrap_or_default());
+    let finding = super::stopped(cx, Code::InstallPlanFailed, plan, what)
+        .note("Because", passed.unwrap_or_default());
     let when =
         if passed.is_some() { "To retry," } else { "Once what the message names is mended," };
     let half_installed =
@@ -75,7 +73,7 @@ fn failed(cx: &Context, plan: &InstallPlan) -> Finding {
     if !needs_new_plan || fixes.is_empty() {
         fixes.insert(0, cx.retry_plan(plan, when));
     }
-    finding.fixes(fixes).unless(is_about_group.then(|| Subject::group(plan.namespace())))
+    finding.fixes(fixes).depends_on(is_about_group.then(|| Subject::group(plan.namespace())))
 }
 
 fn out_of_sight(cx: &Context, subscription: &Subscription) -> Option<Finding> {
@@ -89,10 +87,14 @@ fn out_of_sight(cx: &Context, subscription: &Subscription) -> Option<Finding> {
     let csv = subscription.current_csv().map(|name| {
         Subject::Requirements(ObjectRef::new(Kind::Csv, subscription.namespace(), name))
     });
-    let finding = Finding::new(&FAILED, plan.clone(), format!("Plan {} has failed", plan.key()))
-        .cite("OLM says", subscription, said)
-        .fix(Fix::safe("Read the plan's own status.", [cx.shell.show(&plan)]))
-        .affects([subscription])
-        .explains(csv);
-    Some(finding.first_on_object())
+    let finding = Finding::new(
+        Code::InstallPlanFailed,
+        plan.clone(),
+        format!("Plan {} has failed", plan.key()),
+    )
+    .cite("OLM says", subscription, said)
+    .fix(Fix::new("Read the plan's own status.", [Action::show(&plan)]))
+    .affects([subscription])
+    .explains(csv);
+    Some(finding.claims_object())
 }

@@ -1,14 +1,14 @@
 //! A plan that runs as an account without the rights for it.
 
-use crate::diagnosis::{Check, Code, Context, Finding, Fix, Severity};
-use crate::model::{InstallPlan, Object};
+use serde_json::json;
+
+use crate::diagnosis::{Check, Code, Context, Explanation, Finding, Fix};
+use crate::model::{Action, InstallPlan, Object};
 use crate::pattern;
 
-static FORBIDDEN: Code = Code {
-    name: "installplan-forbidden",
-    severity: Severity::Error,
+static FORBIDDEN: Explanation = Explanation {
+    code: Code::InstallPlanForbidden,
     on: "InstallPlan",
-    may_clear_by_itself: false,
     title: "A plan is not allowed to create what it must",
     meaning: "When the OperatorGroup names a ServiceAccount, the plan runs with that account's \
         rights. The account must be able to create every object of the bundle, and must \
@@ -17,7 +17,8 @@ static FORBIDDEN: Code = Code {
     remedy: "Grant the account what the message names. It names one right at a time.",
 };
 
-pub const CHECK: Check = Check { codes: &[&FORBIDDEN], run: |cx| super::each_error(cx, check) };
+pub const CHECK: Check =
+    Check { explanations: &[&FORBIDDEN], run: |cx| super::each_error(cx, check) };
 
 fn check(cx: &Context, plan: &InstallPlan, error: &str) -> Option<Finding> {
     let [user] =
@@ -25,8 +26,12 @@ fn check(cx: &Context, plan: &InstallPlan, error: &str) -> Option<Finding> {
     let namespace = plan.namespace();
     let account = user.strip_prefix("system:serviceaccount:");
     let name = account.and_then(|account| account.rsplit(':').next()).unwrap_or(user);
-    let mut finding =
-        super::stopped(cx, &FORBIDDEN, plan, &format!("is forbidden to install as {name}"));
+    let mut finding = super::stopped(
+        cx,
+        Code::InstallPlanForbidden,
+        plan,
+        &format!("is forbidden to install as {name}"),
+    );
     if let Some(group) = cx.group(namespace).filter(|group| group.spec.service_account_name == name)
     {
         finding = finding.cite(
@@ -38,31 +43,19 @@ fn check(cx: &Context, plan: &InstallPlan, error: &str) -> Option<Finding> {
             ),
         );
     }
-    let subject =
-        account.map_or(format!("--user={user}"), |account| format!("--serviceaccount={account}"));
+    let subject = match account.and_then(|account| account.split_once(':')) {
+        Some((namespace, name)) => {
+            json!({ "kind": "ServiceAccount", "namespace": namespace, "name": name })
+        }
+        None => json!({ "kind": "User", "name": user }),
+    };
     let binding = format!("{name}-installs-operators");
     let is_cluster_wide = error.contains("at the cluster scope")
         || plan.next_step().is_some_and(|step| step.resource.kind.starts_with("ClusterRole"));
-    let grant = match is_cluster_wide {
-        true => cx.shell.run(&[
-            "create",
-            "clusterrolebinding",
-            &binding,
-            "--clusterrole=<role>",
-            &subject,
-        ]),
-        false => cx.shell.run(&[
-            "create",
-            "rolebinding",
-            &binding,
-            "--clusterrole=<role>",
-            &subject,
-            "-n",
-            namespace,
-        ]),
-    };
+    let place = if is_cluster_wide { "" } else { namespace };
+    let grant = Action::create_binding(place, &binding, "<role>", subject);
     let description = "Bind the account to a role that may create the plan's objects and holds the rights that the operator asks for.";
     let restarts_itself = plan.status.attenuated_service_account_ref.is_some() && !is_cluster_wide;
     let retries = super::afterwards(cx, plan).filter(|_| !restarts_itself);
-    Some(finding.fix(Fix::safe(description, [grant]).needs_input()).fixes(retries))
+    Some(finding.fix(Fix::new(description, [grant]).needs_input()).fixes(retries))
 }

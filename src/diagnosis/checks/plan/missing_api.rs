@@ -1,14 +1,12 @@
 //! A bundle that holds a kind which the cluster does not serve.
 
-use crate::diagnosis::{Check, Code, Context, Finding, Fix, Severity};
+use crate::diagnosis::{Check, Code, Context, Explanation, Finding, Fix};
 use crate::model::{Crd, InstallPlan};
 use crate::pattern;
 
-static MISSING: Code = Code {
-    name: "installplan-api-missing",
-    severity: Severity::Error,
+static MISSING: Explanation = Explanation {
+    code: Code::InstallPlanApiMissing,
     on: "InstallPlan",
-    may_clear_by_itself: false,
     title: "A bundle needs an API that the cluster does not serve",
     meaning: "The bundle ships an object, such as a ServiceMonitor, whose CRD is not installed, or \
         uses a version that Kubernetes has removed. OLM does not treat these as \
@@ -17,7 +15,8 @@ static MISSING: Code = Code {
         newer release of the operator.",
 };
 
-pub const CHECK: Check = Check { codes: &[&MISSING], run: |cx| super::each_error(cx, check) };
+pub const CHECK: Check =
+    Check { explanations: &[&MISSING], run: |cx| super::each_error(cx, check) };
 
 fn check(cx: &Context, plan: &InstallPlan, error: &str) -> Option<Finding> {
     let named = (pattern!(r"GroupVersionKind ([^\s/]*)/(\S+), Kind=(\w+) not found").groups(error))
@@ -36,7 +35,7 @@ fn check(cx: &Context, plan: &InstallPlan, error: &str) -> Option<Finding> {
     }
     let finding = super::stopped(
         cx,
-        &MISSING,
+        Code::InstallPlanApiMissing,
         plan,
         &format!("needs the API {kind} ({group}/{version}), which the cluster lacks"),
     );

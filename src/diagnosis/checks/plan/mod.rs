@@ -29,7 +29,7 @@ fn each_error(
 }
 
 /// A finding on a plan that stopped at an error.
-fn stopped(cx: &Context, code: &'static Code, plan: &InstallPlan, what: &str) -> Finding {
+fn stopped(cx: &Context, code: Code, plan: &InstallPlan, what: &str) -> Finding {
     let fate =
         if plan.has_failed() { "Failed, and OLM will not try again" } else { "OLM keeps trying" };
     let step = plan
@@ -39,7 +39,7 @@ fn stopped(cx: &Context, code: &'static Code, plan: &InstallPlan, what: &str) ->
     let finding = Finding::new(code, plan.reference(), format!("Plan {} {what}", plan.key()))
         .note("Plan", format!("it installs {} and stopped{step}; {fate}", list(plan.csv_names())))
         .note("OLM says", plan.error().unwrap_or_default());
-    holding_up(cx, plan, finding.first_on_object())
+    holding_up(cx, plan, finding.claims_object())
 }
 
 /// A plan's CSVs are created first, so they complain of all that the plan has yet to create.
@@ -54,5 +54,5 @@ pub(super) fn holding_up(cx: &Context, plan: &InstallPlan, finding: Finding) -> 
 /// What sets the plan going again once its cause is gone. One that still runs needs nothing.
 /// Reinstalling is not offered: while the cause stands, the operator would not come back.
 fn afterwards(cx: &Context, plan: &InstallPlan) -> Option<Fix> {
-    plan.has_failed().then(|| cx.retry_plan(plan, "After that,"))
+    plan.has_failed().then(|| cx.retry_plan(plan, "After that,").after("Remove the cause."))
 }

@@ -3,14 +3,14 @@
 use std::collections::BTreeMap;
 
 use crate::diagnosis::pod::{Cause, Trouble};
-use crate::diagnosis::{Check, Code, Command, Context, Evidence, Finding, Fix, Severity, Subject};
-use crate::model::{Condition, Event, Job, Kind, Object, ObjectRef, Pod, Subscription};
+use crate::diagnosis::{Check, Code, Context, Evidence, Explanation, Finding, Fix, Subject};
+use crate::model::{
+    Action, Condition, Event, Job, Kind, Object, ObjectRef, Phase, Pod, Subscription,
+};
 
-pub static FAILED: Code = Code {
-    name: "bundle-unpack-failed",
-    severity: Severity::Error,
+pub static FAILED: Explanation = Explanation {
+    code: Code::BundleUnpackFailed,
     on: "Subscription or ClusterExtension",
-    may_clear_by_itself: true,
     title: "A bundle cannot be unpacked",
     meaning: "OLM unpacks each bundle with a Job, named by a hash, in the catalog's namespace. \
         When its pod cannot run, OLM says nothing for ten minutes and then reports only \
@@ -22,7 +22,7 @@ pub static FAILED: Code = Code {
 };
 
 pub const CHECK: Check = Check {
-    codes: &[&FAILED],
+    explanations: &[&FAILED],
     run: |cx| cx.namespaces().flat_map(|namespace| check(cx, namespace)).collect(),
 };
 
@@ -118,7 +118,7 @@ fn owner<'a>(
             .seen_in(job.namespace())
             .flat_map(|catalog| cx.subscribers(&catalog.key()))
             .any(|s| is_of(s));
-    let has_failed = |s: &Subscription| {
+    let has_failed = |s: &'a Subscription| {
         sign(cx, s).is_some_and(|sign| {
             sign.kind.ends_with("Failed") || sign.message.contains("pull failed")
         })
@@ -127,7 +127,7 @@ fn owner<'a>(
         cx.csv_of(s).found().is_none()
             && cx.plan_of(s).found().is_none_or(|plan| plan.status.steps.is_empty())
     };
-    let could_be = |s: &&&Subscription| {
+    let could_be = |s: &&&'a Subscription| {
         !is_foreign
             && s.spec.source_namespace == job.namespace()
             && (is_waiting(s) || has_failed(s))
@@ -159,7 +159,7 @@ fn check(cx: &Context, namespace: &str) -> Vec<Finding> {
 fn trouble<'a>(cx: &Context<'a>, job: &Job, image: &str) -> Option<Trouble<'a>> {
     let pods = cx
         .seen::<Pod>(job.namespace())
-        .filter(|pod| job.owns(pod) && pod.status.phase != "Succeeded");
+        .filter(|pod| job.owns(pod) && pod.status.phase != Phase::Succeeded);
     let of_pods = Trouble::of_pods(cx, pods.clone());
     if of_pods
         .as_ref()
@@ -202,12 +202,12 @@ fn from_job(cx: &Context, &Unpacking { job, subscription }: &Unpacking) -> Optio
     });
     let is_pull =
         matches!(&trouble, Some(Trouble { cause: Cause::Pull(pull), .. }) if pull.image == image);
-    let advice = trouble.as_ref().map(|trouble| trouble.advice(cx)).unwrap_or_default();
+    let advice = trouble.as_ref().map(|trouble| trouble.advice()).unwrap_or_default();
     let retry = end.map(|_| {
-        let delete = [cx.shell.delete(&job.reference())];
+        let delete = [Action::delete(&job.reference())];
         retry(cx, subscription, "Delete the failed Job, and OLM unpacks again. If the cause is still there, it shows within seconds.", delete)
     });
-    let finding = Finding::new(&FAILED, subscription.reference(), summary)
+    let finding = Finding::new(Code::BundleUnpackFailed, subscription.reference(), summary)
         .cite("Bundle", job, if is_pull { "" } else { image })
         .evidence(trouble.into_iter().flat_map(|trouble| trouble.evidence))
         .cite("Job", job, format!("{} {state}", job.key()))
@@ -221,17 +221,14 @@ fn retry(
     cx: &Context,
     subscription: &Subscription,
     description: &str,
-    commands: impl IntoIterator<Item = Command>,
+    commands: impl IntoIterator<Item = Action>,
 ) -> Fix {
     let plan = cx
         .plan_of(subscription)
         .found()
         .filter(|plan| plan.has_failed() && cx.csv_of(subscription).found().is_none());
     let again = plan.map_or_else(|| vec![cx.nudge(subscription)], |plan| cx.delete_plan(plan));
-    let upgrades = cx.is_installed(subscription) && !cx.needs_approval(subscription.namespace());
-    Fix::safe(description, commands.into_iter().chain(again))
-        .adding(if upgrades { "The upgrade then goes ahead." } else { "" })
-        .disruptive_if(upgrades)
+    Fix::new(description, commands.into_iter().chain(again))
 }
 
 /// With no Job in sight, OLM's words are all there is.
@@ -259,9 +256,9 @@ fn from_condition(cx: &Context, namespace: &str) -> Option<Finding> {
             [],
         )
     } else {
-        Fix::safe(
+        Fix::new(
             "Mend what the unpack Job's pods and events show, then delete that Job. To find it:",
-            [cx.shell.list(Kind::Job, place)],
+            [Action::list(Kind::Job, place)],
         )
     };
     let lookups = cx.plan_of(subscription).found().into_iter().filter(|plan| !plan.is_complete());
@@ -272,13 +269,13 @@ fn from_condition(cx: &Context, namespace: &str) -> Option<Finding> {
             .map(|lookup| Evidence::new("Bundle", plan.reference(), &lookup.path))
     });
     let finding = Finding::new(
-        &FAILED,
+        Code::BundleUnpackFailed,
         subscription.reference(),
         format!("Subscription {} cannot unpack its bundle", subscription.key()),
     )
     .evidence(bundles)
     .note("OLM says", said)
     .fix(fix)
-    .unless([Subject::resolution(namespace)]);
+    .depends_on([Subject::resolution(namespace)]);
     Some(finding.likely())
 }

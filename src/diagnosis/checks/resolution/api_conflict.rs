@@ -2,16 +2,14 @@
 
 use super::told::{culprit, tell};
 use crate::diagnosis::messages::Failure;
-use crate::diagnosis::{Code, Context, Finding, Fix, Severity, Subject};
+use crate::diagnosis::{Code, Context, Explanation, Finding, Fix, Subject};
 use crate::model::text::list;
-use crate::model::{Object, Subscription};
+use crate::model::{Action, Object, Subscription};
 use crate::resolver::{Cause, Conflict};
 
-pub static CONFLICT: Code = Code {
-    name: "api-conflict",
-    severity: Severity::Error,
+pub static CONFLICT: Explanation = Explanation {
+    code: Code::ApiConflict,
     on: "Subscription",
-    may_clear_by_itself: false,
     title: "Two operators in a namespace provide the same API",
     meaning: "Only one operator in a namespace may own an API. The community and the vendor build \
         of a product are different packages with the same CRDs, and so is a package that was \
@@ -29,10 +27,14 @@ pub fn from_conflict(cx: &Context, namespace: &str, conflict: &Conflict) -> Opti
         format!("Subscription {} cannot be resolved: {}", newcomer.key(), conflict.summary);
 
     let said = cx.failure(namespace).filter(|failure| !failure.rivals().is_empty());
-    let finding =
-        tell(cx, namespace, Finding::new(&CONFLICT, newcomer.reference(), summary), conflict)
-            .evidence(said.map(|failure| failure.evidence()))
-            .fixes(conflict.changes.is_empty().then(|| Fix::advice(UNINSTALL)));
+    let finding = tell(
+        cx,
+        namespace,
+        Finding::new(Code::ApiConflict, newcomer.reference(), summary),
+        conflict,
+    )
+    .evidence(said.map(|failure| failure.evidence()))
+    .fixes(conflict.changes.is_empty().then(|| Fix::advice(UNINSTALL)));
     Some(finding.stops_resolution(cx, namespace))
 }
 
@@ -50,12 +52,12 @@ pub fn from_message(cx: &Context, namespace: &str, failure: &Failure) -> Option<
     let summary = format!("Subscription {} brings a second provider of {api}", newcomer.key());
     let fix = match cx.is_installed(newcomer) {
         true => Fix::advice(UNINSTALL),
-        false => Fix::safe(
+        false => Fix::new(
             "Delete this Subscription; it has installed nothing.",
-            [cx.shell.save_and_delete(&newcomer.reference(), &[])],
+            Action::save_and_delete(&newcomer.reference()),
         ),
     };
-    let finding = Finding::new(&CONFLICT, newcomer.reference(), summary)
+    let finding = Finding::new(Code::ApiConflict, newcomer.reference(), summary)
         .note(
             "Because",
             format!(
@@ -65,6 +67,6 @@ pub fn from_message(cx: &Context, namespace: &str, failure: &Failure) -> Option<
         )
         .evidence([failure.evidence()])
         .fix(fix)
-        .unless([Subject::Conflict(namespace.into())]);
+        .depends_on([Subject::Conflict(namespace.into())]);
     Some(finding.stops_resolution(cx, namespace))
 }

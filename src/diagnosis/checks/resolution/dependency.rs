@@ -3,16 +3,14 @@
 use super::told::{culprit, tell};
 use crate::catalog::requirement::Requirement;
 use crate::diagnosis::messages::Failure;
-use crate::diagnosis::{Code, Context, Finding, Fix, Severity, Subject};
+use crate::diagnosis::{Code, Context, Explanation, Finding, Fix, Subject};
 use crate::model::{Object, Subscription};
 use crate::pattern;
 use crate::resolver::{Cause, Conflict, Fact};
 
-pub static MISSING: Code = Code {
-    name: "dependency-missing",
-    severity: Severity::Error,
+pub static MISSING: Explanation = Explanation {
+    code: Code::DependencyMissing,
     on: "Subscription",
-    may_clear_by_itself: false,
     title: "An operator needs something that no visible catalog offers",
     meaning: "A bundle, or one that it depends on, requires a package, an API or a constraint, and \
         no catalog that the namespace sees has a usable bundle that meets it. A filtered mirror \
@@ -50,8 +48,12 @@ pub fn from_conflicts(cx: &Context, namespace: &str, conflicts: &[&Conflict]) ->
                 format!("Subscription {} cannot be resolved: {}", subscription.key(), first.summary)
             }
         };
-        let finding =
-            tell(cx, namespace, Finding::new(&MISSING, subscription.reference(), summary), first);
+        let finding = tell(
+            cx,
+            namespace,
+            Finding::new(Code::DependencyMissing, subscription.reference(), summary),
+            first,
+        );
         let finding = others.iter().fold(finding, |finding, (other, conflict)| {
             finding.cite("Also", *other, &conflict.summary)
         });
@@ -113,14 +115,14 @@ pub fn from_message(cx: &Context, namespace: &str, failure: &Failure) -> Option<
         ),
     };
     let finding = requirements.iter().fold(
-        Finding::new(&MISSING, subscription.reference(), summary),
+        Finding::new(Code::DependencyMissing, subscription.reference(), summary),
         |finding, (csv, what)| {
             finding.note("Needs", format!("{csv} requires an operator {}", what.unwrap_or(unnamed)))
         },
     );
     // Rivals in the message are what a duplicate Subscription or an orphaned CSV leaves, too.
     let rivalry = (!failure.rivals().is_empty()).then(|| Subject::Conflict(namespace.into()));
-    Some(completed(cx, namespace, finding.evidence([failure.evidence()]).unless(rivalry)))
+    Some(completed(cx, namespace, finding.evidence([failure.evidence()]).depends_on(rivalry)))
 }
 
 fn completed(cx: &Context, namespace: &str, finding: Finding) -> Finding {

@@ -2,15 +2,13 @@
 
 use super::no_path::is_behind;
 use super::told::tell;
-use crate::diagnosis::{Code, Context, Finding, Fix, Severity, Subject};
-use crate::model::{Kind, Object, ObjectRef};
+use crate::diagnosis::{Code, Context, Explanation, Finding, Fix, Subject};
+use crate::model::{Action, Kind, Object, ObjectRef};
 use crate::resolver::{HeldBack, Resolution};
 
-pub static HELD_BACK: Code = Code {
-    name: "upgrade-held-back",
-    severity: Severity::Warning,
+pub static HELD_BACK: Explanation = Explanation {
+    code: Code::UpgradeHeldBack,
     on: "Subscription",
-    may_clear_by_itself: false,
     title: "An operator's next version cannot be installed",
     meaning: "The channel has an upgrade, but it needs something that no visible catalog offers, \
         or a neighbour needs the present version or provides one of its APIs. OLM then keeps \
@@ -34,8 +32,8 @@ pub fn check(cx: &Context, resolution: &Resolution, held: &HeldBack) -> Option<F
         subscription.key()
     );
     let look = reason.changes.is_empty().then(|| {
-        let upgrades = cx.shell.run(&["olm", "upgrades", "-n", namespace]);
-        Fix::safe(
+        let upgrades = Action::plugin(&["upgrades", "-n", namespace]);
+        Fix::new(
             "Move or remove what stands in its way. To see where each operator can go:",
             [upgrades],
         )
@@ -43,13 +41,17 @@ pub fn check(cx: &Context, resolution: &Resolution, held: &HeldBack) -> Option<F
     // If the neighbour in its way is stuck too, that is the one cause.
     let way_of =
         |name: &String| Subject::Upgrade(ObjectRef::new(Kind::Subscription, namespace, name));
-    let finding =
-        tell(cx, namespace, Finding::new(&HELD_BACK, subscription.reference(), summary), reason);
+    let finding = tell(
+        cx,
+        namespace,
+        Finding::new(Code::UpgradeHeldBack, subscription.reference(), summary),
+        reason,
+    );
     Some(
         finding
             .fixes(look)
             .affects([subscription])
-            .unless(reason.subscriptions.iter().map(way_of))
+            .depends_on(reason.subscriptions.iter().map(way_of))
             .explains([way_of(&held.subscription)]),
     )
 }

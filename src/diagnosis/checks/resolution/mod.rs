@@ -11,21 +11,19 @@ mod told;
 
 pub use stale::is_stale;
 
-pub(super) use no_path::NO_PATH;
-
 use crate::catalog::requirement::Requirement;
 use crate::diagnosis::messages::Failure;
-use crate::diagnosis::{Check, Context, Finding, Fix, checks};
+use crate::diagnosis::{Check, Code, Context, Finding, Fix};
 use crate::model::{Kind, Object, ObjectRef, Subscription};
 use crate::resolver::{self, Cause, Conflict, Fetch, Installed, Resolution};
 
 pub static CHECKS: &[Check] = &[
     Check {
-        codes: &[&no_path::NO_PATH],
+        explanations: &[&no_path::NO_PATH],
         run: |cx| cx.subscriptions().filter_map(|s| no_path::check(cx, s)).collect(),
     },
     Check {
-        codes: &[&dependency::MISSING, &api_conflict::CONFLICT, &held_back::HELD_BACK],
+        explanations: &[&dependency::MISSING, &api_conflict::CONFLICT, &held_back::HELD_BACK],
         run: |cx| cx.namespaces().flat_map(|namespace| check(cx, namespace)).collect(),
     },
 ];
@@ -105,8 +103,8 @@ fn invalid_content(cx: &Context, namespace: &str, conflict: &Conflict) -> Option
     let key = conflict.catalog.as_ref().filter(|_| conflict.cause == Cause::ContentInvalid)?;
     let catalog = ObjectRef::new(Kind::CatalogSource, &key.namespace, &key.name);
     let summary = format!("Catalog {key} has content that OLM cannot resolve from");
-    let finding = Finding::new(checks::code("catalog-content-invalid").ok()?, catalog, summary)
+    let finding = Finding::new(Code::CatalogContentInvalid, catalog, summary)
         .note("Because", &conflict.summary)
         .fix(Fix::advice("Publish a corrected catalog. `kubectl olm lint` lists what is wrong."));
-    Some(finding.first_on_object().stops_resolution(cx, namespace))
+    Some(finding.claims_object().stops_resolution(cx, namespace))
 }

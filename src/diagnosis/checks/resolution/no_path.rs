@@ -2,16 +2,14 @@
 
 use serde_json::json;
 
-use crate::diagnosis::{Code, Context, Finding, Fix, Severity, Subject};
+use crate::diagnosis::{Code, Context, Explanation, Finding, Fix, Subject};
 use crate::model::text::list;
-use crate::model::{Object, Subscription};
+use crate::model::{Action, Object, Subscription};
 use crate::resolver::upgrades::{Release, Route};
 
-pub static NO_PATH: Code = Code {
-    name: "upgrade-no-path",
-    severity: Severity::Warning,
+pub static NO_PATH: Explanation = Explanation {
+    code: Code::UpgradeNoPath,
     on: "Subscription or ClusterExtension",
-    may_clear_by_itself: false,
     title: "An operator has no path to the head of its channel",
     meaning: "OLM upgrades only along replaces, skips and skipRange; it never compares versions. \
         The channel has a newer head, but none of its bundles names the installed version, so \
@@ -48,7 +46,7 @@ pub fn is_behind(cx: &Context, subscription: &Subscription) -> bool {
     !heads.is_empty() && !heads.contains(&csv.name())
 }
 
-pub fn check(cx: &Context, subscription: &Subscription) -> Option<Finding> {
+pub fn check<'a>(cx: &Context<'a>, subscription: &'a Subscription) -> Option<Finding> {
     let installed =
         Release::installed(cx.installed_csv(subscription).filter(|_| is_behind(cx, subscription))?);
     let catalog = subscription.catalog();
@@ -70,24 +68,21 @@ pub fn check(cx: &Context, subscription: &Subscription) -> Option<Finding> {
         "Add the versions after {} to catalog {catalog}; in a filtered mirror, lower the channel's minVersion to {}.",
         installed.csv, installed.version
     ));
-    let finding = Finding::new(&NO_PATH, subscription.reference(), summary)
+    let finding = Finding::new(Code::UpgradeNoPath, subscription.reference(), summary)
         .note("Because", format!("nothing that OLM chooses from in channel {channel} replaces or skips {}, or has it in its skipRange", installed.csv))
         .note("Channel", format!("{channel} in {catalog} runs from {oldest} to its head, version {}", head.version))
-        .fixes(detour(cx, subscription, &detours, &package.default_channel))
+        .fixes(detour(subscription, &detours, &package.default_channel))
         .fix(mirror)
         .fix(cx.reinstall(subscription, &head.csv).adding("First ask the publisher whether that jump is safe."))
         .affects([subscription]);
     let object = subscription.reference();
-    Some(finding.unless([Subject::Request(object.clone())]).explains([Subject::Upgrade(object)]))
+    Some(
+        finding.depends_on([Subject::Request(object.clone())]).explains([Subject::Upgrade(object)]),
+    )
 }
 
 /// Runnable only if there is one such channel, or the default is among them.
-fn detour(
-    cx: &Context,
-    subscription: &Subscription,
-    routes: &[&Route],
-    default: &str,
-) -> Option<Fix> {
+fn detour(subscription: &Subscription, routes: &[&Route], default: &str) -> Option<Fix> {
     let clear = match routes {
         [] => return None,
         [only] => Some(only),
@@ -103,6 +98,6 @@ fn detour(
         ),
     };
     let channel = clear.map_or("<channel>", |route| &route.channel);
-    let patch = cx.shell.patch_spec(&subscription.reference(), json!({ "channel": channel }));
-    Some(Fix::disruptive(description, [patch]).needs_input_if(clear.is_none()))
+    let patch = Action::patch_spec(&subscription.reference(), json!({ "channel": channel }));
+    Some(Fix::new(description, [patch]).needs_input_if(clear.is_none()))
 }

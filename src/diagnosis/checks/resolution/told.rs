@@ -4,7 +4,7 @@ use serde_json::json;
 
 use crate::catalog::requirement::Requirement;
 use crate::diagnosis::{Context, Finding, Fix, Subject};
-use crate::model::{Object, Subscription};
+use crate::model::{Action, Object, Subscription};
 use crate::resolver::{Change, Conflict, Fact};
 
 /// The Subscription that a conflict is reported on: that of the operator whose requirement is
@@ -39,8 +39,8 @@ pub fn tell(cx: &Context, namespace: &str, finding: Finding, conflict: &Conflict
     changes.sort_by_key(|change| !matches!(change, Change::Provide { .. }));
     (conflict.chain().into_iter().fold(finding, |finding, fact| finding.note("Because", fact)))
         .fixes(changes.into_iter().map(|change| fix(cx, namespace, change)))
-        .unless(parties.map(|party| Subject::Request(party.reference())))
-        .unless(has_unowned_party.then(|| Subject::Conflict(namespace.into())))
+        .depends_on(parties.map(|party| Subject::Request(party.reference())))
+        .depends_on(has_unowned_party.then(|| Subject::Conflict(namespace.into())))
 }
 
 fn fix(cx: &Context, namespace: &str, change: &Change) -> Fix {
@@ -59,22 +59,14 @@ fn fix(cx: &Context, namespace: &str, change: &Change) -> Fix {
                 .adding("With a filtered mirror, add it to the filter and mirror again.");
         }
         Change::Unsubscribe { csv: None, .. } => {
-            return Fix::safe(
+            return Fix::new(
                 description,
-                subscription.map(|s| cx.shell.save_and_delete(&s.reference(), &[])),
+                subscription.into_iter().flat_map(|s| Action::save_and_delete(&s.reference())),
             );
         }
         Change::Unsubscribe { .. } | Change::DeleteCsv { .. } => {
-            return Fix::disruptive(description, [])
-                .adding("The operator stops for good; keep its CRDs.");
+            return Fix::advice(description).adding("The operator stops for good; keep its CRDs.");
         }
     };
-    let fix =
-        Fix::safe(description, subscription.map(|s| cx.shell.patch_spec(&s.reference(), spec)));
-    match subscription.is_some_and(|s| cx.is_installed(s)) {
-        true => fix
-            .adding("OLM then upgrades the running operator to what it finds there.")
-            .disruptive_if(true),
-        false => fix,
-    }
+    Fix::new(description, subscription.map(|s| Action::patch_spec(&s.reference(), spec)))
 }

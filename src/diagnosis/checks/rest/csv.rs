@@ -2,13 +2,10 @@
 
 use super::{in_progress, unexplained};
 use crate::diagnosis::{Context, Finding, Fix, Subject};
-use crate::model::{Csv, Object};
+use crate::model::{Csv, Object, Phase};
 
 pub fn run(cx: &Context) -> Vec<Finding> {
-    // A new version waits for the old one, so the old one is judged first.
-    let mut csvs: Vec<&Csv> = cx.csvs().collect();
-    csvs.sort_by_key(|csv| cx.predecessor(csv).is_some());
-    csvs.into_iter().filter_map(|csv| check(cx, csv)).collect()
+    cx.csvs().filter_map(|csv| check(cx, csv)).collect()
 }
 
 fn check<'a>(cx: &Context<'a>, csv: &'a Csv) -> Option<Finding> {
@@ -28,12 +25,8 @@ fn check<'a>(cx: &Context<'a>, csv: &'a Csv) -> Option<Finding> {
     let is_retried =
         matches!(reason, "ComponentUnhealthy" | "APIServiceResourceIssue" | "RequirementsNotMet")
             || message.contains("has been modified");
-    let phase = match status.phase.as_str() {
-        "" => "without a status",
-        _ if csv.failure().is_some() => "Failed",
-        phase => phase,
-    };
-    let finding = if cx.is_young(since) && (phase != "Failed" || is_retried) {
+    let phase = if csv.failure().is_some() { &Phase::Failed } else { &status.phase };
+    let finding = if cx.is_young(since) && (*phase != Phase::Failed || is_retried) {
         let doing = if csv.is_being_deleted() || csv.is_being_replaced() {
             "is being removed"
         } else {
@@ -49,7 +42,7 @@ fn check<'a>(cx: &Context<'a>, csv: &'a Csv) -> Option<Finding> {
         let stuck = if csv.is_being_deleted() {
             "is stuck in deletion".into()
         } else {
-            format!("is {phase}")
+            format!("is {}", phase.described())
         };
         unexplained(csv.reference(), format!("CSV {} {stuck}", csv.key()))
             .fixes(defect)
@@ -57,13 +50,13 @@ fn check<'a>(cx: &Context<'a>, csv: &'a Csv) -> Option<Finding> {
     };
     let said = if message.is_empty() { String::new() } else { format!(": {message}") };
     let reason = if reason.is_empty() { String::new() } else { format!(" ({reason})") };
-    let old = cx.predecessor(csv).filter(|_| phase == "Pending");
-    let waits_for_plan = phase == "Pending" || status.phase.is_empty();
+    let old = cx.predecessor(csv).filter(|_| *phase == Phase::Pending);
+    let waits_for_plan = matches!(phase, Phase::Pending | Phase::None);
     let finding = finding
-        .note("State", format!("{phase}{reason}{}{said}", cx.lasting(since)))
+        .note("State", format!("{}{reason}{}{said}", phase.described(), cx.lasting(since)))
         .affects(cx.subscriptions_of_csv(csv))
-        .unless([Subject::of(csv), Subject::OlmOperator, Subject::group(csv.namespace())])
-        .unless(old.map(Subject::of))
-        .unless(waits_for_plan.then(|| Subject::Requirements(csv.reference())));
-    Some(finding.explains([Subject::of(csv)]))
+        .depends_on([Subject::OlmOperator, Subject::group(csv.namespace())])
+        .depends_on(old.map(Subject::of))
+        .depends_on(waits_for_plan.then(|| Subject::Requirements(csv.reference())));
+    Some(finding.claims_object())
 }

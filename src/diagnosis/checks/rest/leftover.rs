@@ -4,16 +4,15 @@ use std::collections::BTreeSet;
 
 use serde_json::json;
 
-use crate::diagnosis::{Check, Code, Context, Finding, Fix, Severity, Subject};
+use crate::diagnosis::{Check, Code, Context, Explanation, Finding, Fix, Subject};
 use crate::model::{
-    ApiService, ClusterExtension, Crd, Key, Kind, Meta, Need, Object, ObjectRef, Service, Webhook,
+    Action, ApiService, ClusterExtension, Crd, Key, Kind, Meta, Need, Object, ObjectRef, Service,
+    Webhook,
 };
 
-static LEFTOVER: Code = Code {
-    name: "leftover-webhook",
-    severity: Severity::Warning,
+static LEFTOVER: Explanation = Explanation {
+    code: Code::LeftoverWebhook,
     on: "webhook configuration, CRD or APIService",
-    may_clear_by_itself: false,
     title: "An operator's webhook or API points at a Service that is gone",
     meaning: "An uninstall left it behind. Writes that a dead webhook intercepts fail, a dead \
         conversion webhook makes objects unreadable and disturbs garbage collection, and a \
@@ -23,7 +22,7 @@ static LEFTOVER: Code = Code {
         None. Never delete the CRD.",
 };
 
-pub const CHECK: Check = Check { codes: &[&LEFTOVER], run };
+pub const CHECK: Check = Check { explanations: &[&LEFTOVER], run };
 
 fn run(cx: &Context) -> Vec<Finding> {
     let objects = cx.objects;
@@ -61,9 +60,13 @@ fn has_extension(cx: &Context, meta: &Meta) -> bool {
 }
 
 fn leftover(object: ObjectRef, service: &Key, effect: &str) -> Finding {
-    Finding::new(&LEFTOVER, object.clone(), format!("{object} points at a Service that is gone"))
-        .note("Because", format!("Service {service} does not exist, so {effect}"))
-        .unless([Subject::Object(object)])
+    Finding::new(
+        Code::LeftoverWebhook,
+        object.clone(),
+        format!("{object} points at a Service that is gone"),
+    )
+    .note("Because", format!("Service {service} does not exist, so {effect}"))
+    .depends_on([Subject::Object(object)])
 }
 
 fn admission(cx: &Context, object: ObjectRef, meta: &Meta, hooks: &[Webhook]) -> Option<Finding> {
@@ -78,7 +81,7 @@ fn admission(cx: &Context, object: ObjectRef, meta: &Meta, hooks: &[Webhook]) ->
         if hook.failure_policy == "Ignore" { "goes unchecked" } else { "fails" }
     );
     let fix = match dead.len() == hooks.len() {
-        true => Fix::safe("Save and delete it.", [cx.shell.save_and_delete(&object, &[])]),
+        true => Fix::new("Save and delete it.", Action::save_and_delete(&object)),
         false => {
             Fix::advice(format!("Remove {} from it; its other webhooks still work.", hook.name))
         }
@@ -90,7 +93,7 @@ fn aggregated(cx: &Context, api: &ApiService) -> Option<Finding> {
     api.status.conditions.if_false("Available")?;
     let service =
         api.spec.service.as_ref().filter(|service| is_abandoned(cx, &api.metadata, service))?;
-    let fix = Fix::safe("Save and delete it.", [cx.shell.save_and_delete(&api.reference(), &[])]);
+    let fix = Fix::new("Save and delete it.", Action::save_and_delete(&api.reference()));
     Some(
         leftover(
             api.reference(),
@@ -130,11 +133,11 @@ fn conversions(cx: &Context) -> Vec<Finding> {
             .service
             .as_ref()
             .filter(|s| is_abandoned(cx, &crd.metadata, s))?;
-        let patch = cx.shell.patch_spec(
+        let patch = Action::patch_spec(
             &ObjectRef::new(Kind::Crd, "", crd.name()),
             json!({ "conversion": { "strategy": "None", "webhook": null } }),
         );
-        let fix = Fix::safe(
+        let fix = Fix::new(
             "Switch the conversion off. Objects are then served as they are stored, in every version.",
             [patch],
         );

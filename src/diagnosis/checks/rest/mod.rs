@@ -5,25 +5,21 @@ mod leftover;
 mod plan;
 mod subscription;
 
-use crate::diagnosis::{Check, Code, Finding, Severity, Verdict};
+use crate::diagnosis::{Check, Code, Explanation, Finding, Verdict};
 use crate::model::ObjectRef;
 
-pub static IN_PROGRESS: Code = Code {
-    name: "install-in-progress",
-    severity: Severity::Info,
+pub static IN_PROGRESS: Explanation = Explanation {
+    code: Code::InstallInProgress,
     on: "any object",
-    may_clear_by_itself: true,
     title: "Something is under way",
     meaning: "A bundle is unpacking, a plan is running or a pod is rolling out, and has not yet \
         taken five minutes. Nothing is known to be wrong.",
     remedy: "Wait. `kubectl olm doctor --wait` does so for you.",
 };
 
-pub static UNEXPLAINED: Code = Code {
-    name: "unexplained",
-    severity: Severity::Error,
+pub static UNEXPLAINED: Explanation = Explanation {
+    code: Code::Unexplained,
     on: "any object",
-    may_clear_by_itself: true,
     title: "Something is stuck, and no check knows why",
     meaning: "The object is unhealthy, or has made no progress for five minutes, in a way that \
         this plugin does not recognise. The finding gives OLM's own words and the next place \
@@ -34,15 +30,15 @@ pub static UNEXPLAINED: Code = Code {
 
 pub static CHECKS: &[Check] = &[
     leftover::CHECK,
-    Check { codes: &[], run: plan::run },
-    Check { codes: &[], run: csv::run },
-    Check { codes: &[&IN_PROGRESS, &UNEXPLAINED], run: subscription::run },
+    Check { explanations: &[], run: plan::run },
+    Check { explanations: &[], run: csv::run },
+    Check { explanations: &[&IN_PROGRESS, &UNEXPLAINED], run: subscription::run },
 ];
 
 pub fn in_progress(object: ObjectRef, summary: impl AsRef<str>) -> Finding {
-    Finding::new(&IN_PROGRESS, object, summary).calls_for(Verdict::Progressing)
+    Finding::new(Code::InstallInProgress, object, summary).calls_for(Verdict::Progressing)
 }
 
 pub fn unexplained(object: ObjectRef, summary: impl AsRef<str>) -> Finding {
-    Finding::new(&UNEXPLAINED, object, summary).likely()
+    Finding::new(Code::Unexplained, object, summary).likely()
 }

@@ -21,7 +21,7 @@ fn check(cx: &Context, plan: &InstallPlan) -> Finding {
     let since =
         plan.metadata.last_edited().max(plan.status.start_time).max(group_edited).max(approved);
     let done = plan.status.steps.iter().filter(|step| step.is_done()).count();
-    let phase = if plan.status.phase.is_empty() { "without a status" } else { &plan.status.phase };
+    let phase = plan.status.phase.described();
     let finding = if cx.is_young(since) {
         in_progress(
             plan.reference(),
@@ -43,8 +43,9 @@ fn check(cx: &Context, plan: &InstallPlan) -> Finding {
             ),
         )
         .note("OLM says", plan.error().unwrap_or_default())
-        .unless([Subject::of(plan), Subject::CatalogOperator, Subject::group(plan.namespace())]);
+        .claims_object()
+        .depends_on([Subject::CatalogOperator, Subject::group(plan.namespace())]);
     // A group gets its targets from olm-operator, and without them counts as missing.
     let lacks_group = plan.error().is_some_and(|error| error.contains("operator group"));
-    holding_up(cx, plan, finding.unless(lacks_group.then_some(Subject::OlmOperator)))
+    holding_up(cx, plan, finding.depends_on(lacks_group.then_some(Subject::OlmOperator)))
 }

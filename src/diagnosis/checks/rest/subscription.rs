@@ -8,7 +8,7 @@ use crate::diagnosis::checks::plan::unpack;
 use crate::diagnosis::checks::resolution::is_stale;
 use crate::diagnosis::messages::Failure;
 use crate::diagnosis::{Context, Finding, Fix, Subject};
-use crate::model::{Kind, Object, ObjectRef, Subscription};
+use crate::model::{Action, Kind, Object, ObjectRef, Subscription};
 
 pub fn run(cx: &Context) -> Vec<Finding> {
     let mut findings = Vec::new();
@@ -41,25 +41,26 @@ fn unresolved(cx: &Context, namespace: &str, failure: &Failure) -> Option<Findin
         .into_iter()
         .map(|(key, _)| ObjectRef::new(Kind::CatalogSource, &key.namespace, &key.name));
     let first_look = match (catalogs.clone().next(), failure.barred().first()) {
-        (Some(catalog), _) => Fix::safe(
+        (Some(catalog), _) => Fix::new(
             "That catalog is out of sight here. Have someone who may read it look at it.",
-            [cx.shell.describe(&catalog)],
+            [Action::describe(&catalog)],
         ),
         (_, Some(barred)) => Fix::advice(format!(
             "Its publisher has barred {} with olm.deprecated. Choose another version or channel.",
             barred.csv
         )),
-        _ => Fix::safe(
+        _ => Fix::new(
             "See what the resolver makes of the namespace.",
-            [cx.shell.run(&["olm", "resolve", "-n", namespace])],
+            [Action::plugin(&["resolve", "-n", namespace])],
         ),
     };
     let finding =
         unexplained(subscription.reference(), format!("OLM cannot resolve namespace {namespace}"))
             .evidence([failure.evidence()])
             .fix(first_look)
-            .unless([Subject::resolution(namespace), Subject::CatalogOperator])
-            .unless(upgrades.flatten());
+            .claims(Subject::resolution(namespace))
+            .depends_on([Subject::CatalogOperator])
+            .depends_on(upgrades.flatten());
     Some(finding.stops_resolution(cx, namespace))
 }
 
@@ -136,11 +137,11 @@ fn waiting(
             evidence
         });
         let look = match job {
-            Some(unpacking) => Fix::safe(
+            Some(unpacking) => Fix::new(
                 "Look at the Job; a NetworkPolicy may keep it from the API server.",
-                [cx.shell.describe(&unpacking.job.reference())],
+                [Action::describe(&unpacking.job.reference())],
             ),
-            None => Fix::safe(
+            None => Fix::new(
                 "Have OLM try again; after a few failures it waits a quarter of an hour.",
                 [cx.nudge(subscription)],
             ),
@@ -153,7 +154,7 @@ fn waiting(
     let namespace = subscription.namespace();
     let finding =
         finding.note("State", format!("{state}{}", cx.lasting(since))).affects([subscription]);
-    Some(finding.unless([
+    Some(finding.depends_on([
         Subject::of(subscription),
         Subject::resolution(namespace),
         Subject::CatalogOperator,

@@ -2,15 +2,13 @@
 
 use serde_json::json;
 
-use crate::diagnosis::{Check, Code, Context, Finding, Fix, Severity};
+use crate::diagnosis::{Check, Code, Context, Explanation, Finding, Fix};
 use crate::model::text::nearest;
-use crate::model::{Object, Subscription};
+use crate::model::{Action, Object, Subscription};
 
-static INVALID: Code = Code {
-    name: "subscription-approval-invalid",
-    severity: Severity::Warning,
+static INVALID: Explanation = Explanation {
+    code: Code::SubscriptionApprovalInvalid,
     on: "Subscription",
-    may_clear_by_itself: false,
     title: "A Subscription's installPlanApproval is misspelt",
     meaning: "Only the exact word Manual holds upgrades back. OLM takes anything else, manual \
         included, for Automatic, so an operator that its owner believes pinned upgrades by \
@@ -18,11 +16,11 @@ static INVALID: Code = Code {
     remedy: "Write Manual or Automatic.",
 };
 
-pub const CHECK: Check = Check { codes: &[&INVALID], run: |cx| super::each(cx, check) };
+pub const CHECK: Check = Check { explanations: &[&INVALID], run: |cx| super::each(cx, check) };
 
 const MODES: [&str; 2] = ["Manual", "Automatic"];
 
-fn check(cx: &Context, subscription: &Subscription) -> Option<Finding> {
+fn check(_: &Context, subscription: &Subscription) -> Option<Finding> {
     let written = subscription.spec.install_plan_approval.as_str();
     if written.is_empty() || MODES.contains(&written) {
         return None;
@@ -32,9 +30,9 @@ fn check(cx: &Context, subscription: &Subscription) -> Option<Finding> {
     let meant = nearest(written, MODES).first().copied().or_else(by_prefix);
     let mode = meant.unwrap_or("<Manual or Automatic>");
     let patch =
-        cx.shell.patch_spec(&subscription.reference(), json!({ "installPlanApproval": mode }));
+        Action::patch_spec(&subscription.reference(), json!({ "installPlanApproval": mode }));
     let finding = Finding::new(
-        &INVALID,
+        Code::SubscriptionApprovalInvalid,
         subscription.reference(),
         format!("Subscription {} has an approval mode that OLM does not know", subscription.key()),
     )
@@ -44,7 +42,7 @@ fn check(cx: &Context, subscription: &Subscription) -> Option<Finding> {
             "installPlanApproval is \"{written}\"; OLM takes anything but Manual for Automatic"
         ),
     )
-    .fix(Fix::safe(format!("Write {mode}."), [patch]).needs_input_if(meant.is_none()))
+    .fix(Fix::new(format!("Write {mode}."), [patch]).needs_input_if(meant.is_none()))
     .affects([subscription]);
     Some(finding)
 }

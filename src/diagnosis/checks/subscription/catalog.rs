@@ -4,17 +4,16 @@ use serde_json::json;
 
 use crate::diagnosis::checks::catalog::switch;
 use crate::diagnosis::messages::NoOperators;
-use crate::diagnosis::{Check, Code, Context, Evidence, Finding, Fix, Severity};
+use crate::diagnosis::{Check, Code, Context, Evidence, Explanation, Finding, Fix};
 use crate::model::text::{list, nearest};
 use crate::model::{
-    Backing, CatalogSource, Key, Kind, Lookup, Object, ObjectRef, OperatorGroup, Subscription,
+    Action, Backing, CatalogSource, Key, Kind, Lookup, Object, ObjectRef, OperatorGroup,
+    Subscription,
 };
 
-static MISSING: Code = Code {
-    name: "subscription-catalog-missing",
-    severity: Severity::Error,
+static MISSING: Explanation = Explanation {
+    code: Code::SubscriptionCatalogMissing,
     on: "Subscription",
-    may_clear_by_itself: false,
     title: "A Subscription names a catalog that does not exist",
     meaning: "There is no CatalogSource at source and sourceNamespace. Manifests copied between \
         platforms often have the wrong namespace: olm upstream, openshift-marketplace on \
@@ -24,11 +23,9 @@ static MISSING: Code = Code {
         Subscription of a running operator: its CSV would be orphaned.",
 };
 
-static NOT_VISIBLE: Code = Code {
-    name: "subscription-catalog-not-visible",
-    severity: Severity::Error,
+static NOT_VISIBLE: Explanation = Explanation {
+    code: Code::SubscriptionCatalogNotVisible,
     on: "Subscription",
-    may_clear_by_itself: false,
     title: "A Subscription names a catalog that OLM will not use for it",
     meaning: "OLM reads only the catalogs of the Subscription's own namespace and of the global \
         catalog namespace. Any other counts as empty, whatever sourceNamespace says, and is \
@@ -39,7 +36,7 @@ static NOT_VISIBLE: Code = Code {
 };
 
 pub const CHECK: Check =
-    Check { codes: &[&MISSING, &NOT_VISIBLE], run: |cx| super::each(cx, check) };
+    Check { explanations: &[&MISSING, &NOT_VISIBLE], run: |cx| super::each(cx, check) };
 
 fn check(cx: &Context, subscription: &Subscription) -> Option<Finding> {
     let key = subscription.catalog();
@@ -101,13 +98,13 @@ fn missing(cx: &Context, subscription: &Subscription, twin: Option<&CatalogSourc
         _ => None,
     };
     let choose =
-        || super::use_source(cx, subscription, &Key::new("<namespace>", "<catalog>")).needs_input();
-    let redirect =
-        clear.map_or_else(choose, |catalog| super::use_source(cx, subscription, catalog));
+        || super::use_source(subscription, &Key::new("<namespace>", "<catalog>")).needs_input();
+    let redirect = clear.map_or_else(choose, |catalog| super::use_source(subscription, catalog));
 
     let summary =
         format!("Subscription {} names catalog {key}, which does not exist", subscription.key());
-    let mut finding = Finding::new(&MISSING, subscription.reference(), summary);
+    let mut finding =
+        Finding::new(Code::SubscriptionCatalogMissing, subscription.reference(), summary);
     if let Some(twin) = twin {
         finding = finding.cite(
             "Catalog",
@@ -147,7 +144,8 @@ fn not_visible(
         "Subscription {} names catalog {key}, which is not visible from there",
         subscription.key()
     );
-    let finding = Finding::new(&NOT_VISIBLE, subscription.reference(), summary);
+    let finding =
+        Finding::new(Code::SubscriptionCatalogNotVisible, subscription.reference(), summary);
     let excluder =
         cx.objects.groups.seen_in(namespace).find(|group| group.excludes_global_catalogs());
     if let Some(group) = excluder.filter(|_| key.namespace == *global) {
@@ -163,9 +161,9 @@ fn not_visible(
                     group.name()
                 ),
             )
-            .fix(Fix::safe(
+            .fix(Fix::new(
                 description,
-                [cx.shell.annotate(&group.reference(), annotation, None), cx.nudge(subscription)],
+                [Action::annotate(&group.reference(), annotation, None), cx.nudge(subscription)],
             ))
             .fixes(catalog.and_then(|catalog| copy(cx, subscription, catalog)));
     }
@@ -173,7 +171,7 @@ fn not_visible(
     let same_name = serving
         .iter()
         .find(|other| other.name == key.name)
-        .map(|twin| super::use_source(cx, subscription, twin));
+        .map(|twin| super::use_source(subscription, twin));
     let copied =
         catalog.filter(|_| same_name.is_none()).and_then(|catalog| copy(cx, subscription, catalog));
     let moved = Fix::advice(format!(
@@ -186,26 +184,22 @@ fn not_visible(
 
 /// Creates the same catalog in the Subscription's namespace, and subscribes to that.
 fn copy(cx: &Context, subscription: &Subscription, catalog: &CatalogSource) -> Option<Fix> {
-    let (shell, namespace) = (&cx.shell, subscription.namespace());
+    let namespace = subscription.namespace();
     if cx.objects.catalogs.get(namespace, catalog.name()).found().is_some() {
         return None;
     }
     let config_map = (catalog.backing() == Some(Backing::ConfigMap))
         .then(|| ObjectRef::new(Kind::ConfigMap, catalog.namespace(), &catalog.spec.config_map));
     // Its annotations and labels could make another tool claim the copy.
-    let changes =
-        json!({ "metadata": { "namespace": namespace, "annotations": null, "labels": null } });
-    let copies = config_map.into_iter().chain([catalog.reference()]);
-    let copies = copies.map(|object| {
-        shell
-            .save(&object)
-            .then(shell.prepare_copy(&object, &changes))
-            .then(shell.create_copy(&object))
+    let metadata = json!({ "namespace": namespace, "annotations": null, "labels": null, "ownerReferences": null });
+    let copies = config_map.into_iter().chain([catalog.reference()]).flat_map(|saved| {
+        let changes = json!({ "metadata": metadata });
+        [Action::Save((&saved).into()), Action::CreateFromSaved { saved, changes }]
     });
     let description = format!("Create the same catalog in {namespace} and subscribe to that.");
     let mut fix =
-        super::redirect(cx, subscription, &description, json!({ "sourceNamespace": namespace }));
-    fix.commands.splice(0..0, copies);
+        super::redirect(subscription, &description, json!({ "sourceNamespace": namespace }));
+    fix.actions.splice(0..0, copies);
     let secrets = &catalog.spec.secrets;
     Some(if secrets.is_empty() {
         fix

@@ -4,15 +4,13 @@ use serde_json::json;
 
 use crate::catalog::Outline;
 use crate::diagnosis::messages::NoOperators;
-use crate::diagnosis::{Check, Code, Context, Finding, Fix, Severity};
+use crate::diagnosis::{Check, Code, Context, Explanation, Finding, Fix};
 use crate::model::text::{list, nearest};
-use crate::model::{Lookup, Object, Subscription};
+use crate::model::{Action, Lookup, Object, Subscription};
 
-static MISSING: Code = Code {
-    name: "subscription-channel-missing",
-    severity: Severity::Error,
+static MISSING: Explanation = Explanation {
+    code: Code::SubscriptionChannelMissing,
     on: "Subscription",
-    may_clear_by_itself: false,
     title: "A Subscription names a channel that its package does not have",
     meaning: "The channel is misspelt or was retired. Default catalogs differ between OpenShift \
         versions, so a cluster upgrade can break a Subscription that nobody touched. The \
@@ -21,7 +19,7 @@ static MISSING: Code = Code {
         installed version or an upgrade from it.",
 };
 
-pub const CHECK: Check = Check { codes: &[&MISSING], run: |cx| super::each(cx, check) };
+pub const CHECK: Check = Check { explanations: &[&MISSING], run: |cx| super::each(cx, check) };
 
 fn check(cx: &Context, subscription: &Subscription) -> Option<Finding> {
     let (key, spec) = (subscription.catalog(), &subscription.spec);
@@ -40,10 +38,10 @@ fn check(cx: &Context, subscription: &Subscription) -> Option<Finding> {
         spec.channel,
         spec.package
     );
-    let mut finding = Finding::new(&MISSING, subscription.reference(), summary);
+    let mut finding =
+        Finding::new(Code::SubscriptionChannelMissing, subscription.reference(), summary);
     let switch_to = |channel: &str| {
         super::redirect(
-            cx,
             subscription,
             &format!("Switch to channel {channel}."),
             json!({ "channel": channel }),
@@ -76,11 +74,10 @@ fn check(cx: &Context, subscription: &Subscription) -> Option<Finding> {
     let elsewhere = super::other_sources(cx, subscription);
     let other_catalog = elsewhere
         .first()
-        .map(|catalog| super::use_source(cx, subscription, catalog).adding("It has that channel."));
+        .map(|catalog| super::use_source(subscription, catalog).adding("It has that channel."));
     let look = outline.is_none().then(|| {
-        let command =
-            cx.shell.run(&["olm", "packages", &spec.package, "-n", subscription.namespace()]);
-        Fix::safe("To see the channels:", [command])
+        let command = Action::plugin(&["packages", &spec.package, "-n", subscription.namespace()]);
+        Fix::new("To see the channels:", [command])
     });
     let fix = choice.map_or_else(|| switch_to("<channel>").needs_input(), switch_to);
     Some(super::unsatisfiable(

@@ -2,14 +2,12 @@
 
 use jiff::SignedDuration;
 
-use crate::diagnosis::{Check, Code, Context, Finding, Fix, Severity, Subject};
+use crate::diagnosis::{Check, Code, Context, Explanation, Finding, Fix, Subject};
 use crate::model::{Lookup, Object, Subscription};
 
-static DELETED: Code = Code {
-    name: "subscription-csv-deleted",
-    severity: Severity::Error,
+static DELETED: Explanation = Explanation {
+    code: Code::SubscriptionCsvDeleted,
     on: "Subscription",
-    may_clear_by_itself: false,
     title: "A Subscription's CSV was deleted",
     meaning: "The plan has completed, so OLM makes no new one, and the Subscription stays at \
         UpgradePending for ever. The operator does not run. Its CRDs and custom resources \
@@ -18,7 +16,7 @@ static DELETED: Code = Code {
         that it had.",
 };
 
-pub const CHECK: Check = Check { codes: &[&DELETED], run: |cx| super::each(cx, check) };
+pub const CHECK: Check = Check { explanations: &[&DELETED], run: |cx| super::each(cx, check) };
 
 fn check(cx: &Context, subscription: &Subscription) -> Option<Finding> {
     let name = subscription.current_csv().filter(|_| cx.csv_of(subscription).is_absent())?;
@@ -40,7 +38,7 @@ fn check(cx: &Context, subscription: &Subscription) -> Option<Finding> {
         return None;
     }
     let summary = format!("Subscription {} has lost its CSV {name}", subscription.key());
-    let finding = Finding::new(&DELETED, subscription.reference(), summary)
+    let finding = Finding::new(Code::SubscriptionCsvDeleted, subscription.reference(), summary)
         .note(
             "Because",
             format!(
@@ -55,11 +53,11 @@ fn check(cx: &Context, subscription: &Subscription) -> Option<Finding> {
         Some(older) => finding
             .cite("Left", older, format!("{} is {}", older.name(), older.status.phase))
             .fix(super::set_back(cx, subscription, older.name()))
-            .explains([Subject::of(older)])
+            .explains([Subject::of(older), Subject::Orphan(older.reference())])
             .stops_resolution(cx, subscription.namespace()),
         None => finding.fix(resubscribe(cx, subscription, name)),
     };
-    Some(finding.first_on_object().unless([Subject::Request(subscription.reference())]))
+    Some(finding.claims_object().depends_on([Subject::Request(subscription.reference())]))
 }
 
 fn resubscribe(cx: &Context, subscription: &Subscription, name: &str) -> Fix {
@@ -69,9 +67,9 @@ fn resubscribe(cx: &Context, subscription: &Subscription, name: &str) -> Fix {
             let description = format!(
                 "Save the Subscription and create it again. The channel no longer offers {name}, so {head} is installed over its data."
             );
-            Fix::disruptive(description, cx.resubscribe(subscription, None, &[]))
+            Fix::new(description, cx.resubscribe(subscription, None, &[]))
         }
-        _ => Fix::safe(
+        _ => Fix::new(
             format!("Save the Subscription and create it again, starting at {name}."),
             cx.resubscribe(subscription, Some(name), &[]),
         ),

@@ -1,14 +1,12 @@
 //! A package, channel or version that its publisher has deprecated.
 
-use crate::diagnosis::{Check, Code, Context, Evidence, Finding, Fix, Severity};
+use crate::diagnosis::{Check, Code, Context, Evidence, Explanation, Finding, Fix};
 use crate::model::text::list;
-use crate::model::{Object, Subscription};
+use crate::model::{Action, Object, Subscription};
 
-static DEPRECATED: Code = Code {
-    name: "subscription-deprecated",
-    severity: Severity::Warning,
+static DEPRECATED: Explanation = Explanation {
+    code: Code::SubscriptionDeprecated,
     on: "Subscription",
-    may_clear_by_itself: false,
     title: "A Subscription follows something that is deprecated",
     meaning: "The catalog's publisher has marked the package, the channel or the installed version \
         as deprecated. It keeps working, but may get no more fixes and may leave the \
@@ -17,7 +15,7 @@ static DEPRECATED: Code = Code {
         reached.",
 };
 
-pub const CHECK: Check = Check { codes: &[&DEPRECATED], run: |cx| super::each(cx, check) };
+pub const CHECK: Check = Check { explanations: &[&DEPRECATED], run: |cx| super::each(cx, check) };
 
 fn check(cx: &Context, subscription: &Subscription) -> Option<Finding> {
     let spec = &subscription.spec;
@@ -56,14 +54,14 @@ fn check(cx: &Context, subscription: &Subscription) -> Option<Finding> {
         })
         .unzip();
     (!notices.is_empty()).then(|| {
-        let upgrades = cx.shell.run(&["olm", "upgrades", "-n", subscription.namespace()]);
+        let upgrades = Action::plugin(&["upgrades", "-n", subscription.namespace()]);
         Finding::new(
-            &DEPRECATED,
+            Code::SubscriptionDeprecated,
             subscription.reference(),
             format!("Subscription {} is on the deprecated {}", subscription.key(), list(subjects)),
         )
         .evidence(notices)
-        .fix(Fix::safe(
+        .fix(Fix::new(
             "Follow the publisher's notice. To see where the operator can go:",
             [upgrades],
         ))

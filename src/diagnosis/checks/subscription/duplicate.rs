@@ -3,14 +3,12 @@
 use std::cmp::Reverse;
 use std::collections::BTreeMap;
 
-use crate::diagnosis::{Check, Code, Context, Evidence, Finding, Fix, Severity, Subject};
-use crate::model::{Object, Subscription};
+use crate::diagnosis::{Check, Code, Context, Evidence, Explanation, Finding, Fix, Subject};
+use crate::model::{Action, Object, Subscription};
 
-static DUPLICATE: Code = Code {
-    name: "subscription-duplicate",
-    severity: Severity::Error,
+static DUPLICATE: Explanation = Explanation {
+    code: Code::SubscriptionDuplicate,
     on: "Subscription",
-    may_clear_by_itself: false,
     title: "Two Subscriptions in a namespace ask for one package",
     meaning: "A namespace can hold one version of a package. The second Subscription wants to \
         install it afresh while the first one's CSV is there, so nothing resolves. It \
@@ -20,7 +18,7 @@ static DUPLICATE: Code = Code {
         the other.",
 };
 
-pub const CHECK: Check = Check { codes: &[&DUPLICATE], run };
+pub const CHECK: Check = Check { explanations: &[&DUPLICATE], run };
 
 fn run(cx: &Context) -> Vec<Finding> {
     let mut by_package: BTreeMap<(&str, &str), Vec<&Subscription>> = BTreeMap::new();
@@ -84,17 +82,17 @@ fn conflict(cx: &Context, kept: &Subscription, surplus: &Subscription) -> Option
         surplus.spec.package,
         kept.name()
     );
-    let delete = cx.shell.save_and_delete(&surplus.reference(), &[]);
-    let finding = Finding::new(&DUPLICATE, surplus.reference(), summary)
+    let delete = Action::save_and_delete(&surplus.reference());
+    let finding = Finding::new(Code::SubscriptionDuplicate, surplus.reference(), summary)
         .evidence([describe(kept), describe(surplus)])
         .evidence(failure.map(|failure| failure.evidence()))
-        .fix(Fix::safe(
+        .fix(Fix::new(
             format!(
                 "Keep {}, and save and delete {}. Carry over any setting of it that you want.",
                 kept.name(),
                 surplus.name()
             ),
-            [delete],
+            delete,
         ))
         .explains([Subject::of(surplus), Subject::Conflict(kept.namespace().into())]);
     Some(super::unsatisfiable(cx, surplus, finding))

@@ -15,7 +15,7 @@ use serde_json::Value;
 
 use crate::diagnosis::messages::NoOperators;
 use crate::diagnosis::{Check, Context, Evidence, Finding, Fix, Subject};
-use crate::model::{Key, Object, Subscription};
+use crate::model::{Action, Key, Object, Subscription};
 
 pub static CHECKS: &[Check] = &[
     duplicate::CHECK,
@@ -43,10 +43,7 @@ fn each(
 /// A Subscription that nothing can satisfy. Only its first wrong field is reported.
 fn unsatisfiable(cx: &Context, subscription: &Subscription, finding: Finding) -> Finding {
     let subject = Subject::Request(subscription.reference());
-    finding
-        .unless([subject.clone()])
-        .explains([subject])
-        .stops_resolution(cx, subscription.namespace())
+    finding.claims(subject).stops_resolution(cx, subscription.namespace())
 }
 
 /// OLM's clause about the Subscription, if `is_current` finds it to be about the present spec.
@@ -82,17 +79,9 @@ fn carries_on(
     Some(package.channels_for(channel).iter().any(|channel| channel.continues(installed, version)))
 }
 
-/// Points the Subscription at something else. For a running operator that may bring an upgrade.
-fn redirect(cx: &Context, subscription: &Subscription, description: &str, spec: Value) -> Fix {
-    let fix = Fix::safe(description, [cx.shell.patch_spec(&subscription.reference(), spec)]);
-    if cx.is_installed(subscription) && !cx.needs_approval(subscription.namespace()) {
-        return fix
-            .adding(
-                "OLM then upgrades the running operator to any newer version that it finds there.",
-            )
-            .disruptive_if(true);
-    }
-    fix
+/// Points the Subscription at something else.
+fn redirect(subscription: &Subscription, description: &str, spec: Value) -> Fix {
+    Fix::new(description, [Action::patch_spec(&subscription.reference(), spec)])
 }
 
 /// The visible catalogs, other than its own, that could serve the Subscription as it is.
@@ -119,11 +108,11 @@ fn set_back(cx: &Context, subscription: &Subscription, csv: &str) -> Fix {
         format!("Set the Subscription back to {csv}; OLM then plans its upgrade again.");
     // Without a plan reference, OLM looks for the plan in `olm.generated-by`, which may be gone.
     let removal = cx.remove_generated_by(subscription);
-    let reset = cx.shell.patch_status(&subscription.reference(), &status);
-    Fix::disruptive(description, removal.into_iter().chain([reset]))
+    let reset = Action::patch_status(&subscription.reference(), status);
+    Fix::new(description, removal.into_iter().chain([reset]))
 }
 
-fn use_source(cx: &Context, subscription: &Subscription, catalog: &Key) -> Fix {
+fn use_source(subscription: &Subscription, catalog: &Key) -> Fix {
     let spec = serde_json::json!({ "source": catalog.name, "sourceNamespace": catalog.namespace });
-    redirect(cx, subscription, &format!("Subscribe to catalog {catalog}."), spec)
+    redirect(subscription, &format!("Subscribe to catalog {catalog}."), spec)
 }

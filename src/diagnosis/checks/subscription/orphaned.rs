@@ -3,14 +3,12 @@
 use jiff::SignedDuration;
 use serde_json::json;
 
-use crate::diagnosis::{Check, Code, Context, Finding, Fix, Severity, Subject};
-use crate::model::{Csv, Lookup, Object, Subscription};
+use crate::diagnosis::{Check, Code, Context, Explanation, Finding, Fix, Subject};
+use crate::model::{Action, Csv, Object, Subscription};
 
-static ORPHANED: Code = Code {
-    name: "csv-orphaned",
-    severity: Severity::Error,
+static ORPHANED: Explanation = Explanation {
+    code: Code::CsvOrphaned,
     on: "ClusterServiceVersion",
-    may_clear_by_itself: false,
     title: "A CSV has lost its Subscription and blocks a new one",
     meaning: "OLM never adopts a CSV. When a Subscription is deleted and created again, or \
         restored without its status, the old CSV must stay and a new one cannot join it. The \
@@ -21,8 +19,10 @@ static ORPHANED: Code = Code {
         jumps to the channel's head. Never delete the CRDs.",
 };
 
-pub const CHECK: Check =
-    Check { codes: &[&ORPHANED], run: |cx| cx.csvs().filter_map(|csv| check(cx, csv)).collect() };
+pub const CHECK: Check = Check {
+    explanations: &[&ORPHANED],
+    run: |cx| cx.csvs().filter_map(|csv| check(cx, csv)).collect(),
+};
 
 fn check<'a>(cx: &Context<'a>, csv: &'a Csv) -> Option<Finding> {
     let namespace = csv.namespace();
@@ -60,7 +60,7 @@ fn check<'a>(cx: &Context<'a>, csv: &'a Csv) -> Option<Finding> {
     let blocked =
         heir.map_or("another operator".into(), |heir| format!("Subscription {}", heir.name()));
     let finding = Finding::new(
-        &ORPHANED,
+        Code::CsvOrphaned,
         csv.reference(),
         format!("CSV {} has no Subscription, and blocks {blocked}", csv.key()),
     )
@@ -81,7 +81,7 @@ fn check<'a>(cx: &Context<'a>, csv: &'a Csv) -> Option<Finding> {
     };
     Some(
         finding
-            .unless([Subject::of(csv)])
+            .depends_on([Subject::Orphan(csv.reference())])
             .stops_resolution(cx, namespace)
             .explains([Subject::Conflict(namespace.into())]),
     )
@@ -90,25 +90,15 @@ fn check<'a>(cx: &Context<'a>, csv: &'a Csv) -> Option<Finding> {
 fn adopt(cx: &Context, heir: &Subscription, csv: &Csv) -> Fix {
     let name = csv.name();
     let status = json!({ "status": { "installedCSV": name, "currentCSV": name, "lastUpdated": cx.snapshot.now.strftime("%FT%TZ").to_string() } });
-    let fix = Fix::safe(
-        "Tell the Subscription that this CSV is its own; the operator keeps running.",
-        [cx.shell.patch_status(&heir.reference(), &status)],
-    );
-    match cx.offered(heir, None) {
-        _ if cx.needs_approval(heir.namespace()) => fix,
-        Lookup::Found(head) if head.name == name => fix,
-        Lookup::Found(head) => {
-            fix.adding(&format!("OLM then upgrades it towards {}.", head.name)).disruptive_if(true)
-        }
-        Lookup::Absent | Lookup::Unknown => fix
-            .adding("OLM then upgrades it if the channel has a newer version.")
-            .disruptive_if(true),
-    }
+    Fix::new(
+        "Tell the Subscription that this CSV is its own.",
+        [Action::patch_status(&heir.reference(), status)],
+    )
 }
 
 fn replace(cx: &Context, heir: &Subscription, csv: &Csv) -> Fix {
-    let pin = cx.shell.patch_spec(&heir.reference(), json!({ "startingCSV": csv.name() }));
-    let commands = vec![pin, cx.shell.save_and_delete(&csv.reference(), &[])];
+    let pin = Action::patch_spec(&heir.reference(), json!({ "startingCSV": csv.name() }));
+    let commands = [pin].into_iter().chain(Action::save_and_delete(&csv.reference())).collect();
     cx.with_downtime(
         heir,
         csv.name(),

@@ -3,15 +3,13 @@
 use serde_json::json;
 
 use crate::diagnosis::messages::NoOperators;
-use crate::diagnosis::{Check, Code, Context, Finding, Fix, Severity, Subject};
+use crate::diagnosis::{Check, Code, Context, Explanation, Finding, Fix, Subject};
 use crate::model::text::{count, list, nearest};
-use crate::model::{Key, Kind, Lookup, Object, ObjectRef, Subscription};
+use crate::model::{Action, Key, Kind, Lookup, Object, ObjectRef, Subscription};
 
-static MISSING: Code = Code {
-    name: "subscription-package-missing",
-    severity: Severity::Error,
+static MISSING: Explanation = Explanation {
+    code: Code::SubscriptionPackageMissing,
     on: "Subscription",
-    may_clear_by_itself: false,
     title: "A Subscription names a package that its catalog does not have",
     meaning: "spec.name is the package, not the Subscription's or the CSV's name. It may be \
         misspelt, in another catalog, left out of a mirror, or not published for this \
@@ -20,7 +18,7 @@ static MISSING: Code = Code {
         Subscription only if it has installed nothing.",
 };
 
-pub const CHECK: Check = Check { codes: &[&MISSING], run: |cx| super::each(cx, check) };
+pub const CHECK: Check = Check { explanations: &[&MISSING], run: |cx| super::each(cx, check) };
 
 fn check(cx: &Context, subscription: &Subscription) -> Option<Finding> {
     let (key, package) = (subscription.catalog(), subscription.spec.package.as_str());
@@ -43,13 +41,13 @@ fn check(cx: &Context, subscription: &Subscription) -> Option<Finding> {
     };
     let catalog = ObjectRef::new(Kind::CatalogSource, &key.namespace, &key.name);
     let mut finding = Finding::new(
-        &MISSING,
+        Code::SubscriptionPackageMissing,
         subscription.reference(),
         format!("Subscription {} {summary} {key}", subscription.key()),
     )
     .certain_if(outline.is_absent() || said.is_some())
     // Old releases take a catalog that is down for an empty one.
-    .unless((outline.is_unknown() && said.is_none()).then_some(Subject::Object(catalog)));
+    .depends_on((outline.is_unknown() && said.is_none()).then_some(Subject::Object(catalog)));
 
     let names = cx.package_names(&key).unwrap_or_default();
     let near = candidates(package, &names);
@@ -65,12 +63,7 @@ fn check(cx: &Context, subscription: &Subscription) -> Option<Finding> {
         finding = finding.note("Elsewhere", format!("{package} is in {}", list(&elsewhere)));
     }
     let rename = |name: &str| {
-        super::redirect(
-            cx,
-            subscription,
-            &format!("Ask for package {name}."),
-            json!({ "name": name }),
-        )
+        super::redirect(subscription, &format!("Ask for package {name}."), json!({ "name": name }))
     };
     let is_taken = |name: &str| {
         cx.subscriptions_in(subscription.namespace()).any(|other| other.spec.package == name)
@@ -82,20 +75,18 @@ fn check(cx: &Context, subscription: &Subscription) -> Option<Finding> {
                     == Some(true))
     };
     let correction = match (&elsewhere[..], &near[..]) {
-        ([only], _) => super::use_source(cx, subscription, only),
+        ([only], _) => super::use_source(subscription, only),
         ([], [only]) if fits(only) => rename(only),
         ([], _) if cx.is_installed(subscription) => Fix::advice(format!(
             "Add {package} to the catalog again, or point the Subscription at a catalog that has it."
         )),
         ([], _) => rename("<package>").needs_input(),
-        _ => {
-            super::use_source(cx, subscription, &Key::new("<namespace>", "<catalog>")).needs_input()
-        }
+        _ => super::use_source(subscription, &Key::new("<namespace>", "<catalog>")).needs_input(),
     };
     let removal = (!cx.is_installed(subscription)).then(|| {
-        Fix::safe(
+        Fix::new(
             "If it is not wanted, delete the Subscription; it has installed nothing.",
-            [cx.shell.save_and_delete(&subscription.reference(), &[])],
+            Action::save_and_delete(&subscription.reference()),
         )
     });
     Some(super::unsatisfiable(

@@ -2,14 +2,12 @@
 
 use jiff::SignedDuration;
 
-use crate::diagnosis::{Check, Code, Context, Finding, Fix, Severity, Subject};
-use crate::model::{Object, Subscription};
+use crate::diagnosis::{Check, Code, Context, Explanation, Finding, Fix, Subject};
+use crate::model::{Action, Object, Subscription};
 
-static MISSING: Code = Code {
-    name: "subscription-plan-missing",
-    severity: Severity::Error,
+static MISSING: Explanation = Explanation {
+    code: Code::SubscriptionPlanMissing,
     on: "Subscription",
-    may_clear_by_itself: false,
     title: "A Subscription waits for an InstallPlan that does not exist",
     meaning: "OLM marks the Subscriptions that it creates for dependencies with olm.generated-by. \
         If such a Subscription is copied or restored without that plan, OLM stops resolving \
@@ -21,7 +19,7 @@ static MISSING: Code = Code {
 };
 
 pub const CHECK: Check = Check {
-    codes: &[&MISSING],
+    explanations: &[&MISSING],
     run: |cx| super::each(cx, |cx, s| generator(cx, s).or_else(|| own(cx, s))),
 };
 
@@ -30,10 +28,10 @@ fn generator(cx: &Context, subscription: &Subscription) -> Option<Finding> {
         .annotation(Subscription::GENERATED_BY)
         .filter(|_| subscription.plan_name().is_none())?;
     cx.objects.plans.get(subscription.namespace(), plan).is_absent().then(|| {
-        let remove = cx.shell.annotate(&subscription.reference(), Subscription::GENERATED_BY, None);
-        Finding::new(&MISSING, subscription.reference(), format!("Subscription {} points at plan {plan}, which does not exist", subscription.key()))
+        let remove = Action::annotate(&subscription.reference(), Subscription::GENERATED_BY, None);
+        Finding::new(Code::SubscriptionPlanMissing, subscription.reference(), format!("Subscription {} points at plan {plan}, which does not exist", subscription.key()))
             .note("Because", format!("its annotation olm.generated-by is {plan}; OLM stops resolving the namespace over that, and says nothing"))
-            .fix(Fix::safe("Remove the annotation.", [remove]))
+            .fix(Fix::new("Remove the annotation.", [remove]))
             .stops_resolution(cx, subscription.namespace())
     })
 }
@@ -57,14 +55,14 @@ fn own(cx: &Context, subscription: &Subscription) -> Option<Finding> {
         Some(installed) => super::set_back(cx, subscription, installed),
         None => {
             let pin = (!cx.offered(subscription, Some(wanted)).is_absent()).then_some(wanted);
-            Fix::safe(
+            Fix::new(
                 "Save the Subscription and create it again; it has installed nothing.",
                 cx.resubscribe(subscription, pin, &[]),
             )
         }
     };
     let finding = Finding::new(
-        &MISSING,
+        Code::SubscriptionPlanMissing,
         subscription.reference(),
         format!("Subscription {} waits for plan {plan}, which does not exist", subscription.key()),
     )
@@ -78,6 +76,6 @@ fn own(cx: &Context, subscription: &Subscription) -> Option<Finding> {
     .note("OLM says", said.map(ToString::to_string).unwrap_or_default())
     .fix(fix)
     .affects([subscription])
-    .unless([Subject::CatalogOperator, Subject::resolution(subscription.namespace())]);
-    Some(finding.first_on_object())
+    .depends_on([Subject::CatalogOperator, Subject::resolution(subscription.namespace())]);
+    Some(finding.claims_object())
 }

@@ -5,16 +5,14 @@ use serde_json::json;
 use crate::catalog::Package;
 use crate::catalog::version::Version;
 use crate::diagnosis::messages::NoOperators;
-use crate::diagnosis::{Check, Code, Context, Finding, Fix, Severity};
+use crate::diagnosis::{Check, Code, Context, Explanation, Finding, Fix};
 use crate::model::text::{list, nearest};
-use crate::model::{Lookup, Object, Subscription};
+use crate::model::{Action, Lookup, Object, Subscription};
 use crate::pattern;
 
-static MISSING: Code = Code {
-    name: "subscription-starting-csv-missing",
-    severity: Severity::Error,
+static MISSING: Explanation = Explanation {
+    code: Code::SubscriptionStartingCsvMissing,
     on: "Subscription",
-    may_clear_by_itself: false,
     title: "A Subscription's startingCSV is not in its channel",
     meaning: "startingCSV must be the exact name of a CSV in the subscribed channel, such as \
         example.v1.2.3. It may lack the v, belong to another channel, or have been pruned \
@@ -22,7 +20,7 @@ static MISSING: Code = Code {
     remedy: "Correct the name or the channel, or remove the field to install the channel's head.",
 };
 
-pub const CHECK: Check = Check { codes: &[&MISSING], run: |cx| super::each(cx, check) };
+pub const CHECK: Check = Check { explanations: &[&MISSING], run: |cx| super::each(cx, check) };
 
 fn check(cx: &Context, subscription: &Subscription) -> Option<Finding> {
     let spec = &subscription.spec;
@@ -44,9 +42,10 @@ fn check(cx: &Context, subscription: &Subscription) -> Option<Finding> {
     };
     let summary =
         format!("Subscription {} starts at {wanted}, which is not in {place}", subscription.key());
-    let mut finding = Finding::new(&MISSING, subscription.reference(), summary);
+    let mut finding =
+        Finding::new(Code::SubscriptionStartingCsvMissing, subscription.reference(), summary);
     let patch = |description: &str, spec| {
-        Fix::safe(description, [cx.shell.patch_spec(&subscription.reference(), spec)])
+        Fix::new(description, [Action::patch_spec(&subscription.reference(), spec)])
     };
     let start_at = |name: &str| patch(&format!("Start at {name}."), json!({ "startingCSV": name }));
 

@@ -3,7 +3,7 @@
 use super::{History, Link, Stage, State, availability, join};
 use crate::diagnosis::checks::Case;
 use crate::diagnosis::views::{Status, timeline};
-use crate::diagnosis::{Context, Finding, Report};
+use crate::diagnosis::{Code, Context, Finding, Report};
 use crate::model::text::list;
 use crate::model::{ClusterExtension, Conditions, Deployment, Kind, Object};
 use crate::resolver::extension::{Filter, Miss};
@@ -58,20 +58,20 @@ pub fn links<'a>(cx: &Context<'a>, extension: &'a ClusterExtension, report: &Rep
 
 fn stage_of(finding: &Finding, case: &Case) -> Stage {
     let is_rolling_out = finding.evidence.iter().any(|e| e.object.kind == Kind::Deployment);
-    match finding.code.name {
+    match finding.code {
         _ if finding.object.kind == Kind::ClusterCatalog => Stage::Catalog,
         _ if finding.object.kind != Kind::ClusterExtension => Stage::Extension,
-        "extension-spec-invalid" => Stage::Extension,
-        "upgrade-no-path" => Stage::Catalog,
-        "extension-no-bundle" => match case.miss {
+        Code::ExtensionSpecInvalid => Stage::Extension,
+        Code::UpgradeNoPath => Stage::Catalog,
+        Code::ExtensionNoBundle => match case.miss {
             Some(Miss::NoBundle(Filter::Channels | Filter::Version, _)) => Stage::Channel,
             _ => Stage::Package,
         },
-        "extension-no-upgrade-path" | "extension-deprecated" => Stage::Channel,
-        "extension-catalog-tie" | "extension-bundle-unsupported" | "bundle-unpack-failed" => {
+        Code::ExtensionNoUpgradePath | Code::ExtensionDeprecated => Stage::Channel,
+        Code::ExtensionCatalogTie | Code::ExtensionBundleUnsupported | Code::BundleUnpackFailed => {
             Stage::Bundle
         }
-        code if code.starts_with("operator-") || is_rolling_out => Stage::Pods,
+        code if code.is_about_operator_pods() || is_rolling_out => Stage::Pods,
         _ => Stage::Install,
     }
 }

@@ -6,8 +6,9 @@ mod subscription;
 use serde::Serialize;
 
 use super::{Moment, Status};
-use crate::diagnosis::{Context, Finding, Options, Report, diagnose};
+use crate::diagnosis::{Context, Finding, Options, Report};
 use crate::model::{Deployment, Object, ObjectRef, Reader};
+use crate::repair;
 
 /// The report, with a chain for each operator that it is about.
 #[derive(Debug, Clone, Serialize)]
@@ -63,7 +64,7 @@ pub enum Stage {
 type State = (Status, String);
 
 pub fn validate(reader: &Reader, options: &Options, with_history: bool) -> Validation {
-    let report = diagnose(reader, options);
+    let report = repair::report(reader, options);
     let cx = Context::new(reader, options);
     let chain = |operator: &ObjectRef| {
         let (links, history) = match cx.objects.extensions.at(&operator.key()).found() {

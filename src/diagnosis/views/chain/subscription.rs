@@ -4,36 +4,30 @@ use super::{History, Link, Stage, State, availability, join};
 use crate::diagnosis::views::{Moment, Status, timeline};
 use crate::diagnosis::{Context, Finding, Report, checks};
 use crate::model::text::count;
-use crate::model::{Csv, Kind, Lookup, Object, ObjectRef, Subscription};
+use crate::model::{Csv, Kind, Lookup, Object, ObjectRef, Phase, Subscription};
 
 /// The link that a finding breaks in this Subscription's chain.
 fn stage_of(finding: &Finding, subscription: &ObjectRef) -> Stage {
-    let code = finding.code.name;
-    let is_any = |prefixes: &[&str]| prefixes.iter().any(|prefix| code.starts_with(prefix));
-    match finding.object.kind {
-        _ if is_any(&["operatorgroup-"]) => Stage::OperatorGroup,
-        _ if is_any(&["operator-"]) => Stage::Pods,
+    use crate::diagnosis::Code::*;
+    match (finding.code, finding.object.kind) {
+        (OperatorGroupMissing | OperatorGroupMultiple, _) | (_, Kind::OperatorGroup) => {
+            Stage::OperatorGroup
+        }
+        (code, _) if code.is_about_operator_pods() => Stage::Pods,
         // A neighbour's fault keeps OLM from making this one's plan.
-        Kind::Subscription if finding.object != *subscription => Stage::Plan,
-        _ if is_any(&["csv-orphaned", "subscription-plan-", "dependency-", "api-", "bundle-"]) => {
-            Stage::Plan
-        }
-        _ if is_any(&["subscription-catalog-"]) => Stage::Catalog,
-        _ if is_any(&["subscription-package-"]) => Stage::Package,
-        _ if is_any(&[
-            "subscription-channel-",
-            "subscription-starting-",
-            "subscription-deprecated",
-            "upgrade-",
-        ]) =>
-        {
-            Stage::Channel
-        }
-        _ if is_any(&["subscription-csv-"]) => Stage::Csv,
-        Kind::CatalogSource => Stage::Catalog,
-        Kind::Subscription if !is_any(&["subscription-"]) => Stage::Plan,
-        Kind::InstallPlan => Stage::Plan,
-        Kind::Csv => Stage::Csv,
+        (_, Kind::Subscription) if finding.object != *subscription => Stage::Plan,
+        (SubscriptionCatalogMissing | SubscriptionCatalogNotVisible, _)
+        | (_, Kind::CatalogSource) => Stage::Catalog,
+        (SubscriptionPackageMissing, _) => Stage::Package,
+        (
+            SubscriptionChannelMissing | SubscriptionStartingCsvMissing | SubscriptionDeprecated,
+            _,
+        )
+        | (UpgradeNoPath | UpgradeHeldBack, _) => Stage::Channel,
+        (SubscriptionDuplicate | SubscriptionApprovalInvalid, _) => Stage::Subscription,
+        (CsvOrphaned, _) => Stage::Plan,
+        (SubscriptionCsvDeleted, _) | (_, Kind::Csv) => Stage::Csv,
+        (_, Kind::Subscription | Kind::InstallPlan) => Stage::Plan,
         _ => Stage::Subscription,
     }
 }
@@ -150,7 +144,7 @@ fn pods(cx: &Context, csv: &Csv) -> State {
     let found: Vec<_> = deployments.iter().filter_map(|deployment| deployment.found()).collect();
     let (status, detail) = availability(&found);
     match found.len() {
-        0 if csv.status.phase == "Pending" || deployments.iter().any(Lookup::is_absent) => {
+        0 if csv.status.phase == Phase::Pending || deployments.iter().any(Lookup::is_absent) => {
             (Status::NotReached, detail)
         }
         seen if seen < deployments.len() => (Status::NotVisible, detail),

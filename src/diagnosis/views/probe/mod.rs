@@ -10,10 +10,11 @@ use serde::Serialize;
 use super::Status;
 use super::catalogs::{findings_about, selected, selected_v1, source_of, status_of, update_pod};
 use crate::diagnosis::network::{ServiceState, service_state};
-use crate::diagnosis::{Context, Finding, Options, Report, checks, engine};
+use crate::diagnosis::{Code, Context, Finding, Options, Report};
 use crate::model::{
     CatalogSource, ClusterCatalog, Key, Kind, Object, Origin, ProbeRecord, ProbeStep, Reader,
 };
+use crate::repair;
 
 #[derive(Debug, Clone, Copy, Default)]
 pub struct Request<'a> {
@@ -67,7 +68,7 @@ pub fn probe(reader: &Reader, options: &Options, request: Request) -> Probes {
         catalog.is_serving().then(|| cx.probe(&catalog.key(), request.package)).flatten()
     };
     let records_v1: Vec<_> = cluster_catalogs.iter().map(probe_v1).collect();
-    let report = engine::run(&cx, options, checks::of_catalogs());
+    let report = repair::report_on_catalogs(&cx, options);
     let of_v0 = catalogs
         .into_iter()
         .zip(records)
@@ -146,17 +147,15 @@ fn from_objects(
     let took = |kinds: &[Kind]| {
         kinds.iter().filter_map(|kind| cx.snapshot.read_times.get(kind)).max().copied()
     };
-    let fault = |codes: &[&str]| {
-        findings.iter().find(|finding| codes.iter().any(|code| finding.code.name.starts_with(code)))
-    };
-    let judged = |name, codes: &[&str], sound: String, kinds: &[Kind]| match fault(codes) {
+    let fault = |codes: &[Code]| findings.iter().find(|finding| codes.contains(&finding.code));
+    let judged = |name, codes: &[Code], sound: String, kinds: &[Kind]| match fault(codes) {
         Some(finding) => layer(name, Status::Broken, &finding.summary, took(kinds)),
         None => layer(name, Status::Sound, sound, took(kinds)),
     };
     let (kind, serves) = source_of(catalog);
     let spec = judged(
         "spec",
-        &["catalog-spec-", "catalog-configmap-"],
+        &[Code::CatalogSpecInvalid, Code::CatalogConfigMapMissing],
         format!("{kind} {serves}"),
         &[Kind::CatalogSource],
     );
@@ -166,7 +165,13 @@ fn from_objects(
 
     let service = service_state(cx, catalog);
     let has_own_pod = catalog.spec.address.is_empty();
-    let pod_codes = ["catalog-pod-", "catalog-image-"];
+    let pod_codes = [
+        Code::CatalogPodRejected,
+        Code::CatalogPodUnschedulable,
+        Code::CatalogImagePull,
+        Code::CatalogPodCrashing,
+        Code::CatalogPodNotReady,
+    ];
     let pod = match (
         cx.snapshot.route(catalog),
         findings.iter().find(|f| f.is_error() || f.is_waiting()),
@@ -220,7 +225,7 @@ fn from_objects(
         spec,
         pod,
         service,
-        judged("address", &["catalog-address-"], address, &[Kind::CatalogSource]),
+        judged("address", &[Code::CatalogAddressInvalid], address, &[Kind::CatalogSource]),
     ]
 }
 
