@@ -12,7 +12,7 @@ use std::time::{Duration, Instant};
 use anyhow::{Context, Result, ensure};
 use kubectl_olm::catalog::{Bundle, Catalog, Entry, Package};
 use kubectl_olm::model::{Key, Subscription};
-use kubectl_olm::resolver::{Problem, Resolution, Shelf, Verdict};
+use kubectl_olm::resolver::{IndexedCatalog, NamespaceProblem, Resolution, ResolutionVerdict};
 use kubectl_olm::source::fbc;
 use serde_json::{Value, json};
 
@@ -64,8 +64,8 @@ fn main() -> Result<()> {
 
 /// From scratch, so that building the index of APIs counts.
 fn resolve(catalog: &Catalog, packages: &[&Package]) -> Resolution {
-    let mut problem = Problem::new("team");
-    problem.shelves.push(Shelf::new(Key::new("team", "catalog"), 0, Some(catalog)));
+    let mut problem = NamespaceProblem::new("team");
+    problem.catalogs.push(IndexedCatalog::new(Key::new("team", "catalog"), 0, Some(catalog)));
     for package in packages {
         let mut subscription = Subscription::default();
         subscription.metadata.name.clone_from(&package.name);
@@ -89,7 +89,7 @@ fn fastest<const N: usize>(
             let start = Instant::now();
             let resolution = resolve(catalog, packages);
             *best = start.elapsed().min(*best);
-            ensure!(resolution.verdict == Verdict::Resolved, "it fails: {resolution:?}");
+            ensure!(resolution.verdict == ResolutionVerdict::Resolved, "it fails: {resolution:?}");
         }
     }
     Ok(best)
@@ -101,7 +101,8 @@ fn compatible_packages(catalog: &Catalog) -> Vec<&Package> {
     for package in catalog.packages.values() {
         chosen.push(package);
         let resolution = resolve(catalog, &chosen);
-        let is_sure = resolution.verdict == Verdict::Resolved && resolution.ties.is_empty();
+        let is_sure =
+            resolution.verdict == ResolutionVerdict::Resolved && resolution.ties.is_empty();
         if !is_sure || chosen.len() > SUBSCRIPTIONS {
             chosen.pop();
         }

@@ -1,7 +1,6 @@
 //! The code of `kubectl olm`. This library serves tests and benchmarks and is no interface.
 #![doc(hidden)]
 
-pub mod browse;
 pub mod catalog;
 pub mod cli;
 pub mod diagnosis;
@@ -12,3 +11,4 @@ pub mod render;
 pub mod repair;
 pub mod resolver;
 pub mod source;
+pub mod views;

@@ -18,7 +18,7 @@ const WORDS: &str = r"[0-9A-Za-z-]+(?:\.[0-9A-Za-z-]+)*";
 
 /// Alternatives, each a list of terms that must all hold.
 #[derive(Debug, Clone, PartialEq, Eq)]
-pub struct Constraint(Vec<Vec<Term>>);
+pub struct VersionConstraint(Vec<Vec<Term>>);
 
 #[derive(Debug, Clone, PartialEq, Eq, thiserror::Error)]
 #[error("{0:?} is not a version range such as 1.2.3, 1.2.x, ^1.2 or \">=1.2, <2\"")]
@@ -51,7 +51,7 @@ static GRAMMAR: LazyLock<Option<Grammar>> = LazyLock::new(|| {
     })
 });
 
-impl Constraint {
+impl VersionConstraint {
     pub fn parse(text: &str) -> Result<Self, ConstraintError> {
         let read = || {
             let grammar = GRAMMAR.as_ref().filter(|_| text.len() <= LONGEST)?;

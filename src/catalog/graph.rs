@@ -80,29 +80,4 @@ impl Package {
         channels.sort_by_key(|channel| channel.name != self.default_channel);
         channels
     }
-
-    /// The upgrades that OLM makes in `channel`, one after another, if no dependency hinders it.
-    /// They end at the head, or at a bundle from which nothing leads on.
-    pub fn hops<'a>(
-        &'a self,
-        channel: &'a Channel,
-        installed_name: &str,
-        installed_version: &str,
-    ) -> Result<Vec<&'a Entry>, OrderError> {
-        let order = channel.order()?;
-        let mut ahead = &order[..];
-        let (mut name, mut version) = (installed_name, installed_version);
-        let mut hops = Vec::new();
-        while let Some(index) = ahead.iter().position(|entry| entry.upgrades_from(name, version)) {
-            let entry = ahead[index];
-            if entry.name == name {
-                break;
-            }
-            hops.push(entry);
-            name = &entry.name;
-            version = self.bundles.get(name).map_or("", |bundle| &bundle.version);
-            ahead = &ahead[..index];
-        }
-        Ok(hops)
-    }
 }

@@ -1,10 +1,11 @@
-//! What a catalog offers: packages, channels, bundles and the rules between them.
+//! The content of a catalog: packages, channels, bundles and the rules between them.
 //!
 //! One model serves a live registry, a dump and a folder. Nothing here does I/O.
 
 pub mod blobs;
 pub mod constraint;
 mod content;
+pub mod edges;
 pub mod graph;
 pub mod range;
 pub mod requirement;

@@ -19,18 +19,18 @@ pub struct Range {
 #[error("{text:?} is not a version range: {cause}")]
 pub struct RangeError {
     text: String,
-    cause: Cause,
+    cause: RangeErrorKind,
 }
 
 #[derive(Debug, Clone, PartialEq, Eq, thiserror::Error)]
-enum Cause {
+enum RangeErrorKind {
     #[error("it is empty, or has nothing on one side of ||")]
     Empty,
-    #[error("{0:?} holds no version")]
+    #[error("{0:?} contains no version")]
     NoVersion(String),
     #[error("{0:?} is not one of =, !=, <, <=, > and >=")]
     Operator(String),
-    #[error("{0:?} is no wildcard, yet any term with an x is read as one")]
+    #[error("{0:?} is not a wildcard, but any term with an x is read as one")]
     Wildcard(String),
     #[error(transparent)]
     Version(#[from] VersionError),
@@ -54,6 +54,39 @@ impl Range {
     pub fn contains(&self, version: &Version) -> bool {
         let holds = |term: &Comparison| term.accepted.contains(&version.cmp(&term.version));
         self.alternatives.iter().any(|terms| terms.iter().all(holds))
+    }
+
+    /// Bounds outside of which it contains no version.
+    pub fn bounds(&self) -> Option<Bounds> {
+        let of_alternative = |terms: &Vec<Comparison>| {
+            let excluding = |side| terms.iter().filter(move |term| !term.accepted.contains(&side));
+            Bounds {
+                lowest: excluding(Ordering::Less).map(|term| &term.version).max().cloned(),
+                highest: excluding(Ordering::Greater).map(|term| &term.version).min().cloned(),
+            }
+        };
+        self.alternatives.iter().map(of_alternative).reduce(Bounds::union)
+    }
+}
+
+/// An interval of versions with both ends included. `None` is an open end.
+#[derive(Debug, Clone)]
+pub struct Bounds {
+    lowest: Option<Version>,
+    highest: Option<Version>,
+}
+
+impl Bounds {
+    pub fn union(self, other: Self) -> Self {
+        Self {
+            lowest: self.lowest.min(other.lowest),
+            highest: self.highest.zip(other.highest).map(|(a, b)| a.max(b)),
+        }
+    }
+
+    pub fn contains(&self, version: &Version) -> bool {
+        self.lowest.as_ref().is_none_or(|lowest| lowest <= version)
+            && self.highest.as_ref().is_none_or(|highest| version <= highest)
     }
 }
 
@@ -82,14 +115,15 @@ fn tokens(text: &str) -> Vec<String> {
     tokens.iter().filter(|token| token.len() > 1).map(|token| token.replace(' ', "")).collect()
 }
 
-fn alternative(terms: &[String]) -> Result<Vec<Comparison>, Cause> {
+fn alternative(terms: &[String]) -> Result<Vec<Comparison>, RangeErrorKind> {
     if terms.is_empty() {
-        return Err(Cause::Empty);
+        return Err(RangeErrorKind::Empty);
     }
     let mut comparisons = Vec::new();
     for term in terms {
         let start = term.find(|character: char| character.is_ascii_digit());
-        let (operator, version) = term.split_at(start.ok_or(Cause::NoVersion(term.clone()))?);
+        let (operator, version) =
+            term.split_at(start.ok_or(RangeErrorKind::NoVersion(term.clone()))?);
         if term.contains('x') {
             comparisons.extend(wildcard(operator.trim(), version)?);
         } else {
@@ -99,7 +133,7 @@ fn alternative(terms: &[String]) -> Result<Vec<Comparison>, Cause> {
     Ok(comparisons)
 }
 
-fn comparison(operator: &str, version: &str) -> Result<Comparison, Cause> {
+fn comparison(operator: &str, version: &str) -> Result<Comparison, RangeErrorKind> {
     use Ordering::{Equal, Greater, Less};
     let accepted: &[Ordering] = match operator {
         "" | "=" | "==" => &[Equal],
@@ -108,17 +142,18 @@ fn comparison(operator: &str, version: &str) -> Result<Comparison, Cause> {
         ">=" => &[Greater, Equal],
         "<" => &[Less],
         "<=" => &[Less, Equal],
-        _ => return Err(Cause::Operator(operator.to_owned())),
+        _ => return Err(RangeErrorKind::Operator(operator.to_owned())),
     };
     Ok(Comparison { accepted, version: Version::parse(version)? })
 }
 
-fn wildcard(operator: &str, pattern: &str) -> Result<Vec<Comparison>, Cause> {
+fn wildcard(operator: &str, pattern: &str) -> Result<Vec<Comparison>, RangeErrorKind> {
     let mut floor = pattern.replacen(".x.x", ".x", 1).replacen(".x", ".0", 1);
     if floor.split('.').count() == 2 {
         floor.push_str(".0");
     }
-    let ceiling = || ceiling(pattern, &floor).ok_or_else(|| Cause::Wildcard(pattern.to_owned()));
+    let ceiling =
+        || ceiling(pattern, &floor).ok_or_else(|| RangeErrorKind::Wildcard(pattern.to_owned()));
     Ok(match operator {
         ">=" | "<" => vec![comparison(operator, &floor)?],
         ">" => vec![comparison(">=", &ceiling()?)?],

@@ -6,10 +6,10 @@ use anyhow::{Result, bail};
 
 use super::input::CatalogOverrides;
 use super::{Outcome, Session};
-use crate::browse::{self, Miss, Shelf};
 use crate::model::{Key, Reader};
 use crate::render::content;
 use crate::source::fbc;
+use crate::views::{self, CatalogSet, ViewError};
 
 #[derive(Debug, clap::Args)]
 #[group(skip)]
@@ -35,16 +35,16 @@ impl Flags {
     pub fn run<T>(
         &self,
         session: &Session,
-        view: impl Fn(&Shelf) -> Result<T, Miss>,
+        view: impl Fn(&CatalogSet) -> Result<T, ViewError>,
         show: impl FnOnce(T) -> Result<()>,
     ) -> Result<Outcome> {
-        let look = |reader: &Reader, namespace: Option<&str>| match Shelf::new(
+        let look = |reader: &Reader, namespace: Option<&str>| match CatalogSet::new(
             reader,
             namespace,
             self.source.as_deref(),
             self.olm_v1,
         ) {
-            Ok(shelf) => (view(&shelf), shelf.gaps()),
+            Ok(catalogs) => (view(&catalogs), catalogs.gaps()),
             Err(miss) => (Err(miss), Vec::new()),
         };
         let ((answer, gaps), origin) = match &self.dir {
@@ -57,11 +57,8 @@ impl Flags {
                     Some(source) => source.split_once('/').unwrap_or(("", source)),
                     None => ("", dir.file_name().and_then(|n| n.to_str()).unwrap_or(&folder)),
                 };
-                let snapshot = browse::snapshot_of(
-                    Key::new(key.0, key.1),
-                    fbc::load_folder(dir)?,
-                    self.olm_v1,
-                );
+                let snapshot =
+                    views::snapshot_of(Key::new(key.0, key.1), fbc::load_folder(dir)?, self.olm_v1);
                 (look(&Reader::new(&snapshot), session.input.namespace.as_deref()), None)
             }
             None => {
@@ -76,8 +73,8 @@ impl Flags {
         };
         match answer {
             Ok(answer) => show(answer)?,
-            Err(miss @ Miss::Unreadable(_)) => return Err(miss.into()),
-            Err(miss @ Miss::Absent(_)) => {
+            Err(miss @ ViewError::Unreadable(_)) => return Err(miss.into()),
+            Err(miss @ ViewError::Absent(_)) => {
                 session.out.error(&miss.into());
                 return Ok(Outcome::FoundFault);
             }

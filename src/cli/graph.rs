@@ -5,8 +5,8 @@ use clap::ValueEnum;
 
 use super::output::Format;
 use super::{Outcome, Session, browsing};
-use crate::browse::graph::{self, Graph, Query};
 use crate::render::content::graph::{Picture, dot, mermaid, terminal};
+use crate::views::graph::{self, Graph, GraphQuery};
 
 /// Draw the upgrade graph of a package's channel
 #[derive(Debug, clap::Args)]
@@ -43,7 +43,7 @@ enum Output {
 }
 
 pub fn run(args: &Args, session: &Session) -> Result<Outcome> {
-    let query = Query {
+    let query = GraphQuery {
         package: &args.package,
         channel: args.channel.as_deref(),
         installed: args.installed.as_deref(),
@@ -59,5 +59,5 @@ pub fn run(args: &Args, session: &Session) -> Result<Outcome> {
         };
         session.out.show(format, &graph, |page| terminal(page, &picture))
     };
-    args.catalogs.run(session, |shelf| graph::of(shelf, query), show)
+    args.catalogs.run(session, |catalogs| graph::of(catalogs, query), show)
 }

@@ -9,11 +9,11 @@ use clap::builder::PossibleValuesParser;
 use super::output::Format;
 use super::reporting::Threshold;
 use super::{Outcome, Session};
-use crate::browse::Shelf;
 use crate::catalog::Catalog;
-use crate::catalog::rules::{self, Rule, Severity, Verdict};
+use crate::catalog::rules::{self, LintSeverity, LintVerdict, Rule};
 use crate::render::content;
 use crate::source::fbc;
+use crate::views::CatalogSet;
 
 /// Check a file-based catalog: the verdict of `opm validate`, and what it misses
 #[derive(Debug, clap::Args)]
@@ -42,7 +42,7 @@ pub struct Args {
 }
 
 fn warnings() -> impl Iterator<Item = Rule> {
-    Rule::ALL.iter().copied().filter(|rule| rule.severity() == Severity::Warning)
+    Rule::ALL.iter().copied().filter(|rule| rule.severity() == LintSeverity::Warning)
 }
 
 pub fn run(args: &Args, session: &Session) -> Result<Outcome> {
@@ -53,11 +53,11 @@ pub fn run(args: &Args, session: &Session) -> Result<Outcome> {
     report.allow(&warnings().filter(is_allowed).collect::<Vec<_>>());
     session.out.show(args.output, &report, |page| content::problems(page, &report))?;
     Ok(match report.verdict {
-        Verdict::Unknown => Outcome::Undecided,
-        Verdict::Valid if report.problems.is_empty() || args.fail_on == Threshold::Error => {
+        LintVerdict::Unknown => Outcome::Undecided,
+        LintVerdict::Valid if report.problems.is_empty() || args.fail_on == Threshold::Error => {
             Outcome::Sound
         }
-        Verdict::Valid | Verdict::Invalid => Outcome::FoundFault,
+        LintVerdict::Valid | LintVerdict::Invalid => Outcome::FoundFault,
     })
 }
 
@@ -69,7 +69,7 @@ fn read_old(old: &Path, session: &Session) -> Result<Arc<Catalog>> {
     }
     let from_cluster = || {
         let content =
-            session.open()?.view(|r| Shelf::new(r, None, Some(&name), false)?.sole_content());
+            session.open()?.view(|r| CatalogSet::new(r, None, Some(&name), false)?.sole_content());
         anyhow::Ok(content?)
     };
     from_cluster().with_context(|| format!("--against {name} is no folder, and as a CatalogSource"))

@@ -5,9 +5,9 @@ use clap::ValueEnum;
 
 use super::output::Format;
 use super::{Outcome, Session, browsing};
-use crate::browse::install::{self, Wish};
-use crate::browse::packages::{self, Listing};
 use crate::render::content::{self, packages as draw};
+use crate::views::install::{self, InstallRequest};
+use crate::views::packages::{self, PackageList};
 
 /// List what the catalogs offer, or show one package
 #[derive(Debug, clap::Args)]
@@ -59,7 +59,7 @@ pub fn run(args: &Args, session: &Session) -> Result<Outcome> {
     );
     let wants_table = args.no_headers || matches!(args.output, Output::Wide | Output::Name);
     let view = if wants_table { packages::list } else { packages::search };
-    let show = |listing: Listing| {
+    let show = |listing: PackageList| {
         session.out.show(format, &listing, |page| match args.output {
             Output::Name => draw::names(page, &listing),
             Output::Wide => draw::wide_table(page, &listing, !args.no_headers),
@@ -67,7 +67,11 @@ pub fn run(args: &Args, session: &Session) -> Result<Outcome> {
             _ => draw::table(page, &listing, !args.no_headers),
         })
     };
-    args.catalogs.run(session, |shelf| view(shelf, args.word.as_deref().unwrap_or_default()), show)
+    args.catalogs.run(
+        session,
+        |catalogs| view(catalogs, args.word.as_deref().unwrap_or_default()),
+        show,
+    )
 }
 
 fn print_manifests(args: &Args, session: &Session) -> Result<Outcome> {
@@ -77,7 +81,11 @@ fn print_manifests(args: &Args, session: &Session) -> Result<Outcome> {
         dir.is_none() || *olm_v1 || source.as_ref().is_some_and(|source| source.contains('/')),
         "a Subscription names a CatalogSource: add --source NAMESPACE/NAME to --dir"
     );
-    let wish = Wish { package, channel: args.channel.as_deref(), targets: &args.target_namespace };
+    let request = InstallRequest {
+        package,
+        channel: args.channel.as_deref(),
+        targets: &args.target_namespace,
+    };
     let show = |plan| session.out.print(&content::manifests(&plan)?);
-    args.catalogs.run(session, |shelf| install::plan(shelf, wish), show)
+    args.catalogs.run(session, |catalogs| install::plan(catalogs, request), show)
 }

@@ -66,7 +66,7 @@ struct View {
     #[serde(flatten)]
     probes: Probes,
     /// With `--deep`, by catalog.
-    content: BTreeMap<Key, rules::Report>,
+    content: BTreeMap<Key, rules::LintReport>,
     /// The content that `--deep` could not stream.
     skipped: Vec<Skipped>,
 }
@@ -106,7 +106,7 @@ pub fn run(args: &Args, session: &Session) -> Result<Outcome> {
     })?;
     let statuses = || view.probes.probes.iter().map(|probe| probe.status);
     let is_invalid =
-        view.content.values().any(|checked| checked.verdict == rules::Verdict::Invalid);
+        view.content.values().any(|checked| checked.verdict == rules::LintVerdict::Invalid);
     Ok(if is_invalid || statuses().any(|status| status == Status::Broken) {
         Outcome::FoundFault
     } else if statuses().all(|status| status == Status::NotVisible) && view.content.is_empty()
@@ -118,7 +118,10 @@ pub fn run(args: &Args, session: &Session) -> Result<Outcome> {
     })
 }
 
-fn check_content(reader: &Reader, probes: &Probes) -> (BTreeMap<Key, rules::Report>, Vec<Skipped>) {
+fn check_content(
+    reader: &Reader,
+    probes: &Probes,
+) -> (BTreeMap<Key, rules::LintReport>, Vec<Skipped>) {
     let is_up = |probe: &&Probe| {
         !probe.packages.is_empty() || reader.content_at_hand(&probe.catalog).is_some()
     };

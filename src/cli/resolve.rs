@@ -6,7 +6,7 @@ use super::input::CatalogOverrides;
 use super::output::Format;
 use super::{Outcome, Session};
 use crate::render::resolution::rounds;
-use crate::resolver::{self, Observed, Verdict};
+use crate::resolver::{self, Observed, ResolutionVerdict};
 
 /// Predict what OLM will install next, or the facts that prevent it
 #[derive(Debug, clap::Args)]
@@ -38,8 +38,8 @@ pub fn run(args: &Args, session: &Session) -> Result<Outcome> {
         None => session.out.show(args.output, &all, draw),
     }?;
     Ok(match all.answer.verdict {
-        Verdict::Resolved => Outcome::Sound,
-        Verdict::Failed => Outcome::FoundFault,
-        Verdict::Unknown => Outcome::Undecided,
+        ResolutionVerdict::Resolved => Outcome::Sound,
+        ResolutionVerdict::Failed => Outcome::FoundFault,
+        ResolutionVerdict::Unknown => Outcome::Undecided,
     })
 }

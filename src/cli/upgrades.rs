@@ -11,7 +11,7 @@ use crate::model::Kind;
 use crate::render::Tone;
 use crate::render::resolution::{Columns, portabilities, upgrade_names, upgrades};
 use crate::resolver::Observed;
-use crate::resolver::upgrades::OpenShift;
+use crate::resolver::upgrades::OpenShiftVersion;
 
 /// List each operator's way to its newest version, and what blocks it
 #[derive(Debug, clap::Args)]
@@ -26,7 +26,7 @@ Exit codes: 1 if an operator is Blocked, blocks --openshift or fails --olm-v1.")
 pub struct Args {
     /// List only the operators that block the cluster's upgrade to this release
     #[arg(long, value_name = "4.N")]
-    openshift: Option<OpenShift>,
+    openshift: Option<OpenShiftVersion>,
     /// Say instead whether OLM v1 could install each operator of OLM v0, and why not
     #[arg(long, conflicts_with = "openshift")]
     olm_v1: bool,

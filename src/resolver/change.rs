@@ -1,11 +1,12 @@
 //! The smallest changes that end a conflict. Each edit is proved by resolving again with it.
 
 use std::fmt;
-use std::time::Instant;
 
 use serde::{Serialize, Serializer};
 
-use super::{Cause, Conflict, Fact, Problem};
+use super::solver::Budget;
+use super::upgrades::UpgradeGraph;
+use super::{Conflict, ConflictCause, Fact, NamespaceProblem};
 use crate::catalog::{Channel, Package};
 use crate::model::text::nearest;
 use crate::model::{Key, Object, Subscription};
@@ -27,7 +28,7 @@ pub enum Change {
         subscription: String,
         package: String,
     },
-    /// This and the next cannot be tried, since the bundles to add are not at hand.
+    /// This and the next cannot be tried, since the bundles to add are unknown.
     Provide {
         requirement: String,
     },
@@ -47,12 +48,12 @@ pub enum Change {
 
 /// A change counts if it ends `conflict` and brings none beyond the rest of `all`.
 pub(super) fn propose(
-    problem: &Problem,
+    problem: &NamespaceProblem,
     conflict: &Conflict,
     all: &[Conflict],
-    deadline: Instant,
+    budget: &Budget,
 ) -> Vec<Change> {
-    if conflict.cause == Cause::UnfinishedUpgrade {
+    if conflict.cause == ConflictCause::UnfinishedUpgrade {
         return Vec::new();
     }
     let heals = |change: &Change| {
@@ -60,7 +61,7 @@ pub(super) fn propose(
             left.summary != conflict.summary
                 && all.iter().any(|other| other.summary == left.summary)
         };
-        change.applied_to(problem).conflicts(deadline).is_some_and(|left| left.iter().all(is_known))
+        change.applied_to(problem).conflicts(budget).is_some_and(|left| left.iter().all(is_known))
     };
     let involved: Vec<&Subscription> = (conflict.subscriptions.iter())
         .filter_map(|name| problem.subscriptions.iter().find(|s| s.name() == name))
@@ -82,7 +83,7 @@ pub(super) fn propose(
             csv: problem.installed_by(subscription).map(|csv| csv.name.clone()),
         })
         .collect();
-    let place = if conflict.cause == Cause::OrphanedCsv { 0 } else { removals.len() };
+    let place = if conflict.cause == ConflictCause::OrphanedCsv { 0 } else { removals.len() };
     removals.splice(place..place, deletions);
     changes.extend(removals.into_iter().find(heals));
     changes
@@ -92,49 +93,57 @@ pub(super) fn provision(conflict: &Conflict) -> Option<Change> {
     conflict.root().map(|(_, requirement)| Change::Provide { requirement: requirement.to_string() })
 }
 
-fn restoration(cause: Cause, subscription: &Subscription) -> Option<Change> {
+fn restoration(cause: ConflictCause, subscription: &Subscription) -> Option<Change> {
     let spec = &subscription.spec;
     let what = match cause {
-        Cause::PackageMissing => format!("package {}", spec.package),
-        Cause::ChannelMissing => format!("channel {} of package {}", spec.channel, spec.package),
+        ConflictCause::PackageMissing => format!("package {}", spec.package),
+        ConflictCause::ChannelMissing => {
+            format!("channel {} of package {}", spec.channel, spec.package)
+        }
         _ => return None,
     };
     Some(Change::Restore { catalog: subscription.catalog(), what })
 }
 
-/// Edits of one field. A running operator is never pointed where it would be stranded.
-fn edits(problem: &Problem, subscription: &Subscription) -> Vec<Change> {
+/// Edits of one field. A running operator is only moved to a channel that supports its version.
+fn edits(problem: &NamespaceProblem, subscription: &Subscription) -> Vec<Change> {
     let (spec, name) = (&subscription.spec, || subscription.name().to_owned());
     let installed = problem.installed_by(subscription);
-    let suits = |channel: &Channel| {
-        installed.is_none_or(|csv| channel.continues(&csv.name, &csv.version.to_string()))
+    let suits = |package: &Package, channel: &Channel| {
+        installed.is_none_or(|csv| {
+            UpgradeGraph::v0(package, channel)
+                .is_ok_and(|graph| graph.supports(&csv.bundle_version()))
+        })
     };
-    let has_channel =
-        |package: &Package| package.channels_for(&spec.channel).into_iter().any(suits);
+    let has_channel = |package: &Package| {
+        package.channels_for(&spec.channel).into_iter().any(|c| suits(package, c))
+    };
     let mut edits = Vec::new();
     if installed.is_none() && !spec.starting_csv.is_empty() {
         edits.push(Change::DropStartingCsv { subscription: name() });
     }
     if let Some(package) = problem.package_of(subscription) {
         let mut channels = package.channels_for("");
-        let slips = nearest(&spec.channel, package.channels.keys().map(String::as_str));
-        channels.sort_by_key(|channel| !slips.contains(&&*channel.name));
-        let others = channels.into_iter().filter(|c| c.name != spec.channel && suits(c));
+        let similar = nearest(&spec.channel, package.channels.keys().map(String::as_str));
+        channels.sort_by_key(|channel| !similar.contains(&&*channel.name));
+        let others = channels.into_iter().filter(|c| c.name != spec.channel && suits(package, c));
         edits.extend(
             others.map(|c| Change::SetChannel { subscription: name(), channel: c.name.clone() }),
         );
     }
-    for shelf in &problem.shelves {
-        if shelf.key != subscription.catalog() {
-            let change = Change::SetCatalog { subscription: name(), catalog: shelf.key.clone() };
-            edits.extend(shelf.package(&spec.package).is_some_and(has_channel).then_some(change));
-        } else if let (Some(content), None) = (shelf.content, shelf.package(&spec.package)) {
-            let slips = nearest(&spec.package, content.packages.keys().map(String::as_str));
-            let slips =
-                slips.into_iter().filter(|slip| shelf.package(slip).is_some_and(has_channel));
-            edits.extend(
-                slips.map(|slip| Change::SetPackage { subscription: name(), package: slip.into() }),
-            );
+    for catalog in &problem.catalogs {
+        if catalog.key != subscription.catalog() {
+            let change = Change::SetCatalog { subscription: name(), catalog: catalog.key.clone() };
+            edits.extend(catalog.package(&spec.package).is_some_and(has_channel).then_some(change));
+        } else if let (Some(content), None) = (catalog.content, catalog.package(&spec.package)) {
+            let similar = nearest(&spec.package, content.packages.keys().map(String::as_str));
+            let similar = similar
+                .into_iter()
+                .filter(|candidate| catalog.package(candidate).is_some_and(has_channel));
+            edits.extend(similar.map(|candidate| Change::SetPackage {
+                subscription: name(),
+                package: candidate.into(),
+            }));
         }
     }
     edits
@@ -152,7 +161,7 @@ impl Change {
         }
     }
 
-    pub fn applied_to<'a>(&self, problem: &Problem<'a>) -> Problem<'a> {
+    pub fn applied_to<'a>(&self, problem: &NamespaceProblem<'a>) -> NamespaceProblem<'a> {
         let mut changed = problem.clone();
         if let Self::Unsubscribe { csv: Some(csv), .. } | Self::DeleteCsv { csv } = self {
             changed.installed.retain(|installed| installed.name != *csv);
@@ -192,7 +201,7 @@ impl fmt::Display for Change {
                 write!(f, "Point Subscription {subscription} at package {package}")
             }
             Self::Provide { requirement } => {
-                write!(f, "Make a catalog that the namespace sees offer {requirement}")
+                write!(f, "Add {requirement} to a catalog that is visible to the namespace")
             }
             Self::Restore { catalog, what } => write!(f, "Put {what} back into catalog {catalog}"),
             Self::Unsubscribe { subscription, csv: None } => {

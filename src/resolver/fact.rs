@@ -4,7 +4,7 @@ use std::fmt;
 
 use serde::{Serialize, Serializer};
 
-use crate::catalog::requirement::{Api, Requirement};
+use crate::catalog::requirement::{Gvk, Requirement};
 use crate::model::Key;
 use crate::model::text::list;
 
@@ -33,9 +33,9 @@ pub enum Fact {
         lack: Option<String>,
     },
     /// None of these may be chosen.
-    Barred { bundles: Vec<BundleRef>, why: String },
+    Prohibited { bundles: Vec<BundleRef>, why: String },
     /// At most one of these may be chosen.
-    OneProvider { api: Api, bundles: Vec<BundleRef> },
+    OneProvider { api: Gvk, bundles: Vec<BundleRef> },
     /// At most one of these may be chosen.
     OneVersion { package: String, bundles: Vec<BundleRef> },
 }
@@ -60,21 +60,25 @@ impl fmt::Display for Fact {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self {
             Self::Subscribed { subscription, options } => {
-                write!(f, "Subscription {subscription} {}", wish(options))
+                write!(f, "Subscription {subscription} {}", describe_options(options))
             }
             Self::Stays(csv) => {
-                write!(f, "{} is installed and no Subscription owns it, so it must stay", csv.name)
+                write!(
+                    f,
+                    "{} is installed and no Subscription owns it, so OLM must keep it",
+                    csv.name
+                )
             }
             Self::Needs { bundles, requirement, providers, lack } => {
-                let verb = if is_one(bundles) { "needs" } else { "need" };
+                let verb = if is_one(bundles) { "requires" } else { "require" };
                 write!(f, "{} {verb} {requirement}", names(bundles))?;
                 match lack {
                     Some(lack) => write!(f, "; {lack}"),
-                    None => write!(f, ", met only by {}", names(providers)),
+                    None => write!(f, ", provided only by {}", names(providers)),
                 }
             }
-            Self::Barred { bundles, why } => {
-                write!(f, "OLM never chooses {}, because of {why}", names(bundles))
+            Self::Prohibited { bundles, why } => {
+                write!(f, "OLM never installs {}, because of {why}", names(bundles))
             }
             Self::OneProvider { api, bundles } => {
                 write!(f, "Only one operator may provide the API {api}, but {} do", names(bundles))
@@ -94,23 +98,23 @@ impl Serialize for Fact {
     }
 }
 
-fn wish(options: &[BundleRef]) -> String {
-    let (offered, installed): (Vec<_>, Vec<_>) =
+fn describe_options(options: &[BundleRef]) -> String {
+    let (available, installed): (Vec<_>, Vec<_>) =
         options.iter().cloned().partition(|option| option.catalog.is_some());
-    let Some(first) = offered.first() else {
+    let Some(first) = available.first() else {
         return match installed.first() {
             Some(csv) => format!("keeps {}, from which its channel has no upgrade", csv.name),
             None => "matches no bundle".to_owned(),
         };
     };
     let mut choice =
-        format!("{}{}", if is_one(&offered) { "" } else { "one of " }, names(&offered));
-    if offered.iter().all(|option| option.channel == first.channel) {
+        format!("{}{}", if is_one(&available) { "" } else { "one of " }, names(&available));
+    if available.iter().all(|option| option.channel == first.channel) {
         choice = format!("{choice} from channel {}", first.channel);
     }
     match installed.first() {
         Some(csv) => format!("keeps {} or upgrades to {choice}", csv.name),
-        None => format!("asks for {choice}"),
+        None => format!("requests {choice}"),
     }
 }
 

@@ -4,23 +4,24 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use serde_json::json;
 
-use crate::catalog::requirement::{Offer, Requirement};
+use super::upgrades::BundleVersion;
+use crate::catalog::requirement::{Provider, Requirement};
 use crate::catalog::version::Version;
 use crate::catalog::{Bundle, Property};
 use crate::model::{ApiDescription, Csv, Object, Phase, Subscription};
 
 #[derive(Debug, Clone, Default, PartialEq)]
-pub struct Installed {
+pub struct InstalledCsv {
     pub name: String,
-    /// Empty if OLM cannot tell.
+    /// Empty if it is unknown to OLM.
     pub package: String,
     pub version: Version,
     pub properties: Vec<Property>,
-    /// Its `spec.replaces`. The resolver does not read it; it tells an unfinished upgrade.
+    /// Its `spec.replaces`. The resolver does not read it; it shows an unfinished upgrade.
     pub replaces: String,
 }
 
-impl Installed {
+impl InstalledCsv {
     /// The error says why OLM cannot read the CSV, which fails its namespace.
     pub fn read(csv: &Csv, subscriptions: &[Subscription]) -> Result<Self, String> {
         let crds = &csv.spec.crds;
@@ -34,7 +35,7 @@ impl Installed {
             })?,
             None => inferred_properties(csv, &version, subscriptions),
         };
-        let package = Offer::new("", None, &properties).packages.pop().unwrap_or_default().0;
+        let package = Provider::new("", None, &properties).packages.pop().unwrap_or_default().0;
         let (name, replaces) = (csv.name().to_owned(), csv.spec.replaces.clone());
         Ok(Self { name, package, version, properties, replaces })
     }
@@ -52,15 +53,20 @@ impl Installed {
 
     /// Whether one of the CSVs requires something that none of them provides.
     pub fn any_lacks_a_dependency(all: &[Self]) -> bool {
-        let offers: Vec<Offer> = all.iter().map(Self::offer).collect();
-        let is_met =
-            |need: Requirement| offers.iter().any(|offer| need.is_met_by(offer) == Ok(true));
+        let providers: Vec<Provider> = all.iter().map(Self::provider).collect();
+        let is_met = |need: Requirement| {
+            providers.iter().any(|provider| need.is_met_by(provider) == Ok(true))
+        };
         let properties = all.iter().flat_map(|csv| &csv.properties);
         properties.filter_map(Requirement::from_property).any(|need| !need.is_ok_and(is_met))
     }
 
-    pub(super) fn offer(&self) -> Offer<'_> {
-        Offer::new(&self.package, Some(self.version.clone()), &self.properties)
+    pub fn bundle_version(&self) -> BundleVersion {
+        BundleVersion::new(&self.name, &self.version.to_string())
+    }
+
+    pub(super) fn provider(&self) -> Provider<'_> {
+        Provider::new(&self.package, Some(self.version.clone()), &self.properties)
     }
 }
 

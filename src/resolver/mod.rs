@@ -1,35 +1,32 @@
-//! What OLM would install, or why it cannot.
+//! What OLM would install or why it cannot, and every answer about upgrade paths.
 //!
-//! A [`Problem`] is expanded into a universe of bundles and rules, as OLM does it. If the rules can
-//! all hold, `choice` picks among the solutions in OLM's order of preference. If not, `clash`
-//! shrinks them to minimal conflicts, `story` words those and `change` tries ways out.
+//! OLM v0 resolves a whole namespace at once: see [`NamespaceProblem`]. OLM v1 resolves each
+//! extension alone: see [`extension`]. [`upgrades`] follows both from version to version.
 
-mod answer;
+mod catalog;
 mod change;
-mod choice;
-mod clash;
 pub mod extension;
 mod fact;
-mod formula;
-mod held_back;
 mod installed;
 mod observed;
-mod outcome;
 mod problem;
-mod shelf;
-mod story;
-mod universe;
+mod resolution;
+mod solver;
 pub mod upgrades;
 
-pub use answer::{
-    Cause, Conflict, HeldBack, Install, OfNamespace, Resolution, Resolutions, Verdict,
-};
+pub use catalog::{IndexedCatalog, precedence};
 pub use change::Change;
 pub use fact::{BundleRef, Fact};
-pub use installed::Installed;
+pub use installed::InstalledCsv;
 pub use observed::Observed;
-pub use problem::{Fetch, Problem, TIME_LIMIT};
-pub use shelf::Shelf;
+pub use problem::{Fetch, NamespaceProblem};
+pub use resolution::{
+    Conflict, ConflictCause, HeldBack, Install, OfNamespace, Resolution, ResolutionVerdict,
+    Resolutions,
+};
+pub use solver::STEP_LIMIT;
+// Former names, until the checks have moved on.
+pub use {ConflictCause as Cause, InstalledCsv as Installed, ResolutionVerdict as Verdict};
 
 use extension::ExtensionResolution;
 
@@ -37,7 +34,7 @@ use crate::model::{Coverage, Reader, Subscription};
 
 /// One round of resolution in a namespace.
 pub fn resolve(reader: &Reader, namespace: &str, fetch: Fetch) -> Resolution {
-    let problem = match Problem::read(reader, namespace, fetch) {
+    let problem = match NamespaceProblem::read(reader, namespace, fetch) {
         Ok(problem) => problem,
         Err(unknown) => return Resolution::unknown(namespace, unknown),
     };
@@ -48,7 +45,7 @@ pub fn resolve(reader: &Reader, namespace: &str, fetch: Fetch) -> Resolution {
     resolution
 }
 
-/// Both OLMs, in one namespace or in every one where a Subscription or an extension is in sight.
+/// Both OLMs, in one namespace or in every one that has a Subscription or an extension.
 pub fn resolve_all(reader: &Reader, scope: Option<&str>) -> Resolutions {
     let objects = &reader.snapshot.objects;
     let extensions: Vec<_> =
@@ -62,7 +59,7 @@ pub fn resolve_all(reader: &Reader, scope: Option<&str>) -> Resolutions {
     }
     let namespaces: Vec<Resolution> =
         places.into_iter().map(|namespace| resolve(reader, namespace, Fetch::Everything)).collect();
-    let is_blind = namespaces.is_empty()
+    let is_unreadable = namespaces.is_empty()
         && extensions.is_empty()
         && (objects.extensions.coverage.failure(Coverage::EVERYWHERE).is_some()
             || !table.coverage.is_listed_anywhere()
@@ -71,6 +68,9 @@ pub fn resolve_all(reader: &Reader, scope: Option<&str>) -> Resolutions {
         .iter()
         .map(|resolution| resolution.verdict)
         .chain(extensions.iter().map(|resolution| resolution.verdict));
-    let verdict = verdicts.chain(is_blind.then_some(Verdict::Unknown)).max().unwrap_or_default();
+    let verdict = verdicts
+        .chain(is_unreadable.then_some(ResolutionVerdict::Unknown))
+        .max()
+        .unwrap_or_default();
     Resolutions { verdict, namespaces, extensions }
 }

@@ -1,61 +1,58 @@
 //! Everything that one round of resolution depends on.
 
-use std::time::Duration;
-
-use super::installed::{Installed, is_failed_past};
-use super::{Cause, Conflict, Install, Shelf};
+use super::installed::{InstalledCsv, is_failed_past};
+use super::{Conflict, ConflictCause, IndexedCatalog, Install, STEP_LIMIT};
 use crate::catalog::{Bundle, Package};
 use crate::model::text::count;
 use crate::model::{CatalogSource, Csv, Key, Object, OperatorGroup, Reader, Stored, Subscription};
 
-/// A namespace that takes longer than this is answered with "unknown".
-pub const TIME_LIMIT: Duration = Duration::from_secs(5);
-
-/// Which catalogs are streamed, if their content is not at hand.
+/// Which catalogs are streamed, if their content has not been read yet.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum Fetch {
-    /// All that the namespace sees, as OLM does.
+    /// All that are visible to the namespace, as OLM does.
     Everything,
-    /// Those that Subscriptions name, and the rest only if the answer hangs on them.
+    /// Those that Subscriptions name, and the rest only if the answer depends on them.
     WhenNeeded,
     Nothing,
 }
 
 #[derive(Debug, Clone)]
-pub struct Problem<'a> {
+pub struct NamespaceProblem<'a> {
     pub namespace: String,
     pub subscriptions: Vec<Subscription>,
-    pub installed: Vec<Installed>,
-    /// The catalogs that the namespace sees.
-    pub shelves: Vec<Shelf<'a>>,
-    /// Catalogs that it does not see. They only add to explanations.
-    pub out_of_reach: Vec<Shelf<'a>>,
+    pub installed: Vec<InstalledCsv>,
+    /// The catalogs that are visible to the namespace.
+    pub catalogs: Vec<IndexedCatalog<'a>>,
+    /// Catalogs that are not visible to it. They only add to explanations.
+    pub other_catalogs: Vec<IndexedCatalog<'a>>,
     /// What stops OLM before it looks at any bundle.
-    pub obstacles: Vec<Conflict>,
-    pub time_limit: Duration,
+    pub errors: Vec<Conflict>,
+    /// Past this many steps the verdict is unknown.
+    pub step_limit: u64,
 }
 
-impl<'a> Problem<'a> {
+impl<'a> NamespaceProblem<'a> {
     pub fn new(namespace: &str) -> Self {
         Self {
             namespace: namespace.to_owned(),
             subscriptions: Vec::new(),
             installed: Vec::new(),
-            shelves: Vec::new(),
-            out_of_reach: Vec::new(),
-            obstacles: Vec::new(),
-            time_limit: TIME_LIMIT,
+            catalogs: Vec::new(),
+            other_catalogs: Vec::new(),
+            errors: Vec::new(),
+            step_limit: STEP_LIMIT,
         }
     }
 
-    /// The error names a list that is out of sight.
+    /// The error names a list that could not be read.
     pub fn read(reader: &Reader<'a>, namespace: &str, fetch: Fetch) -> Result<Self, String> {
         // Every list is asked for before any is missed, so that one fetch brings them all.
-        let subscriptions = whole::<Subscription>(reader, namespace);
-        let csvs = whole::<Csv>(reader, namespace);
-        let groups = whole::<OperatorGroup>(reader, namespace);
+        let subscriptions = complete_list::<Subscription>(reader, namespace);
+        let csvs = complete_list::<Csv>(reader, namespace);
+        let groups = complete_list::<OperatorGroup>(reader, namespace);
         let places = reader.layout.catalog_namespaces(reader.snapshot, namespace);
-        let catalogs: Vec<_> = places.iter().map(|p| whole::<CatalogSource>(reader, p)).collect();
+        let catalogs: Vec<_> =
+            places.iter().map(|p| complete_list::<CatalogSource>(reader, p)).collect();
 
         let mut problem = Self::new(namespace);
         problem.subscriptions = subscriptions?.into_iter().cloned().collect();
@@ -66,14 +63,17 @@ impl<'a> Problem<'a> {
             problem.add_catalog(reader, catalog, fetch);
         }
         let others = reader.snapshot.registries.keys();
-        problem.out_of_reach = (others.filter(|key| !places.contains(&&*key.namespace)))
-            .filter_map(|key| Some(Shelf::new(key.clone(), 0, Some(reader.content_at_hand(key)?))))
+        problem.other_catalogs = (others.filter(|key| !places.contains(&&*key.namespace)))
+            .filter_map(|key| {
+                Some(IndexedCatalog::new(key.clone(), 0, Some(reader.content_at_hand(key)?)))
+            })
             .collect();
         let groups = groups?;
         if groups.len() != 1 {
             let found = count(groups.len(), "OperatorGroup");
-            let summary = format!("Namespace {namespace} has {found}, and OLM needs exactly one");
-            problem.obstacles.push(Conflict::plain(Cause::OperatorGroupCount, summary));
+            let summary =
+                format!("Namespace {namespace} has {found}, and OLM requires exactly one");
+            problem.errors.push(Conflict::plain(ConflictCause::OperatorGroupCount, summary));
         }
         problem.add_csvs(&csvs?, matches!(groups[..], [group] if group.fails_forward()));
         Ok(problem)
@@ -90,25 +90,25 @@ impl<'a> Problem<'a> {
         let is_down = catalog.state() == "TRANSIENT_FAILURE" || !catalog.status.reason.is_empty();
         if is_down && !matches!(catalog.state(), "READY" | "IDLE") {
             let summary = format!(
-                "OLM cannot connect to catalog {key}, and resolves nothing while a catalog that \
-                 the namespace sees is down, even an unused one"
+                "OLM cannot connect to catalog {key}, and resolves nothing while a catalog \
+                 visible to the namespace is down, even an unused one"
             );
-            let down = Conflict::plain(Cause::CatalogDown, summary);
-            self.obstacles.push(Conflict { catalog: Some(key.clone()), ..down });
+            let down = Conflict::plain(ConflictCause::CatalogDown, summary);
+            self.errors.push(Conflict { catalog: Some(key.clone()), ..down });
         }
-        self.shelves.push(Shelf::new(key, catalog.spec.priority, content.map(|c| &**c)));
+        self.catalogs.push(IndexedCatalog::new(key, catalog.spec.priority, content.map(|c| &**c)));
     }
 
     fn add_csvs(&mut self, csvs: &[&Csv], fails_forward: bool) {
         for csv in csvs {
             let is_past = if fails_forward { is_failed_past(csv, csvs) } else { Ok(false) };
-            let read = Installed::read(csv, &self.subscriptions)
+            let read = InstalledCsv::read(csv, &self.subscriptions)
                 .map_err(|why| format!("OLM cannot read the installed CSV {}: {why}", csv.name()));
             match (is_past, read) {
                 (Ok(true), _) => {}
                 (Ok(false), Ok(installed)) => self.installed.push(installed),
                 (Err(why), _) | (_, Err(why)) => {
-                    self.obstacles.push(Conflict::plain(Cause::InstalledInvalid, why));
+                    self.errors.push(Conflict::plain(ConflictCause::InstalledInvalid, why));
                 }
             }
         }
@@ -116,34 +116,34 @@ impl<'a> Problem<'a> {
 
     /// The catalogs that Subscriptions name come first, since they may well be enough.
     pub(super) fn ask_for_content(&self, reader: &Reader) {
-        let mut named = self.subscriptions.iter().filter_map(|s| self.shelf(&s.catalog()));
-        if named.any(|shelf| shelf.content.is_none()) {
+        let mut named = self.subscriptions.iter().filter_map(|s| self.catalog(&s.catalog()));
+        if named.any(|catalog| catalog.content.is_none()) {
             return;
         }
-        for shelf in &self.shelves {
-            reader.content(&shelf.key);
+        for catalog in &self.catalogs {
+            reader.content(&catalog.key);
         }
     }
 
-    pub(super) fn shelf(&self, catalog: &Key) -> Option<&Shelf<'a>> {
-        self.shelves.iter().find(|shelf| shelf.key == *catalog)
+    pub fn catalog(&self, key: &Key) -> Option<&IndexedCatalog<'a>> {
+        self.catalogs.iter().find(|catalog| catalog.key == *key)
     }
 
     /// The package that a Subscription names, in the catalog that it names.
     pub fn package_of(&self, subscription: &Subscription) -> Option<&'a Package> {
-        self.shelf(&subscription.catalog())?.package(&subscription.spec.package)
+        self.catalog(&subscription.catalog())?.package(&subscription.spec.package)
     }
 
-    pub fn installed_by(&self, subscription: &Subscription) -> Option<&Installed> {
+    pub fn installed_by(&self, subscription: &Subscription) -> Option<&InstalledCsv> {
         self.installed.iter().find(|csv| subscription.installed_csv() == Some(&csv.name))
     }
 
-    pub(super) fn owner_of(&self, csv: &Installed) -> Option<&Subscription> {
+    pub(super) fn owner_of(&self, csv: &InstalledCsv) -> Option<&Subscription> {
         self.subscriptions.iter().find(|s| s.installed_csv() == Some(&csv.name))
     }
 
     /// The CSV that is taking over from an unowned one, or itself if a Subscription awaits it.
-    pub(super) fn arriving_for<'s>(&'s self, unowned: &'s str) -> Option<&'s str> {
+    pub(super) fn successor_of<'s>(&'s self, unowned: &'s str) -> Option<&'s str> {
         let is_awaited = self.subscriptions.iter().any(|s| s.current_csv() == Some(unowned));
         let successor =
             self.installed.iter().find(|csv| csv.replaces == unowned && csv.name != unowned);
@@ -151,21 +151,21 @@ impl<'a> Problem<'a> {
     }
 
     /// Becomes the problem that it will be once the CSVs that are rolling out have Succeeded.
-    pub(super) fn finish_upgrades(&mut self) {
+    pub fn finish_upgrades(&mut self) {
         for subscription in &mut self.subscriptions {
             let status = &mut subscription.status;
             if self.installed.iter().any(|csv| csv.name == status.current_csv) {
                 status.installed_csv.clone_from(&status.current_csv);
             }
         }
-        let is_leaving = |csv: &Installed| {
-            self.owner_of(csv).is_none() && self.arriving_for(&csv.name).is_some()
+        let is_leaving = |csv: &InstalledCsv| {
+            self.owner_of(csv).is_none() && self.successor_of(&csv.name).is_some()
         };
         self.installed = self.installed.iter().filter(|csv| !is_leaving(csv)).cloned().collect();
     }
 
     fn bundle_of(&self, install: &Install) -> Option<&'a Bundle> {
-        self.shelf(&install.catalog)?.package(&install.package)?.bundles.get(&install.csv)
+        self.catalog(&install.catalog)?.package(&install.package)?.bundles.get(&install.csv)
     }
 
     /// Becomes the problem of the next round, once `installs` are running.
@@ -175,7 +175,7 @@ impl<'a> Problem<'a> {
             self.installed.retain(|csv| {
                 csv.name != install.csv && install.replaces.as_ref() != Some(&csv.name)
             });
-            self.installed.push(Installed::of_bundle(&install.package, bundle));
+            self.installed.push(InstalledCsv::of_bundle(&install.package, bundle));
             let mut owners = install.subscriptions.clone();
             if owners.is_empty() {
                 let generated = generated_subscription(&self.namespace, install);
@@ -192,9 +192,12 @@ impl<'a> Problem<'a> {
     }
 }
 
-fn whole<'a, T: Stored + 'a>(reader: &Reader<'a>, namespace: &str) -> Result<Vec<&'a T>, String> {
-    let unseen = || format!("the {}s of namespace {namespace} are out of sight", T::KIND);
-    reader.list(namespace).ok_or_else(unseen)
+fn complete_list<'a, T: Stored + 'a>(
+    reader: &Reader<'a>,
+    namespace: &str,
+) -> Result<Vec<&'a T>, String> {
+    let error = || format!("the {}s of namespace {namespace} could not be listed", T::KIND);
+    reader.list(namespace).ok_or_else(error)
 }
 
 /// The Subscription that OLM creates for a dependency.

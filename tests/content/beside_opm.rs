@@ -3,7 +3,7 @@
 use std::path::{Path, PathBuf};
 use std::process::Command;
 
-use kubectl_olm::catalog::rules::Verdict;
+use kubectl_olm::catalog::rules::LintVerdict;
 use serde_json::{Value, json};
 
 use crate::files::{IGNORED, TEXTS};
@@ -17,7 +17,7 @@ fn assert_same_verdict(opm: &Path, root: &Path, what: &str) {
     let theirs = Command::new(opm).arg("validate").arg(root).output().unwrap();
     let ours = lint(root);
     let complaint = String::from_utf8_lossy(&theirs.stderr);
-    let is_valid = ours.verdict == Verdict::Valid;
+    let is_valid = ours.verdict == LintVerdict::Valid;
     assert_eq!(is_valid, theirs.status.success(), "{what:?}\nopm: {complaint}\nlint: {ours:?}");
 }
 

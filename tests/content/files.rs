@@ -1,6 +1,6 @@
 //! Files as people save them, damaged ones, and ones past the limits.
 
-use kubectl_olm::catalog::rules::Verdict;
+use kubectl_olm::catalog::rules::LintVerdict;
 use kubectl_olm::source::fbc;
 use serde_json::json;
 
@@ -164,20 +164,20 @@ fn a_document_past_a_limit_leaves_the_verdict_open() {
     let nested = |depth| format!("{}{}", "[".repeat(depth), "]".repeat(depth));
     let wide = format!("schema: note\na: &a {}\nb: [{}]", "x".repeat(1 << 20), "*a, ".repeat(99));
     let cases = [
-        (format!("{{\"schema\": \"note\", \"a\": {}}}", nested(90)), Verdict::Valid),
-        (format!("{{\"schema\": \"note\", \"a\": {}}}", nested(50_000)), Verdict::Unknown),
-        (format!("schema: note\na: {}", nested(90)), Verdict::Valid),
-        (format!("schema: note\na: {}", nested(50_000)), Verdict::Unknown),
+        (format!("{{\"schema\": \"note\", \"a\": {}}}", nested(90)), LintVerdict::Valid),
+        (format!("{{\"schema\": \"note\", \"a\": {}}}", nested(50_000)), LintVerdict::Unknown),
+        (format!("schema: note\na: {}", nested(90)), LintVerdict::Valid),
+        (format!("schema: note\na: {}", nested(50_000)), LintVerdict::Unknown),
         (
             format!("schema: note\na: &a {}\nb: {}", nested(90), nested(90).replace("[]", "[*a]")),
-            Verdict::Unknown,
+            LintVerdict::Unknown,
         ),
-        (wide, Verdict::Unknown),
+        (wide, LintVerdict::Unknown),
     ];
     for (text, verdict) in cases {
         let root = folder(&[("f", &text)]);
         assert_eq!(lint(root.path()).verdict, verdict, "{}", &text[..40]);
-        assert_eq!(run(&root, "lint .").code, if verdict == Verdict::Valid { 0 } else { 2 });
+        assert_eq!(run(&root, "lint .").code, if verdict == LintVerdict::Valid { 0 } else { 2 });
     }
 }
 

@@ -74,9 +74,9 @@ fn text_from_a_catalog_stays_text() {
 
 #[test]
 fn any_edges_at_all_can_be_drawn_with_each_entry_once() {
-    use kubectl_olm::browse::{self, Shelf, graph};
     use kubectl_olm::model::{Key, Reader};
     use kubectl_olm::render::{Page, content::graph as draw};
+    use kubectl_olm::views::{self, CatalogSet, graph};
 
     let mut random = fastrand::Rng::with_seed(6);
     for _ in 0..200 {
@@ -92,10 +92,11 @@ fn any_edges_at_all_can_be_drawn_with_each_entry_once() {
         let entries: Vec<String> = (0..size).map(entry).collect();
         let blobs = package("app", &entries.iter().map(String::as_str).collect::<Vec<_>>());
         let content = kubectl_olm::source::fbc::load_folder(catalog(&blobs).path()).unwrap();
-        let snapshot = browse::snapshot_of(Key::new("olm", "main"), content, false);
+        let snapshot = views::snapshot_of(Key::new("olm", "main"), content, false);
         let reader = Reader::new(&snapshot);
-        let query = graph::Query { package: "app", channel: None, installed: Some("1.0.0") };
-        let graph = graph::of(&Shelf::new(&reader, None, None, false).unwrap(), query).unwrap();
+        let query = graph::GraphQuery { package: "app", channel: None, installed: Some("1.0.0") };
+        let graph =
+            graph::of(&CatalogSet::new(&reader, None, None, false).unwrap(), query).unwrap();
         for is_full in [false, true] {
             let picture = draw::Picture::new(&graph, is_full);
             draw::terminal(&mut Page::new(80), &picture);

@@ -150,8 +150,8 @@ fn validate_accepts_the_manifests() {
 
 #[test]
 fn without_its_bundles_a_package_still_shows_its_channels() {
-    use kubectl_olm::browse::{Shelf, packages, snapshot_of};
     use kubectl_olm::model::{Key, Reader};
+    use kubectl_olm::views::{CatalogSet, packages, snapshot_of};
 
     let content = kubectl_olm::source::fbc::load_folder(catalog(&app(&[])).path()).unwrap();
     let (key, outline) = (Key::new("olm", "main"), content.packages["app"].outline());
@@ -161,8 +161,9 @@ fn without_its_bundles_a_package_still_shows_its_channels() {
     registry.names = Some(Ok(["app".into()].into()));
     registry.outlines.insert("app".into(), Ok(Some(outline)));
     let reader = Reader::new(&snapshot);
-    let listing =
-        json!(packages::search(&Shelf::new(&reader, None, None, false).unwrap(), "app").unwrap());
+    let listing = json!(
+        packages::search(&CatalogSet::new(&reader, None, None, false).unwrap(), "app").unwrap()
+    );
     let channel = &listing["packages"][0]["channels"][0];
     assert_eq!((&channel["head"], &channel["dependencies"]), (&json!("app.v1.0.0"), &Value::Null));
     assert_eq!(

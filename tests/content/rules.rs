@@ -1,6 +1,6 @@
 //! Each rule beside a near miss. Blobs stand one to a line, so a line number names a blob.
 
-use kubectl_olm::catalog::rules::{Rule, Severity, Verdict, check_served};
+use kubectl_olm::catalog::rules::{LintSeverity, LintVerdict, Rule, check_served};
 use kubectl_olm::source::fbc;
 use serde_json::{Value, json};
 
@@ -178,13 +178,16 @@ fn in_a_served_catalog_only_what_stops_the_resolver_is_an_error() {
         let report = check_served(&fbc::load_folder(catalog(blobs).path()).unwrap());
         (report.verdict, report.problems.iter().map(|p| (p.rule, p.severity)).collect::<Vec<_>>())
     };
-    assert_eq!(judge(&healthy()), (Verdict::Valid, vec![]));
+    assert_eq!(judge(&healthy()), (LintVerdict::Valid, vec![]));
     let stranded = package("app", &["1.0.0", "1.1.0; replaces 1.0.0", "1.2.0; skips 1.1.0"]);
-    assert_eq!(judge(&stranded), (Verdict::Valid, vec![(Rule::BundleStranded, Severity::Warning)]));
+    assert_eq!(
+        judge(&stranded),
+        (LintVerdict::Valid, vec![(Rule::BundleStranded, LintSeverity::Warning)])
+    );
     let mut malformed = healthy();
     add_property(&mut malformed[2], "olm.package.required", json!({"versionRange": "*"}));
-    let expected = vec![(Rule::RequirementMalformed, Severity::Error)];
-    assert_eq!(judge(&malformed), (Verdict::Invalid, expected));
+    let expected = vec![(Rule::RequirementMalformed, LintSeverity::Error)];
+    assert_eq!(judge(&malformed), (LintVerdict::Invalid, expected));
 }
 
 #[test]

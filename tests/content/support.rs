@@ -4,7 +4,7 @@ use std::fs;
 use std::path::Path;
 use std::process::Command;
 
-use kubectl_olm::catalog::rules::{self, Report};
+use kubectl_olm::catalog::rules::{self, LintReport};
 use kubectl_olm::source::fbc;
 use serde_json::{Value, json};
 use tempfile::TempDir;
@@ -72,7 +72,7 @@ pub fn catalog(blobs: &[Value]) -> TempDir {
     folder(&[("catalog.json", lines(blobs))])
 }
 
-pub fn lint(root: &Path) -> Report {
+pub fn lint(root: &Path) -> LintReport {
     let reading = fbc::read_folder(root).unwrap();
     rules::lint(reading.blobs, reading.problems, None)
 }

@@ -2,7 +2,7 @@
 
 use kubectl_olm::catalog::graph::OrderError;
 use kubectl_olm::catalog::range::Range;
-use kubectl_olm::catalog::requirement::{Offer, Requirement};
+use kubectl_olm::catalog::requirement::{Provider, Requirement};
 use kubectl_olm::catalog::version::Version;
 use kubectl_olm::catalog::{Channel, Entry, Property};
 use serde_json::{Value, json};
@@ -94,7 +94,7 @@ fn verdict(constraint: Value) -> &'static str {
     ];
     match Requirement::from_property(&property("olm.constraint", constraint)).unwrap() {
         Err(_) => "invalid",
-        Ok(requirement) => match requirement.is_met_by(&Offer::new("lib", None, &properties)) {
+        Ok(requirement) => match requirement.is_met_by(&Provider::new("lib", None, &properties)) {
             Ok(true) => "met",
             Ok(false) => "unmet",
             Err(_) => "unknown",

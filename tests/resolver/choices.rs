@@ -1,9 +1,7 @@
 //! Which bundles OLM prefers, and what cannot be known.
 
-use std::time::Duration;
-
 use kubectl_olm::model::{Key, Need, Reader};
-use kubectl_olm::resolver::{self, Fetch, Problem, Verdict};
+use kubectl_olm::resolver::{self, Fetch, NamespaceProblem, ResolutionVerdict};
 use serde_json::json;
 
 use crate::world::{Release, World, release};
@@ -69,7 +67,7 @@ fn fail_forward_replaces_a_failed_csv() {
             .set("status.installedCSV", failed.name())
     };
     assert_eq!(with("TechPreviewUnsafeFailForward").installs(), ["app.v3.0.0"]);
-    assert_eq!(with("Default").resolve().verdict, Verdict::Failed);
+    assert_eq!(with("Default").resolve().verdict, ResolutionVerdict::Failed);
 }
 
 #[test]
@@ -101,8 +99,14 @@ fn an_unseen_catalog_matters_only_if_a_choice_could_fall_on_it() {
         let verdict = resolver::resolve(&reader, "team", Fetch::WhenNeeded).verdict;
         (verdict, Vec::from_iter(reader.needs()))
     };
-    assert_eq!(outcome(&[app.clone(), release("lib.v1.0.0")]), (Verdict::Resolved, vec![]));
-    assert_eq!(outcome(&[app]), (Verdict::Unknown, vec![Need::Content(Key::new("olm", "unseen"))]));
+    assert_eq!(
+        outcome(&[app.clone(), release("lib.v1.0.0")]),
+        (ResolutionVerdict::Resolved, vec![])
+    );
+    assert_eq!(
+        outcome(&[app]),
+        (ResolutionVerdict::Unknown, vec![Need::Content(Key::new("olm", "unseen"))])
+    );
 }
 
 #[test]
@@ -122,10 +126,10 @@ fn a_problem_that_is_too_hard_is_unknown() {
     let releases: Vec<Release> = (0..15).flat_map(|p| (1..15).map(move |a| seat(p, a))).collect();
     let world = (0..15).fold(World::offering(&releases), |w, p| w.subscribe(&format!("p{p}")));
     let snapshot = world.snapshot();
-    let problem = Problem::read(&Reader::new(&snapshot), "team", Fetch::Nothing).unwrap();
-    let resolution = Problem { time_limit: Duration::from_millis(200), ..problem }.solve();
-    assert_eq!(resolution.verdict, Verdict::Unknown);
-    assert_eq!(resolution.unknown, ["it could not be worked out within 0.2 s"]);
+    let problem = NamespaceProblem::read(&Reader::new(&snapshot), "team", Fetch::Nothing).unwrap();
+    let resolution = NamespaceProblem { step_limit: 500_000, ..problem }.solve();
+    assert_eq!(resolution.verdict, ResolutionVerdict::Unknown);
+    assert_eq!(resolution.unknown, ["resolution takes more than the limit of 500000 steps"]);
 }
 
 #[test]

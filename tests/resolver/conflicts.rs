@@ -1,19 +1,19 @@
 //! How failures are told, and which changes are proposed.
 
-use kubectl_olm::resolver::Cause;
+use kubectl_olm::resolver::ConflictCause;
 use serde_json::json;
 
 use crate::world::{World, blobs, release};
 
 /// Each conflict's cause and first change.
-fn conflicts(world: &World) -> Vec<(Cause, String)> {
+fn conflicts(world: &World) -> Vec<(ConflictCause, String)> {
     let conflicts = world.resolve().conflicts.into_iter();
     conflicts
         .map(|c| (c.cause, c.changes.first().map(|c| c.to_string()).unwrap_or_default()))
         .collect()
 }
 
-fn only(cause: Cause, change: &str) -> Vec<(Cause, String)> {
+fn only(cause: ConflictCause, change: &str) -> Vec<(ConflictCause, String)> {
     vec![(cause, change.to_owned())]
 }
 
@@ -49,10 +49,18 @@ fn faults_of_a_subscription() {
     let world = World::offering(&[release("app.v1.0.0")]).subscribe("app");
     assert_eq!(conflicts(&world), []);
     for (field, cause, change) in [
-        ("channel", Cause::ChannelMissing, "Switch Subscription app to channel stable"),
-        ("source", Cause::CatalogMissing, "Point Subscription app at catalog olm/main"),
-        ("startingCSV", Cause::StartingCsvMissing, "Remove startingCSV from Subscription app"),
-        ("name", Cause::PackageMissing, "Delete Subscription app, which has installed nothing"),
+        ("channel", ConflictCause::ChannelMissing, "Switch Subscription app to channel stable"),
+        ("source", ConflictCause::CatalogMissing, "Point Subscription app at catalog olm/main"),
+        (
+            "startingCSV",
+            ConflictCause::StartingCsvMissing,
+            "Remove startingCSV from Subscription app",
+        ),
+        (
+            "name",
+            ConflictCause::PackageMissing,
+            "Delete Subscription app, which has installed nothing",
+        ),
     ] {
         let world = world.clone().set(&format!("spec.{field}"), "wrong");
         assert_eq!(conflicts(&world), only(cause, change));
@@ -67,7 +75,7 @@ fn a_running_operator_is_not_sent_to_a_channel_that_strands_it() {
         release("app.v2.0.0").replaces("1.0.0").channels(&["v2"]),
     ]);
     let change = "Switch Subscription app to channel v2";
-    assert_eq!(conflicts(&world.running(&old)), only(Cause::ChannelMissing, change));
+    assert_eq!(conflicts(&world.running(&old)), only(ConflictCause::ChannelMissing, change));
 }
 
 #[test]
@@ -76,10 +84,10 @@ fn one_package_twice() {
     let world = World::offering(std::slice::from_ref(&app));
     let orphan = world.clone().csv(&app).subscribe("app");
     let change = "Delete the CSV app.v1.0.0, which stops its operator";
-    assert_eq!(conflicts(&orphan), only(Cause::OrphanedCsv, change));
+    assert_eq!(conflicts(&orphan), only(ConflictCause::OrphanedCsv, change));
     let twice = world.running(&app).subscribe("again").set("spec.name", "app");
     let change = "Delete Subscription again, which has installed nothing";
-    assert_eq!(conflicts(&twice), only(Cause::DuplicateSubscription, change));
+    assert_eq!(conflicts(&twice), only(ConflictCause::DuplicateSubscription, change));
 }
 
 #[test]
@@ -125,7 +133,7 @@ fn an_unused_catalog_that_is_down_fails_the_namespace() {
         conflicts(&world.set("status.connectionState.lastObservedState", state))
     };
     assert_eq!(with("IDLE"), []);
-    assert_eq!(with("TRANSIENT_FAILURE")[0].0, Cause::CatalogDown);
+    assert_eq!(with("TRANSIENT_FAILURE")[0].0, ConflictCause::CatalogDown);
 }
 
 #[test]

@@ -9,10 +9,10 @@ use std::process::Command;
 use std::sync::Arc;
 
 use fastrand::Rng;
-use kubectl_olm::catalog::constraint::Constraint;
+use kubectl_olm::catalog::constraint::VersionConstraint;
 use kubectl_olm::catalog::version::Version;
 use kubectl_olm::model::{AnyObject, Key, Kind, Reader, Snapshot};
-use kubectl_olm::resolver::extension::{Miss, Problem};
+use kubectl_olm::resolver::extension::{ExtensionError, ExtensionProblem};
 use kubectl_olm::source::fbc;
 use serde_json::{Value, json};
 
@@ -37,7 +37,7 @@ const VERSIONS: [&str; 16] = [
 const CHANNELS: [&str; 3] = ["stable", "fast", "beta"];
 
 fn matches(range: &str) -> Option<Vec<&'static str>> {
-    let range = Constraint::parse(range).ok()?;
+    let range = VersionConstraint::parse(range).ok()?;
     Some(
         VERSIONS
             .into_iter()
@@ -64,16 +64,17 @@ fn solve(problem: &Value) -> String {
             Some(Ok(Arc::new(builder.finish().unwrap())));
     }
     let reader = Reader::new(&snapshot);
-    let mut ours = Problem::of(&reader, snapshot.objects.extensions.seen().next().unwrap());
+    let mut ours =
+        ExtensionProblem::of(&reader, snapshot.objects.extensions.seen().next().unwrap());
     ours.gates.release_field = problem["releases"] == true;
     match ours.solve(&reader) {
         Ok(pick) => pick.bundle.image.clone(),
-        Err(Miss::Invalid(_)) => "invalid".into(),
-        Err(Miss::CatalogDown(_)) => "down".into(),
-        Err(Miss::NoBundle(..)) => "no bundle".into(),
-        Err(Miss::Tie(_)) => "tie".into(),
-        Err(Miss::Unsupported(..)) => "dependency".into(),
-        Err(Miss::Unknown(why)) => why,
+        Err(ExtensionError::Invalid(_)) => "invalid".into(),
+        Err(ExtensionError::CatalogDown(_)) => "down".into(),
+        Err(ExtensionError::NoBundle(..)) => "no bundle".into(),
+        Err(ExtensionError::Tie(_)) => "tie".into(),
+        Err(ExtensionError::Unsupported(..)) => "dependency".into(),
+        Err(ExtensionError::Unknown(why)) => why,
     }
 }
 

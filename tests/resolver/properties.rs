@@ -4,7 +4,9 @@ use std::collections::BTreeSet;
 
 use fastrand::Rng;
 use kubectl_olm::model::Reader;
-use kubectl_olm::resolver::{BundleRef, Change, Fact, Fetch, Problem, Resolution, Verdict};
+use kubectl_olm::resolver::{
+    BundleRef, Change, Fact, Fetch, NamespaceProblem, Resolution, ResolutionVerdict,
+};
 use serde_json::json;
 
 use crate::world::{Release, World, release};
@@ -160,9 +162,13 @@ fn an_answer_keeps_every_constraint_and_a_failure_has_no_answer() {
     let mut solved = 0;
     for (seed, case, resolution) in Case::all() {
         let solutions = case.solutions();
-        let expected = if solutions.is_empty() { Verdict::Failed } else { Verdict::Resolved };
+        let expected = if solutions.is_empty() {
+            ResolutionVerdict::Failed
+        } else {
+            ResolutionVerdict::Resolved
+        };
         assert_eq!(resolution.verdict, expected, "seed {seed}");
-        if expected == Verdict::Resolved {
+        if expected == ResolutionVerdict::Resolved {
             let outcome = case.outcome_of(&resolution);
             assert!(case.allows(&outcome), "seed {seed}: {outcome:?}");
             let newest = solutions.iter().map(|solution| solution[0]).max().unwrap();
@@ -178,7 +184,7 @@ fn mentioned(fact: &Fact) -> Vec<&BundleRef> {
         Fact::Stays(csv) => vec![csv],
         Fact::Needs { bundles, providers, .. } => bundles.iter().chain(providers).collect(),
         Fact::Subscribed { options: bundles, .. }
-        | Fact::Barred { bundles, .. }
+        | Fact::Prohibited { bundles, .. }
         | Fact::OneProvider { bundles, .. }
         | Fact::OneVersion { bundles, .. } => bundles.iter().collect(),
     }
@@ -193,7 +199,7 @@ fn can_all_hold(facts: &[Fact]) -> bool {
         let all = bits(&mentioned(fact).into_iter().cloned().collect::<Vec<_>>());
         match fact {
             Fact::Subscribed { .. } | Fact::Stays(_) => Box::new(move |chosen| chosen & all != 0),
-            Fact::Barred { .. } => Box::new(move |chosen| chosen & all == 0),
+            Fact::Prohibited { .. } => Box::new(move |chosen| chosen & all == 0),
             Fact::Needs { bundles, providers, .. } => {
                 let (needy, providers) = (bits(bundles), bits(providers));
                 Box::new(move |chosen| chosen & needy == 0 || chosen & providers != 0)
@@ -230,11 +236,12 @@ fn a_proposed_change_ends_a_lone_conflict() {
     for (seed, case, resolution) in Case::all() {
         let [conflict] = &resolution.conflicts[..] else { continue };
         let snapshot = case.world().snapshot();
-        let problem = Problem::read(&Reader::new(&snapshot), "team", Fetch::Nothing).unwrap();
+        let problem =
+            NamespaceProblem::read(&Reader::new(&snapshot), "team", Fetch::Nothing).unwrap();
         for change in conflict.changes.iter().filter(|c| !matches!(c, Change::Provide { .. })) {
             assert_eq!(
                 change.applied_to(&problem).solve().verdict,
-                Verdict::Resolved,
+                ResolutionVerdict::Resolved,
                 "seed {seed}"
             );
             tried += 1;

@@ -192,7 +192,7 @@ impl World {
     /// The CSVs of a round that must succeed.
     pub fn installs(&self) -> Vec<String> {
         let resolution = self.resolve();
-        assert_eq!(resolution.verdict, resolver::Verdict::Resolved, "{resolution:#?}");
+        assert_eq!(resolution.verdict, resolver::ResolutionVerdict::Resolved, "{resolution:#?}");
         resolution.install.into_iter().map(|install| install.csv).collect()
     }
 

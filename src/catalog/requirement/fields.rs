@@ -3,9 +3,9 @@
 use serde_json::Value;
 
 #[derive(Clone, Copy)]
-pub(super) struct Fields<'a>(&'a Value);
+pub(super) struct JsonFields<'a>(&'a Value);
 
-impl<'a> Fields<'a> {
+impl<'a> JsonFields<'a> {
     pub fn of(value: &'a Value) -> Result<Self, String> {
         match value {
             Value::Object(_) | Value::Null => Ok(Self(value)),

@@ -1,15 +1,17 @@
 //! What a bundle provides and requires.
 
+mod cel_rule;
 mod fields;
-mod offer;
 mod parse;
-mod rule;
+mod provider;
 
 use std::fmt;
 
-pub use offer::{Api, Offer};
+pub use provider::{Gvk, Provider};
+// A former name, until the checks have moved on.
+pub use Provider as Offer;
+pub use cel_rule::{CelRule, Undecidable};
 pub use parse::RequirementError;
-pub use rule::{Rule, Undecidable};
 
 use super::range::Range;
 
@@ -17,27 +19,38 @@ use super::range::Range;
 /// nothing: it asks for some bundle that passes none of its members.
 #[derive(Debug, Clone, PartialEq)]
 pub enum Requirement {
-    Api(Api),
+    Api(Gvk),
     Package { name: String, range: Range },
     Label(String),
     All(Vec<Requirement>),
     Any(Vec<Requirement>),
     Not(Vec<Requirement>),
-    Cel(Rule),
+    Cel(CelRule),
 }
 
 impl Requirement {
-    pub fn is_met_by(&self, offer: &Offer) -> Result<bool, Undecidable> {
+    pub fn is_met_by(&self, provider: &Provider) -> Result<bool, Undecidable> {
         match self {
-            Self::Api(api) => Ok(offer.apis.contains(api)),
+            Self::Api(api) => Ok(provider.apis.contains(api)),
             Self::Package { name, range } => {
-                Ok(offer.is_of_package(name) && offer.versions().any(|v| range.contains(v)))
+                Ok(provider.is_of_package(name) && provider.versions().any(|v| range.contains(v)))
             }
-            Self::Label(label) => Ok(offer.labels.contains(label)),
-            Self::All(members) => Ok(!some_member_gives(false, members, offer)?),
-            Self::Any(members) => some_member_gives(true, members, offer),
-            Self::Not(members) => Ok(!some_member_gives(true, members, offer)?),
-            Self::Cel(rule) => rule.holds_for(offer.properties),
+            Self::Label(label) => Ok(provider.labels.contains(label)),
+            Self::All(members) => Ok(!some_member_gives(false, members, provider)?),
+            Self::Any(members) => some_member_gives(true, members, provider),
+            Self::Not(members) => Ok(!some_member_gives(true, members, provider)?),
+            Self::Cel(rule) => rule.holds_for(provider.properties),
+        }
+    }
+
+    /// The work of [`Self::is_met_by`], in the steps that limit a resolution.
+    pub fn cost(&self, provider: &Provider) -> u64 {
+        match self {
+            Self::Api(_) | Self::Package { .. } | Self::Label(_) => 10,
+            Self::All(members) | Self::Any(members) | Self::Not(members) => {
+                members.iter().map(|member| member.cost(provider)).fold(1, u64::saturating_add)
+            }
+            Self::Cel(rule) => rule.cost(provider.properties.len()),
         }
     }
 }
@@ -46,11 +59,11 @@ impl Requirement {
 fn some_member_gives(
     wanted: bool,
     members: &[Requirement],
-    offer: &Offer,
+    provider: &Provider,
 ) -> Result<bool, Undecidable> {
     let mut otherwise = Ok(false);
     for member in members {
-        match member.is_met_by(offer) {
+        match member.is_met_by(provider) {
             Ok(met) if met == wanted => return Ok(true),
             Ok(_) => {}
             Err(undecidable) => otherwise = Err(undecidable),
@@ -59,7 +72,7 @@ fn some_member_gives(
     otherwise
 }
 
-/// Completes the sentence "the bundle needs ...".
+/// Completes the sentence "the bundle requires ...".
 impl fmt::Display for Requirement {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let list = |members: &[Self]| {

@@ -2,8 +2,8 @@
 
 use serde_json::Value;
 
-use super::fields::{Fields, json};
-use super::{Api, Requirement, Rule};
+use super::fields::{JsonFields, json};
+use super::{CelRule, Gvk, Requirement};
 use crate::catalog::Property;
 use crate::catalog::range::Range;
 
@@ -17,7 +17,7 @@ pub struct RequirementError {
     pub cause: String,
 }
 
-type Read = fn(&Value) -> Result<Requirement, String>;
+type ParseFn = fn(&Value) -> Result<Requirement, String>;
 
 impl Requirement {
     pub fn is_stated_by(property: &Property) -> bool {
@@ -29,18 +29,22 @@ impl Requirement {
         let read = reader(property)?;
         let requirement = match json(&property.value) {
             // Go's parser goes far deeper than ours.
-            Err(why) if why.contains("recursion limit") => Ok(Self::Cel(Rule::too_deep())),
+            Err(why) if why.contains("recursion limit") => Ok(Self::Cel(CelRule::too_deep())),
             value => value.and_then(|value| read(&value)),
         };
         Some(requirement.map_err(|cause| RequirementError { kind: property.kind.clone(), cause }))
     }
 }
 
-fn reader(property: &Property) -> Option<Read> {
+fn reader(property: &Property) -> Option<ParseFn> {
     Some(match property.kind.as_str() {
-        "olm.gvk.required" => |value| Ok(Requirement::Api(Api::from_fields(Fields::of(value)?)?)),
-        "olm.package.required" => |value| package(Fields::of(value)?),
-        "olm.label.required" => |value| Ok(Requirement::Label(Fields::of(value)?.text("label")?)),
+        "olm.gvk.required" => {
+            |value| Ok(Requirement::Api(Gvk::from_fields(JsonFields::of(value)?)?))
+        }
+        "olm.package.required" => |value| package(JsonFields::of(value)?),
+        "olm.label.required" => {
+            |value| Ok(Requirement::Label(JsonFields::of(value)?.text("label")?))
+        }
         "olm.constraint" if property.value.len() > LARGEST_CONSTRAINT => {
             |_| Err(format!("it is larger than {LARGEST_CONSTRAINT} bytes"))
         }
@@ -49,7 +53,7 @@ fn reader(property: &Property) -> Option<Read> {
     })
 }
 
-fn package(fields: Fields) -> Result<Requirement, String> {
+fn package(fields: JsonFields) -> Result<Requirement, String> {
     let range = Range::parse(&fields.text("versionRange")?).map_err(|error| error.to_string())?;
     Ok(Requirement::Package { name: fields.text("packageName")?, range })
 }
@@ -57,12 +61,15 @@ fn package(fields: Fields) -> Result<Requirement, String> {
 /// If several kinds are set, the first in this order counts.
 fn constraint(value: &Value) -> Result<Requirement, String> {
     let fields =
-        Fields::only(value, &["failureMessage", "gvk", "package", "all", "any", "not", "cel"])?;
+        JsonFields::only(value, &["failureMessage", "gvk", "package", "all", "any", "not", "cel"])?;
     let message = fields.text("failureMessage")?;
     if let Some(api) = fields.get("gvk") {
-        Ok(Requirement::Api(Api::from_fields(Fields::only(api, &["group", "version", "kind"])?)?))
+        Ok(Requirement::Api(Gvk::from_fields(JsonFields::only(
+            api,
+            &["group", "version", "kind"],
+        )?)?))
     } else if let Some(required) = fields.get("package") {
-        package(Fields::only(required, &["packageName", "versionRange"])?)
+        package(JsonFields::only(required, &["packageName", "versionRange"])?)
     } else if let Some(compound) = fields.get("all") {
         members(compound).map(Requirement::All)
     } else if let Some(compound) = fields.get("any") {
@@ -70,12 +77,17 @@ fn constraint(value: &Value) -> Result<Requirement, String> {
     } else if let Some(compound) = fields.get("not") {
         members(compound).map(Requirement::Not)
     } else if let Some(cel) = fields.get("cel") {
-        Rule::compile(Fields::only(cel, &["rule"])?.text("rule")?, message).map(Requirement::Cel)
+        CelRule::compile(JsonFields::only(cel, &["rule"])?.text("rule")?, message)
+            .map(Requirement::Cel)
     } else {
         Err("it has none of gvk, package, all, any, not and cel".to_owned())
     }
 }
 
 fn members(compound: &Value) -> Result<Vec<Requirement>, String> {
-    Fields::only(compound, &["constraints"])?.list("constraints")?.iter().map(constraint).collect()
+    JsonFields::only(compound, &["constraints"])?
+        .list("constraints")?
+        .iter()
+        .map(constraint)
+        .collect()
 }

@@ -16,13 +16,13 @@ pub fn check(blobs: &[BundleBlob], problems: &mut Vec<Problem>) {
     check_versions_differ(blobs, problems);
 }
 
-type Report<'a> = dyn FnMut(u32, Rule, String, &str) + 'a;
+type AddProblem<'a> = dyn FnMut(u32, Rule, String, &str) + 'a;
 
 fn about(blob: &BundleBlob, line: u32, problem: Problem) -> Problem {
     problem.package(&blob.package).bundle(&blob.bundle.name).at(blob.place.at(line))
 }
 
-fn check_identity(blob: &BundleBlob, report: &mut Report) {
+fn check_identity(blob: &BundleBlob, report: &mut AddProblem) {
     let name = &blob.bundle.name;
     let [identity] = &blob.identities[..] else {
         let line = blob.identities.get(1).map_or(blob.place.line, |second| second.line);
@@ -75,15 +75,15 @@ fn full_version(identity: &Identity) -> String {
     }
 }
 
-fn check_manifests(blob: &BundleBlob, report: &mut Report) {
+fn check_manifests(blob: &BundleBlob, report: &mut AddProblem) {
     let name = &blob.bundle.name;
     if blob.bundle.image.is_empty() && !blob.has_inline_objects {
         let fix = "Set image, or embed its manifests as olm.bundle.object properties.";
         report(blob.place.line, Rule::ImageInvalid, format!("bundle {name} has no image"), fix);
     }
     for (line, reference) in &blob.images {
-        if let Some(flaw) = image::flaw(reference) {
-            let message = format!("in bundle {name}, the image {reference:?} {flaw}");
+        if let Some(error) = image::error(reference) {
+            let message = format!("in bundle {name}, the image {reference:?} {error}");
             let fix = "Write it as host/path:tag or host/path@sha256:digest.";
             report(*line, Rule::ImageInvalid, message, fix);
         }

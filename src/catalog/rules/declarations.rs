@@ -84,7 +84,7 @@ fn check_owners(blobs: &Blobs, problems: &mut Vec<Problem>) {
         };
         let message = format!("{subject} to package {package}, which no olm.package blob declares");
         let problem =
-            Problem::new(Rule::PackageUnknown, message, "Add that blob, or mend the name.");
+            Problem::new(Rule::PackageUnknown, message, "Add that blob, or correct the name.");
         let place = places.into_iter().min().cloned();
         problems.push(Problem { place, ..problem.package(package) });
     }

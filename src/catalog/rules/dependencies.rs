@@ -3,25 +3,27 @@
 use std::collections::{BTreeMap, BTreeSet, HashMap, HashSet};
 
 use super::{Problem, Rule, some_of};
-use crate::catalog::requirement::{Api, Offer, Requirement};
+use crate::catalog::requirement::{Gvk, Provider, Requirement};
 use crate::catalog::{Bundle, Catalog, Package};
 
 pub fn check(catalog: &Catalog, problems: &mut Vec<Problem>) {
-    let mut offers = Vec::new();
+    let mut providers = Vec::new();
     for package in catalog.packages.values() {
         let candidates = candidates(package);
         for bundle in package.bundles.values() {
-            let offer = Offer::of(&package.name, bundle);
-            match repeated_api(&offer, bundle) {
+            let provider = Provider::of(&package.name, bundle);
+            match repeated_api(&provider, bundle) {
                 Some(problem) => problems.push(problem.package(&package.name)),
-                None if !offer.barred && candidates.contains(&bundle.name) => offers.push(offer),
+                None if !provider.is_prohibited && candidates.contains(&bundle.name) => {
+                    providers.push(provider)
+                }
                 None => {}
             }
         }
     }
-    let providers = Providers::new(&offers);
+    let index = ProviderIndex::new(&providers);
     for package in catalog.packages.values() {
-        let found = check_requirements(package, &providers);
+        let found = check_requirements(package, &index);
         problems.extend(found.into_iter().map(|problem| problem.package(&package.name)));
     }
 }
@@ -34,9 +36,9 @@ fn candidates(package: &Package) -> HashSet<&String> {
         .collect()
 }
 
-fn repeated_api(offer: &Offer, bundle: &Bundle) -> Option<Problem> {
+fn repeated_api(provider: &Provider, bundle: &Bundle) -> Option<Problem> {
     let mut seen = HashSet::new();
-    let api = offer.apis.iter().find(|api| !seen.insert(*api))?;
+    let api = provider.apis.iter().find(|api| !seen.insert(*api))?;
     let message = format!(
         "OLM never installs {}: it lists {api} twice, and so conflicts with itself",
         bundle.name
@@ -45,22 +47,23 @@ fn repeated_api(offer: &Offer, bundle: &Bundle) -> Option<Problem> {
     Some(Problem::new(Rule::ApiRepeated, message, fix).bundle(&bundle.name))
 }
 
-struct Providers<'a> {
-    all: &'a [Offer<'a>],
-    apis: HashSet<&'a Api>,
-    by_package: HashMap<&'a str, Vec<&'a Offer<'a>>>,
+struct ProviderIndex<'a> {
+    all: &'a [Provider<'a>],
+    apis: HashSet<&'a Gvk>,
+    by_package: HashMap<&'a str, Vec<&'a Provider<'a>>>,
 }
 
-impl<'a> Providers<'a> {
-    fn new(all: &'a [Offer<'a>]) -> Self {
+impl<'a> ProviderIndex<'a> {
+    fn new(all: &'a [Provider<'a>]) -> Self {
         let mut by_package: HashMap<_, Vec<_>> = HashMap::new();
-        all.iter().for_each(|offer| by_package.entry(offer.package).or_default().push(offer));
-        Self { all, apis: all.iter().flat_map(|offer| &offer.apis).collect(), by_package }
+        all.iter()
+            .for_each(|provider| by_package.entry(provider.package).or_default().push(provider));
+        Self { all, apis: all.iter().flat_map(|provider| &provider.apis).collect(), by_package }
     }
 
-    /// A rule that cannot be evaluated here gets the benefit of the doubt.
+    /// A rule that cannot be evaluated here counts as met.
     fn meet(&self, requirement: &Requirement) -> bool {
-        let meets = |offer: &Offer| requirement.is_met_by(offer).unwrap_or(true);
+        let meets = |provider: &Provider| requirement.is_met_by(provider).unwrap_or(true);
         match requirement {
             Requirement::Api(api) => self.apis.contains(api),
             Requirement::Package { name, .. } => {
@@ -72,7 +75,7 @@ impl<'a> Providers<'a> {
 }
 
 /// One problem for each requirement, however many versions of the package carry it.
-fn check_requirements(package: &Package, providers: &Providers) -> Vec<Problem> {
+fn check_requirements(package: &Package, providers: &ProviderIndex) -> Vec<Problem> {
     let mut judged = HashMap::new();
     let mut failed: BTreeMap<(Rule, String), (usize, BTreeSet<&str>)> = BTreeMap::new();
     for bundle in package.bundles.values() {
@@ -80,15 +83,15 @@ fn check_requirements(package: &Package, providers: &Providers) -> Vec<Problem> 
             if property.kind == "olm.gvk" {
                 continue;
             }
-            let flaw = judged.entry((&property.kind, &property.value)).or_insert_with(|| {
+            let failure = judged.entry((&property.kind, &property.value)).or_insert_with(|| {
                 match Requirement::from_property(property)? {
                     Ok(requirement) if providers.meet(&requirement) => None,
                     Ok(requirement) => Some((Rule::DependencyUnmet, requirement.to_string())),
                     Err(error) => Some((Rule::RequirementMalformed, error.to_string())),
                 }
             });
-            if let Some(flaw) = flaw.clone() {
-                failed.entry(flaw).or_insert((index, BTreeSet::new())).1.insert(&bundle.name);
+            if let Some(failure) = failure.clone() {
+                failed.entry(failure).or_insert((index, BTreeSet::new())).1.insert(&bundle.name);
             }
         }
     }
@@ -97,12 +100,12 @@ fn check_requirements(package: &Package, providers: &Providers) -> Vec<Problem> 
         let who = some_of(&names);
         let (message, fix) = match rule {
             Rule::DependencyUnmet => (
-                format!("this catalog cannot supply {what}, required by {who}"),
+                format!("this catalog does not provide {what}, required by {who}"),
                 "Add a provider, or make sure that every cluster has one in another catalog.",
             ),
             _ => (
                 format!("resolution fails in every namespace that considers {who}: {what}"),
-                "Mend the property. A range takes whole versions and no commas: >=1.0.0 <2.0.0.",
+                "Correct the property. A range takes whole versions and no commas: >=1.0.0 <2.0.0.",
             ),
         };
         Problem::new(rule, message, fix).bundles(&names).property(index)

@@ -49,7 +49,11 @@ fn check_reference(Notice { schema, name, .. }: &Notice, exists: bool) -> Option
             .then(|| invalid("of a whole package has a name", "Remove reference.name.")),
         CHANNEL_SCHEMA | BUNDLE_SCHEMA => (!exists).then(|| {
             let message = format!("the package has no {schema} named {name:?} to deprecate");
-            Problem::new(Rule::DeprecationDangling, message, "Mend the name, or remove the entry.")
+            Problem::new(
+                Rule::DeprecationDangling,
+                message,
+                "Correct the name, or remove the entry.",
+            )
         }),
         _ => Some(invalid(
             &format!("refers to the schema {schema:?}"),

@@ -1,7 +1,7 @@
 //! The grammar of image references, as opm applies it.
 
 /// What is wrong with a reference, in words that follow "the image".
-pub fn flaw(reference: &str) -> Option<&'static str> {
+pub fn error(reference: &str) -> Option<&'static str> {
     if is_hex(reference, 64) {
         return Some("is an image ID, not a name");
     }

@@ -1,6 +1,7 @@
-//! What a new catalog takes away from those who use the old one.
+//! What a new catalog removes for users of the old one.
 
 use super::{Problem, Rule, some_of};
+use crate::catalog::edges::EdgeIndex;
 use crate::catalog::{Catalog, Channel, Entry, Package};
 
 pub fn check(old: &Catalog, new: &Catalog, problems: &mut Vec<Problem>) {
@@ -9,7 +10,9 @@ pub fn check(old: &Catalog, new: &Catalog, problems: &mut Vec<Problem>) {
             Some(after) => compare(before, after),
             None => vec![Problem::new(
                 Rule::PackageRemoved,
-                format!("package {name} is gone; a Subscription to it would fail its namespace"),
+                format!(
+                    "package {name} was removed; a Subscription to it would fail its namespace"
+                ),
                 "Keep the package, or first remove its Subscriptions or move them to another catalog.",
             )],
         };
@@ -34,7 +37,7 @@ fn compare(old: &Package, new: &Package) -> Vec<Problem> {
             None => Some(Problem::new(
                 Rule::ChannelRemoved,
                 format!(
-                    "channel {name} of {package} is gone; a Subscription to it would fail its namespace"
+                    "channel {name} of {package} was removed; a Subscription to it would fail its namespace"
                 ),
                 "Keep the channel and deprecate it, or first move its Subscriptions to another.",
             )),
@@ -46,12 +49,12 @@ fn compare(old: &Package, new: &Package) -> Vec<Problem> {
 
 fn lost_paths(old: (&Package, &Channel), new: (&Package, &Channel)) -> Option<Problem> {
     // A new channel that cannot be ordered is an error of its own.
-    let after = Routes::new(new.0, new.1)?;
-    let before = Routes::new(old.0, old.1);
+    let after = Reachability::new(new.0, new.1)?;
+    let before = Reachability::new(old.0, old.1);
     let is_lost = |name: &&str| {
         let version = old.0.version_text(name);
-        !after.lead_to_head(name, version)
-            && before.as_ref().is_none_or(|before| before.lead_to_head(name, version))
+        !after.reaches_head(name, version)
+            && before.as_ref().is_none_or(|before| before.reaches_head(name, version))
     };
     let names = old.1.entries.iter().map(|entry| entry.name.as_str());
     let mut lost: Vec<&str> = names.filter(is_lost).collect();
@@ -75,25 +78,31 @@ fn lost_paths(old: (&Package, &Channel), new: (&Package, &Channel)) -> Option<Pr
     Some(Problem::new(Rule::UpgradePathLost, message, fix).bundles(&lost))
 }
 
-/// Where the upgrades of a channel end, worked out once for all its entries.
-struct Routes<'a> {
+/// From which bundles the upgrades of a channel reach its head, worked out once for all entries.
+struct Reachability<'a> {
     order: Vec<&'a Entry>,
-    ends_at_head: Vec<bool>,
+    edges: EdgeIndex,
+    /// For each entry of `order`.
+    reaches: Vec<bool>,
 }
 
-impl<'a> Routes<'a> {
+impl<'a> Reachability<'a> {
     fn new(package: &Package, channel: &'a Channel) -> Option<Self> {
-        let mut routes = Self { order: channel.order().ok()?, ends_at_head: Vec::new() };
-        for entry in routes.order.clone() {
-            let ends = routes.lead_to_head(&entry.name, package.version_text(&entry.name));
-            routes.ends_at_head.push(ends);
+        let order = channel.order().ok()?;
+        let edges = EdgeIndex::new(order.iter().copied().enumerate());
+        let mut known = Self { order, edges, reaches: Vec::new() };
+        for entry in known.order.clone() {
+            let reaches = known.reaches_head(&entry.name, package.version_text(&entry.name));
+            known.reaches.push(reaches);
         }
-        Some(routes)
+        Some(known)
     }
 
-    fn lead_to_head(&self, name: &str, version: &str) -> bool {
-        let mut steps = self.order.iter().zip(&self.ends_at_head);
+    fn reaches_head(&self, name: &str, version: &str) -> bool {
         self.order.first().is_some_and(|head| head.name == name)
-            || steps.find(|(entry, _)| entry.upgrades_from(name, version)).is_some_and(|(_, e)| *e)
+            || self
+                .edges
+                .first(name, version)
+                .is_some_and(|next| self.reaches.get(next) == Some(&true))
     }
 }

@@ -16,16 +16,16 @@ mod problem;
 mod report;
 mod upgrades;
 
-pub use problem::{Problem, Rule, Severity, some_of};
-pub use report::{Counts, Report, Verdict};
+pub use problem::{LintSeverity, Problem, Rule, some_of};
+pub use report::{Counts, LintReport, LintVerdict};
 
 use super::Catalog;
 use super::blobs::Blobs;
 use places::Places;
 
 /// Judges a file-based catalog, given the `problems` that came up in reading it. With `old`, it also
-/// tells what the catalog takes away.
-pub fn lint(blobs: Blobs, mut problems: Vec<Problem>, old: Option<&Catalog>) -> Report {
+/// reports what the catalog removes.
+pub fn lint(blobs: Blobs, mut problems: Vec<Problem>, old: Option<&Catalog>) -> LintReport {
     declarations::check(&blobs, &mut problems);
     bundles::check(&blobs.bundles, &mut problems);
     deprecations::check(&blobs, &mut problems);
@@ -37,23 +37,23 @@ pub fn lint(blobs: Blobs, mut problems: Vec<Problem>, old: Option<&Catalog>) -> 
         losses::check(old, &catalog, &mut unplaced);
     }
     problems.extend(unplaced.into_iter().map(|problem| places.locate(problem)));
-    Report::new(&catalog, problems)
+    LintReport::new(&catalog, problems)
 }
 
 /// Judges what a registry serves. opm's verdict no longer matters then: an error is what makes OLM's
 /// resolver fail.
-pub fn check_served(catalog: &Catalog) -> Report {
+pub fn check_served(catalog: &Catalog) -> LintReport {
     use Rule::{ChannelHeads, ChannelUnresolvable, ReplacesCycle, RequirementMalformed};
     let mut problems = check_content(catalog);
     for problem in &mut problems {
         problem.severity = match problem.rule {
             ChannelHeads | ReplacesCycle | ChannelUnresolvable | RequirementMalformed => {
-                Severity::Error
+                LintSeverity::Error
             }
-            _ => Severity::Warning,
+            _ => LintSeverity::Warning,
         };
     }
-    Report::new(catalog, problems)
+    LintReport::new(catalog, problems)
 }
 
 fn check_content(catalog: &Catalog) -> Vec<Problem> {
@@ -71,8 +71,9 @@ fn check_content(catalog: &Catalog) -> Vec<Problem> {
     }
     dependencies::check(catalog, &mut problems);
     if catalog.packages.is_empty() {
-        let fix = "Check that this is the right place, and that .indexignore does not hide all.";
-        problems.push(Problem::new(Rule::CatalogEmpty, "the catalog holds no package", fix));
+        let fix =
+            "Check that the path is right, and that .indexignore does not exclude every file.";
+        problems.push(Problem::new(Rule::CatalogEmpty, "the catalog contains no package", fix));
     }
     problems
 }

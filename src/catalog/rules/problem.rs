@@ -6,7 +6,7 @@ use crate::catalog::blobs::Place;
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize)]
 #[serde(rename_all = "lowercase")]
-pub enum Severity {
+pub enum LintSeverity {
     Error,
     Warning,
 }
@@ -26,8 +26,8 @@ macro_rules! rules {
             }
 
             /// In a folder, an error is exactly what `opm validate` refuses.
-            pub fn severity(self) -> Severity {
-                match self { $($(Self::$rule => Severity::$severity,)*)* }
+            pub fn severity(self) -> LintSeverity {
+                match self { $($(Self::$rule => LintSeverity::$severity,)*)* }
             }
         }
     };
@@ -85,7 +85,7 @@ rules! {
 pub struct Problem {
     #[serde(rename = "code")]
     pub rule: Rule,
-    pub severity: Severity,
+    pub severity: LintSeverity,
     /// `None` for content that came from a registry, and for what a catalog lacks.
     #[serde(flatten)]
     pub place: Option<Place>,

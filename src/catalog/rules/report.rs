@@ -4,12 +4,12 @@ use std::collections::BTreeSet;
 
 use serde::Serialize;
 
-use super::{Problem, Rule, Severity};
+use super::{LintSeverity, Problem, Rule};
 use crate::catalog::Catalog;
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize)]
 #[serde(rename_all = "lowercase")]
-pub enum Verdict {
+pub enum LintVerdict {
     Valid,
     Invalid,
     /// A file could not be opened or is past a limit, and nothing else is known to be wrong.
@@ -25,15 +25,15 @@ pub struct Counts {
 
 #[derive(Debug, Clone, Serialize)]
 #[serde(rename_all = "camelCase")]
-pub struct Report {
+pub struct LintReport {
     pub schema_version: u32,
-    pub verdict: Verdict,
+    pub verdict: LintVerdict,
     pub checked: Counts,
     /// Errors first, then by file and line.
     pub problems: Vec<Problem>,
 }
 
-impl Report {
+impl LintReport {
     pub(super) fn new(catalog: &Catalog, mut problems: Vec<Problem>) -> Self {
         drop_consequences(&mut problems);
         problems.sort_by(|a, b| (a.severity, &a.place).cmp(&(b.severity, &b.place)));
@@ -46,20 +46,20 @@ impl Report {
         Self { schema_version: 1, verdict: verdict(&problems), checked, problems }
     }
 
-    pub fn count(&self, severity: Severity) -> usize {
+    pub fn count(&self, severity: LintSeverity) -> usize {
         self.problems.iter().filter(|problem| problem.severity == severity).count()
     }
 
     /// Leaves out the warnings of these rules. Errors stay, so the verdict does too.
     pub fn allow(&mut self, rules: &[Rule]) {
-        self.problems.retain(|p| p.severity == Severity::Error || !rules.contains(&p.rule));
+        self.problems.retain(|p| p.severity == LintSeverity::Error || !rules.contains(&p.rule));
     }
 }
 
 /// A truncated file lacks its last blobs, and that is one problem rather than one for each blob.
 fn drop_consequences(problems: &mut Vec<Problem>) {
     let file = |problem: &Problem| problem.place.as_ref().map(|place| place.file.clone());
-    let is_damage = |p: &&Problem| p.severity == Severity::Error && p.rule.loses_content();
+    let is_damage = |p: &&Problem| p.severity == LintSeverity::Error && p.rule.loses_content();
     let damaged: BTreeSet<_> = problems.iter().filter(is_damage).map(file).collect();
     problems.retain(|problem| match problem.rule {
         Rule::CatalogEmpty => damaged.is_empty(),
@@ -67,16 +67,16 @@ fn drop_consequences(problems: &mut Vec<Problem>) {
     });
 }
 
-fn verdict(problems: &[Problem]) -> Verdict {
-    let errors = problems.iter().filter(|problem| problem.severity == Severity::Error);
+fn verdict(problems: &[Problem]) -> LintVerdict {
+    let errors = problems.iter().filter(|problem| problem.severity == LintSeverity::Error);
     let mut rules = errors.map(|problem| problem.rule);
     let is_gap = |rule| matches!(rule, Rule::FileUnreadable | Rule::LimitExceeded);
     if rules.clone().next().is_none() {
-        Verdict::Valid
+        LintVerdict::Valid
     } else if rules.clone().any(is_gap) && rules.all(|rule| is_gap(rule) || rule.rests_on_absence())
     {
-        Verdict::Unknown
+        LintVerdict::Unknown
     } else {
-        Verdict::Invalid
+        LintVerdict::Invalid
     }
 }

@@ -43,8 +43,8 @@ fn check_head(package: &Package, channel: &Channel, head: &Entry, title: &str) -
     let (version, highest) = versions.max_by(|a, b| a.0.cmp(&b.0))?;
     (version? > package.version_of(&head.name)?).then(|| {
         let (head, highest) = (&head.name, &highest.name);
-        let message = format!("the head of {title} is {head}, yet {highest} has a higher version");
-        let fix = "OLM follows edges, not versions. Turn them round unless a downgrade is meant.";
+        let message = format!("the head of {title} is {head}, but {highest} has a higher version");
+        let fix = "OLM follows edges, not versions. Reverse the edges unless a downgrade is meant.";
         Problem::new(Rule::HeadNotHighest, message, fix).bundle(head)
     })
 }
@@ -70,7 +70,7 @@ fn check_dead_ends(
     let stuck: Vec<&str> = stuck.map(String::as_str).collect();
     (!stuck.is_empty()).then(|| {
         let message = format!(
-            "{title} has no upgrade from {}: only skipped entries lead on, and OLM installs none",
+            "{title} has no upgrade from {}: only skipped entries upgrade from it, and OLM installs none of those",
             some_of(&stuck)
         );
         let fix = format!("Add to the skips or the skipRange of {head}.");

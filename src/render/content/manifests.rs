@@ -6,9 +6,9 @@ use anyhow::Result;
 use serde::Serialize;
 use serde_json::{Value, json};
 
-use crate::browse::install::Installation;
 use crate::model::text::printable;
 use crate::model::{ClusterCatalog, Targets};
+use crate::views::install::Installation;
 
 #[derive(Serialize)]
 #[serde(rename_all = "camelCase")]

@@ -2,74 +2,74 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use crate::browse::graph::version_in;
-use crate::browse::packages::{ChannelDetails, Listing, Offered};
 use crate::model::Kind;
 use crate::model::text::list;
 use crate::render::{Page, Table, Tone};
+use crate::views::graph::version_in;
+use crate::views::packages::{ChannelDetails, PackageList, PackageSummary};
 
-pub fn names(page: &mut Page, listing: &Listing) {
-    let names: BTreeSet<&String> = listing.packages.iter().map(|offered| &offered.name).collect();
+pub fn names(page: &mut Page, listing: &PackageList) {
+    let names: BTreeSet<&String> = listing.packages.iter().map(|package| &package.name).collect();
     names.into_iter().for_each(|name| page.raw(&Tone::Plain.paint(name)));
 }
 
-pub fn table(page: &mut Page, listing: &Listing, with_headers: bool) {
-    let catalogs: BTreeSet<_> = listing.packages.iter().map(|offered| &offered.catalog).collect();
+pub fn table(page: &mut Page, listing: &PackageList, with_headers: bool) {
+    let catalogs: BTreeSet<_> = listing.packages.iter().map(|package| &package.catalog).collect();
     let mut table = Table::new(&["NAME", "CATALOG", "CHANNEL", "HEAD"]);
-    for offered in &listing.packages {
-        let Offered { name, catalog, default_channel, .. } = offered;
+    for package in &listing.packages {
+        let PackageSummary { name, catalog, default_channel, .. } = package;
         let is_ambiguous = catalogs.iter().any(|c| c.name == catalog.name && *c != catalog);
         let catalog = if is_ambiguous { catalog.to_string() } else { catalog.name.clone() };
-        let head = default_head(offered);
+        let head = default_head(package);
         table.row([name.as_str(), &catalog, default_channel, version_in(head).unwrap_or(head)]);
     }
     table.write(page, with_headers);
 }
 
-pub fn wide_table(page: &mut Page, listing: &Listing, with_headers: bool) {
+pub fn wide_table(page: &mut Page, listing: &PackageList, with_headers: bool) {
     let headers = ["NAME", "CATALOG", "CHANNEL", "HEAD", "PRIORITY", "DEPRECATED", "CHANNELS"];
     let mut table = Table::new(&headers);
-    for offered in &listing.packages {
-        let channels: Vec<&str> = offered.channels.iter().map(|c| c.name.as_str()).collect();
+    for package in &listing.packages {
+        let channels: Vec<&str> = package.channels.iter().map(|c| c.name.as_str()).collect();
         table.row([
-            offered.name.as_str(),
-            &offered.catalog.to_string(),
-            &offered.default_channel,
-            default_head(offered),
-            &offered.priority.to_string(),
-            if offered.deprecation.is_some() { "yes" } else { "no" },
+            package.name.as_str(),
+            &package.catalog.to_string(),
+            &package.default_channel,
+            default_head(package),
+            &package.priority.to_string(),
+            if package.deprecation.is_some() { "yes" } else { "no" },
             &channels.join(","),
         ]);
     }
     table.write(page, with_headers);
 }
 
-fn default_head(offered: &Offered) -> &str {
-    offered.channel(&offered.default_channel).and_then(|c| c.head.as_deref()).unwrap_or_default()
+fn default_head(package: &PackageSummary) -> &str {
+    package.channel(&package.default_channel).and_then(|c| c.head.as_deref()).unwrap_or_default()
 }
 
-pub fn details(page: &mut Page, listing: &Listing) {
-    for offered in &listing.packages {
-        let olm = if offered.catalog_kind == Kind::ClusterCatalog { " (OLM v1)" } else { "" };
+pub fn details(page: &mut Page, listing: &PackageList) {
+    for package in &listing.packages {
+        let olm = if package.catalog_kind == Kind::ClusterCatalog { " (OLM v1)" } else { "" };
         page.blank();
-        page.paragraph(0, Tone::Strong, &format!("{} in {}{olm}", offered.name, offered.catalog));
-        if !offered.global {
-            let reach = format!("only in namespace {}", offered.catalog.namespace);
+        page.paragraph(0, Tone::Strong, &format!("{} in {}{olm}", package.name, package.catalog));
+        if !package.global {
+            let reach = format!("only in namespace {}", package.catalog.namespace);
             field(page, "Visible", Tone::Plain, &reach);
         }
         page.blank();
-        channels(page, offered);
+        channels(page, package);
         page.blank();
-        by_channel(page, offered, "Modes", |details| match &details.install_modes {
+        by_channel(page, package, "Modes", |details| match &details.install_modes {
             Some(modes) => vec![list(modes)],
             None => vec!["not known".to_owned()],
         });
-        by_channel(page, offered, "Needs", |details| match &details.dependencies {
+        by_channel(page, package, "Needs", |details| match &details.dependencies {
             Some(needs) if needs.is_empty() => vec!["nothing".to_owned()],
             Some(needs) => needs.iter().cloned().collect(),
             None => vec!["not known".to_owned()],
         });
-        deprecations(page, offered);
+        deprecations(page, package);
     }
     for rivals in listing.packages.chunk_by(|a, b| a.catalog_kind == b.catalog_kind) {
         let text = match rivals {
@@ -90,11 +90,11 @@ fn field(page: &mut Page, label: &str, tone: Tone, text: &str) {
     page.labelled(0, (Tone::Faint, label, 12), tone, text);
 }
 
-fn channels(page: &mut Page, offered: &Offered) {
+fn channels(page: &mut Page, package: &PackageSummary) {
     let mut table = Table::new(&["CHANNEL", "HEAD", "BUNDLES", "NOTE"]);
-    for channel in &offered.channels {
+    for channel in &package.channels {
         let notes = [
-            (channel.name == offered.default_channel, "default"),
+            (channel.name == package.default_channel, "default"),
             (channel.deprecation.is_some(), "deprecated"),
             (channel.head.is_none(), "no-single-head"),
         ];
@@ -113,11 +113,11 @@ fn channels(page: &mut Page, offered: &Offered) {
 /// States each fact about the heads once, and names the channels only where they differ.
 fn by_channel(
     page: &mut Page,
-    offered: &Offered,
+    package: &PackageSummary,
     mut label: &str,
     facts: impl Fn(&ChannelDetails) -> Vec<String>,
 ) {
-    let headed = offered.channels.iter().filter(|channel| channel.head.is_some());
+    let headed = package.channels.iter().filter(|channel| channel.head.is_some());
     let mut channels_of: BTreeMap<String, Vec<&str>> = BTreeMap::new();
     for channel in headed.clone() {
         for fact in channel.details.iter().flat_map(&facts) {
@@ -132,12 +132,12 @@ fn by_channel(
     }
 }
 
-fn deprecations(page: &mut Page, offered: &Offered) {
-    let package = offered.deprecation.iter().map(|message| (message, "the package".to_owned()));
-    let channels = (offered.channels.iter())
+fn deprecations(page: &mut Page, package: &PackageSummary) {
+    let whole = package.deprecation.iter().map(|message| (message, "the package".to_owned()));
+    let channels = (package.channels.iter())
         .filter_map(|c| Some((c.deprecation.as_ref()?, format!("channel {}", c.name))));
-    let bundles = offered.deprecated_bundles.iter().flatten().map(|b| (&b.message, b.name.clone()));
-    let notices: Vec<_> = package.chain(channels).chain(bundles).collect();
+    let bundles = package.deprecated_bundles.iter().flatten().map(|b| (&b.message, b.name.clone()));
+    let notices: Vec<_> = whole.chain(channels).chain(bundles).collect();
     let mut label = "Deprecated";
     for alike in notices.chunk_by(|a, b| a.0 == b.0) {
         let text = format!("{}: {}", list(alike.iter().map(|notice| &notice.1)), alike[0].0);
@@ -145,10 +145,10 @@ fn deprecations(page: &mut Page, offered: &Offered) {
     }
 }
 
-fn precedence_v1(offers: &[Offered]) -> String {
-    let top = offers.iter().map(|offered| offered.priority).max().unwrap_or_default();
+fn precedence_v1(offers: &[PackageSummary]) -> String {
+    let top = offers.iter().map(|package| package.priority).max().unwrap_or_default();
     let best: Vec<_> =
-        offers.iter().filter(|offered| offered.priority == top).map(|o| &o.catalog).collect();
+        offers.iter().filter(|package| package.priority == top).map(|o| &o.catalog).collect();
     match best[..] {
         [only] => format!(
             "A ClusterExtension takes it from {only}, by its priority of {top}, if that has a bundle that matches."
@@ -159,14 +159,14 @@ fn precedence_v1(offers: &[Offered]) -> String {
     }
 }
 
-fn precedence(offers: &[Offered]) -> String {
+fn precedence(offers: &[PackageSummary]) -> String {
     let opening = "A Subscription gets the catalog that it names.";
-    let Some(winner) = offers.iter().find(|offered| offered.preferred) else {
+    let Some(winner) = offers.iter().find(|package| package.preferred) else {
         return format!("{opening} Add -n to see which wins for a dependency in a namespace.");
     };
-    let rivals = offers.iter().filter(|offered| !offered.preferred);
-    let (rivals, local): (Vec<_>, Vec<_>) = rivals.partition(|offered| {
-        offered.global || offered.priority <= winner.priority && !winner.global
+    let rivals = offers.iter().filter(|package| !package.preferred);
+    let (rivals, local): (Vec<_>, Vec<_>) = rivals.partition(|package| {
+        package.global || package.priority <= winner.priority && !winner.global
     });
     let reason = match rivals.first() {
         None => String::new(),
@@ -176,7 +176,7 @@ fn precedence(offers: &[Offered]) -> String {
         Some(next) if next.global && !winner.global => ", as the namespace's own".to_owned(),
         Some(_) => ", by its name, as the priorities are equal".to_owned(),
     };
-    let caveat = match local.iter().any(|offered| offered.priority >= winner.priority) {
+    let caveat = match local.iter().any(|package| package.priority >= winner.priority) {
         true => " In a namespace with a catalog of its own that one may win: add -n.",
         false => "",
     };

@@ -2,20 +2,21 @@
 
 use textwrap::core::display_width;
 
-use crate::catalog::rules::{Problem, Report, Severity, Verdict};
+use crate::catalog::rules::{LintReport, LintSeverity, LintVerdict, Problem};
 use crate::model::text::{count, printable, shorten};
 use crate::render::{Page, Tone};
 
-pub fn problems(page: &mut Page, report: &Report) {
+pub fn problems(page: &mut Page, report: &LintReport) {
     for problem in &report.problems {
         one(page, problem);
         page.blank();
     }
-    let (errors, warnings) = (report.count(Severity::Error), report.count(Severity::Warning));
+    let (errors, warnings) =
+        (report.count(LintSeverity::Error), report.count(LintSeverity::Warning));
     let (tone, verdict) = match report.verdict {
-        Verdict::Valid => (Tone::Good, "Valid"),
-        Verdict::Invalid => (Tone::Bad, "Invalid"),
-        Verdict::Unknown => (Tone::Warning, "Not wholly read"),
+        LintVerdict::Valid => (Tone::Good, "Valid"),
+        LintVerdict::Invalid => (Tone::Bad, "Invalid"),
+        LintVerdict::Unknown => (Tone::Warning, "Not wholly read"),
     };
     let found = match (errors, warnings) {
         (0, 0) => "no problem".to_owned(),
@@ -35,8 +36,8 @@ pub fn problems(page: &mut Page, report: &Report) {
 /// The place stays in one piece, as `file:line`, so that an editor or a terminal can open it.
 fn one(page: &mut Page, problem: &Problem) {
     let (tone, word) = match problem.severity {
-        Severity::Error => (Tone::Bad, "error"),
-        Severity::Warning => (Tone::Warning, "warning"),
+        LintSeverity::Error => (Tone::Bad, "error"),
+        LintSeverity::Warning => (Tone::Warning, "warning"),
     };
     let title = format!("{} {word} {}", tone.mark(), problem.rule.code());
     let place = problem.place.as_ref().map(ToString::to_string).unwrap_or_default();

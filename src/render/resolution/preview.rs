@@ -23,7 +23,7 @@ pub fn preview(page: &mut Page, Preview { report, resolutions, extensions }: &Pr
     let shown = resolutions.iter().filter(|resolution| !is_stopped(&resolution.namespace));
     for resolution in shown {
         installs(page, resolution);
-        if resolution.verdict == resolver::Verdict::Failed {
+        if resolution.verdict == resolver::ResolutionVerdict::Failed {
             super::items(page, "Because", resolution.conflicts.iter().map(|c| &c.summary));
         }
     }

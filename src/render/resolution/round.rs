@@ -4,22 +4,26 @@ use super::{footer, item, items};
 use crate::model::text::{count, list};
 use crate::render::{Page, Tone};
 use crate::resolver::extension::ExtensionResolution;
-use crate::resolver::{Conflict, Install, Observed, Resolution, Resolutions, Verdict};
+use crate::resolver::{Conflict, Install, Observed, Resolution, ResolutionVerdict, Resolutions};
 
 pub fn rounds(page: &mut Page, observed: &Observed<Resolutions>) {
     let Resolutions { verdict, namespaces, extensions } = &observed.answer;
     namespaces.iter().for_each(|resolution| round(page, resolution));
     extensions.iter().for_each(|resolution| extension(page, resolution));
-    let failed =
-        extensions.iter().filter(|resolution| resolution.verdict == Verdict::Failed).count();
+    let failed = extensions
+        .iter()
+        .filter(|resolution| resolution.verdict == ResolutionVerdict::Failed)
+        .count();
     let conflicts =
         failed + namespaces.iter().map(|resolution| resolution.conflicts.len()).sum::<usize>();
     let (tone, result) = match verdict {
-        Verdict::Resolved => {
+        ResolutionVerdict::Resolved => {
             (Tone::Good, format!("Resolves: {} to install", amount(namespaces, extensions)))
         }
-        Verdict::Unknown => (Tone::Warning, "Unknown: too little is in sight".to_owned()),
-        Verdict::Failed => (Tone::Bad, format!("Fails: {}", count(conflicts, "conflict"))),
+        ResolutionVerdict::Unknown => (Tone::Warning, "Unknown: too little is in sight".to_owned()),
+        ResolutionVerdict::Failed => {
+            (Tone::Bad, format!("Fails: {}", count(conflicts, "conflict")))
+        }
     };
     footer(page, observed, tone, &result);
 }
@@ -39,12 +43,16 @@ pub(super) fn amount(namespaces: &[Resolution], extensions: &[ExtensionResolutio
 pub(super) fn extension(page: &mut Page, resolution: &ExtensionResolution) {
     let name = &resolution.extension;
     let (tone, heading) = match (resolution.verdict, resolution.change()) {
-        (Verdict::Resolved, None) => (Tone::Good, format!("Extension {name} stays as it is")),
-        (Verdict::Resolved, _) => (Tone::Good, format!("Extension {name} would get a bundle")),
-        (Verdict::Unknown, _) => {
+        (ResolutionVerdict::Resolved, None) => {
+            (Tone::Good, format!("Extension {name} stays as it is"))
+        }
+        (ResolutionVerdict::Resolved, _) => {
+            (Tone::Good, format!("Extension {name} would get a bundle"))
+        }
+        (ResolutionVerdict::Unknown, _) => {
             (Tone::Warning, format!("What extension {name} would get is unknown"))
         }
-        (Verdict::Failed, _) => (Tone::Bad, format!("Extension {name} gets no bundle")),
+        (ResolutionVerdict::Failed, _) => (Tone::Bad, format!("Extension {name} gets no bundle")),
     };
     page.blank();
     page.marked(0, tone, Tone::Strong, &heading);
@@ -60,12 +68,14 @@ pub(super) fn extension(page: &mut Page, resolution: &ExtensionResolution) {
 pub(super) fn installs(page: &mut Page, resolution: &Resolution) {
     let namespace = &resolution.namespace;
     let (tone, heading) = match resolution.verdict {
-        Verdict::Resolved if resolution.install.is_empty() => {
+        ResolutionVerdict::Resolved if resolution.install.is_empty() => {
             (Tone::Good, format!("OLM has nothing to install in {namespace}"))
         }
-        Verdict::Resolved => (Tone::Good, format!("OLM would install in {namespace}")),
-        Verdict::Unknown => (Tone::Warning, format!("What OLM would do in {namespace} is unknown")),
-        Verdict::Failed => {
+        ResolutionVerdict::Resolved => (Tone::Good, format!("OLM would install in {namespace}")),
+        ResolutionVerdict::Unknown => {
+            (Tone::Warning, format!("What OLM would do in {namespace} is unknown"))
+        }
+        ResolutionVerdict::Failed => {
             (Tone::Bad, format!("OLM can install or upgrade nothing in {namespace}"))
         }
     };

@@ -6,7 +6,7 @@ use crate::model::Kind;
 use crate::model::text::{count, list};
 use crate::render::{Page, Table, Tone};
 use crate::resolver::Observed;
-use crate::resolver::upgrades::{Blocker, Outlook, Release, Standing};
+use crate::resolver::upgrades::{BundleVersion, OpenShiftBlocker, UpgradeState, UpgradeStatus};
 
 #[derive(Debug, Clone, Copy)]
 pub struct Columns {
@@ -38,10 +38,10 @@ pub fn upgrades(page: &mut Page, observed: &Observed<Upgrades>, columns: Columns
     for outlook in operators {
         details(page, outlook);
     }
-    let with = |standings: &[Standing]| {
+    let with = |standings: &[UpgradeState]| {
         operators.iter().filter(|o| standings.contains(&o.standing)).count()
     };
-    let stuck = with(&[Standing::Blocked, Standing::HeldBack, Standing::NoPath]);
+    let stuck = with(&[UpgradeState::Blocked, UpgradeState::HeldBack, UpgradeState::NoPath]);
     let all = count(operators.len(), "operator");
     let (tone, result) = match openshift {
         Some(release) if operators.is_empty() => {
@@ -49,7 +49,8 @@ pub fn upgrades(page: &mut Page, observed: &Observed<Upgrades>, columns: Columns
         }
         Some(release) => (Tone::Bad, format!("OpenShift {release} is blocked by {all}")),
         None => {
-            let (current, unknown) = (with(&[Standing::UpToDate]), with(&[Standing::Unknown]));
+            let (current, unknown) =
+                (with(&[UpgradeState::UpToDate]), with(&[UpgradeState::Unknown]));
             let unknown = if unknown > 0 { format!(", {unknown} unknown") } else { String::new() };
             (
                 if stuck > 0 { Tone::Warning } else { Tone::Plain },
@@ -68,8 +69,8 @@ pub fn upgrades(page: &mut Page, observed: &Observed<Upgrades>, columns: Columns
     }
 }
 
-fn table(operators: &[Outlook], is_of_openshift: bool, columns: Columns) -> Table {
-    type Column = (&'static str, fn(&Outlook) -> String);
+fn table(operators: &[UpgradeStatus], is_of_openshift: bool, columns: Columns) -> Table {
+    type Column = (&'static str, fn(&UpgradeStatus) -> String);
     let namespace: Column = ("NAMESPACE", |o| o.namespace.clone());
     let identity: [Column; 2] = [
         ("PACKAGE", |o| if o.package.is_empty() { name(o) } else { &o.package }.to_owned()),
@@ -102,10 +103,11 @@ fn table(operators: &[Outlook], is_of_openshift: bool, columns: Columns) -> Tabl
     table
 }
 
-fn details(page: &mut Page, outlook: &Outlook) {
-    let Outlook { hops, blockers, newer_channels, awaits_approval, blocks_openshift, .. } = outlook;
+fn details(page: &mut Page, outlook: &UpgradeStatus) {
+    let UpgradeStatus { hops, blockers, newer_channels, awaits_approval, blocks_openshift, .. } =
+        outlook;
     // Why something is unknown is told once, under what was not checked.
-    let blockers = if outlook.head.is_none() && outlook.standing == Standing::Unknown {
+    let blockers = if outlook.head.is_none() && outlook.standing == UpgradeState::Unknown {
         &[][..]
     } else {
         blockers
@@ -120,12 +122,15 @@ fn details(page: &mut Page, outlook: &Outlook) {
     }
     let tone = match outlook.standing {
         _ if blocks_openshift.is_some() => Tone::Bad,
-        Standing::Blocked => Tone::Bad,
-        Standing::HeldBack | Standing::NoPath => Tone::Warning,
-        Standing::NeedsApproval | Standing::Upgrading | Standing::NotInstalled => Tone::Waiting,
-        Standing::UpToDate | Standing::Pinned | Standing::Unsubscribed | Standing::Unknown => {
-            Tone::Plain
+        UpgradeState::Blocked => Tone::Bad,
+        UpgradeState::HeldBack | UpgradeState::NoPath => Tone::Warning,
+        UpgradeState::NeedsApproval | UpgradeState::Upgrading | UpgradeState::NotInstalled => {
+            Tone::Waiting
         }
+        UpgradeState::UpToDate
+        | UpgradeState::Pinned
+        | UpgradeState::Unsubscribed
+        | UpgradeState::Unknown => Tone::Plain,
     };
     page.blank();
     page.marked(0, tone, Tone::Strong, &format!("{}/{}", outlook.namespace, name(outlook)));
@@ -149,8 +154,8 @@ fn details(page: &mut Page, outlook: &Outlook) {
     );
 }
 
-fn way_out(outlook: &Outlook, blocker: &Blocker) -> String {
-    let Blocker { why, first_compatible, channel, reached_at } = blocker;
+fn way_out(outlook: &UpgradeStatus, blocker: &OpenShiftBlocker) -> String {
+    let OpenShiftBlocker { why, first_compatible, channel, reached_at } = blocker;
     let way = match (first_compatible, channel, reached_at) {
         (Some(first), Some(channel), Some(hop)) if hop != first => {
             format!(
@@ -167,18 +172,18 @@ fn way_out(outlook: &Outlook, blocker: &Blocker) -> String {
     format!("{why}; {way}")
 }
 
-fn path<'a>(releases: impl Iterator<Item = &'a Release>) -> String {
+fn path<'a>(releases: impl Iterator<Item = &'a BundleVersion>) -> String {
     releases.map(|release| version(Some(release))).collect::<Vec<_>>().join(" → ")
 }
 
-fn version(release: Option<&Release>) -> String {
+fn version(release: Option<&BundleVersion>) -> String {
     release
         .map(|r| if r.version.is_empty() { &r.csv } else { &r.version })
         .cloned()
         .unwrap_or_default()
 }
 
-fn name(outlook: &Outlook) -> &str {
+fn name(outlook: &UpgradeStatus) -> &str {
     let csv = outlook.installed.as_ref().map(|installed| &installed.csv);
     outlook.subscription.as_ref().or(outlook.extension.as_ref()).or(csv).map_or("", |name| name)
 }

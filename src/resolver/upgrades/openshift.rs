@@ -5,32 +5,32 @@ use std::str::FromStr;
 
 use serde::{Serialize, Serializer};
 
-use super::{Release, Route};
-use crate::catalog::requirement::Offer;
+use super::{BundleVersion, UpgradeGraph, UpgradePath};
+use crate::catalog::requirement::Provider;
 use crate::catalog::version::Version;
 use crate::catalog::{Package, Property};
 use crate::model::Csv;
 
 /// A minor release of OpenShift.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-pub struct OpenShift {
+pub struct OpenShiftVersion {
     major: u64,
     minor: u64,
 }
 
 #[derive(Debug, Clone, PartialEq, Eq, Serialize)]
 #[serde(rename_all = "camelCase")]
-pub struct Blocker {
+pub struct OpenShiftBlocker {
     pub why: String,
     /// The oldest later version that does not block, in a channel that leads to such a one.
-    pub first_compatible: Option<Release>,
+    pub first_compatible: Option<BundleVersion>,
     pub channel: Option<String>,
     /// The first such version that OLM stops at there. It may jump over `first_compatible`.
-    pub reached_at: Option<Release>,
+    pub reached_at: Option<BundleVersion>,
 }
 
-impl OpenShift {
-    /// The limit that the properties set. OLM takes an invalid one as a bar to every upgrade.
+impl OpenShiftVersion {
+    /// The limit that the properties set. OLM takes an invalid one as blocking every upgrade.
     pub fn limit(properties: &[Property]) -> Result<Option<Self>, String> {
         let mut limits = properties.iter().filter(|p| p.kind == "olm.maxOpenShiftVersion");
         let Some(limit) = limits.next() else { return Ok(None) };
@@ -62,36 +62,40 @@ impl OpenShift {
         self,
         csv: &Csv,
         package: Option<&Package>,
-        routes: &[Route],
-    ) -> Option<Blocker> {
+        paths: &[UpgradePath],
+    ) -> Option<OpenShiftBlocker> {
         let why = self.objection(&csv.properties()?.ok()?)?;
-        let installed = Release::installed(csv);
-        let way_out = |route: &Route| {
+        let installed = BundleVersion::installed(csv);
+        let unblocked = |path: &UpgradePath| {
             let package = package?;
-            let suits = |release: &Release| {
+            let suits = |release: &BundleVersion| {
                 package.bundles.get(&release.csv).is_some_and(|bundle| {
-                    !Offer::of(&package.name, bundle).barred
+                    !Provider::of(&package.name, bundle).is_prohibited
                         && self.objection(&bundle.properties).is_none()
                 })
             };
-            let reached_at = route.hops.iter().find(|hop| suits(hop))?;
-            let order = package.channels.get(&route.channel)?.order().ok()?;
-            let mut oldest_first = order.into_iter().rev().map(|entry| Release::of(package, entry));
+            let reached_at = path.hops.iter().find(|hop| suits(hop))?;
+            let graph = UpgradeGraph::v0(package, package.channels.get(&path.channel)?).ok()?;
+            let mut oldest_first = graph.bundles().iter().rev();
             let first = oldest_first.find(|release| installed.is_before(release) && suits(release));
-            Some(Blocker {
+            Some(OpenShiftBlocker {
                 why: why.clone(),
-                first_compatible: first.or_else(|| Some(reached_at.clone())),
-                channel: Some(route.channel.clone()),
+                first_compatible: Some(first.unwrap_or(reached_at).clone()),
+                channel: Some(path.channel.clone()),
                 reached_at: Some(reached_at.clone()),
             })
         };
-        let stuck =
-            Blocker { why: why.clone(), first_compatible: None, channel: None, reached_at: None };
-        Some(routes.iter().find_map(way_out).unwrap_or(stuck))
+        let stuck = OpenShiftBlocker {
+            why: why.clone(),
+            first_compatible: None,
+            channel: None,
+            reached_at: None,
+        };
+        Some(paths.iter().find_map(unblocked).unwrap_or(stuck))
     }
 }
 
-impl FromStr for OpenShift {
+impl FromStr for OpenShiftVersion {
     type Err = &'static str;
 
     fn from_str(text: &str) -> Result<Self, Self::Err> {
@@ -101,13 +105,13 @@ impl FromStr for OpenShift {
     }
 }
 
-impl fmt::Display for OpenShift {
+impl fmt::Display for OpenShiftVersion {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         write!(f, "{}.{}", self.major, self.minor)
     }
 }
 
-impl Serialize for OpenShift {
+impl Serialize for OpenShiftVersion {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
         serializer.collect_str(self)
     }

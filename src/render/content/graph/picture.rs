@@ -3,8 +3,8 @@
 use std::collections::{HashMap, HashSet};
 use std::ops::Range;
 
-use crate::browse::graph::{Graph, Installed, Node, version_in};
 use crate::model::text::{count, list};
+use crate::views::graph::{Graph, GraphNode, InstalledPath, version_in};
 
 /// A channel with more entries than this is folded.
 const MOST_UNFOLDED: usize = 16;
@@ -79,7 +79,7 @@ impl<'a> Picture<'a> {
         self.rows.partition_point(|row| row.end <= node)
     }
 
-    pub(super) fn installed(&self, node: usize) -> Option<&'a Installed> {
+    pub(super) fn installed(&self, node: usize) -> Option<&'a InstalledPath> {
         self.graph.installed.iter().find(|installed| installed.csv == self.graph.nodes[node].name)
     }
 
@@ -134,9 +134,9 @@ impl<'a> Picture<'a> {
 }
 
 /// A node's version, or its name where the version does not tell it from another.
-fn labels(nodes: &[Node]) -> Vec<&str> {
+fn labels(nodes: &[GraphNode]) -> Vec<&str> {
     let mut uses: HashMap<&str, usize> = HashMap::from([("", 1)]);
     nodes.iter().for_each(|node| *uses.entry(&node.version).or_default() += 1);
-    let is_telling = |node: &Node| uses[node.version.as_str()] == 1;
+    let is_telling = |node: &GraphNode| uses[node.version.as_str()] == 1;
     nodes.iter().map(|n| if is_telling(n) { n.version.as_str() } else { &n.name }).collect()
 }

@@ -3,10 +3,10 @@
 use std::ops::Range;
 
 use super::Picture;
-use crate::browse::graph::Installed;
 use crate::catalog::rules::some_of;
 use crate::model::text::{count, list};
 use crate::render::{Page, Tone};
+use crate::views::graph::InstalledPath;
 
 pub fn terminal(page: &mut Page, picture: &Picture) {
     let graph = picture.graph;
@@ -169,7 +169,7 @@ fn line(page: &mut Page, first: (&str, &str), rest: (&str, &str), tone: Tone, te
     }
 }
 
-fn outlook(page: &mut Page, picture: &Picture, installed: &Installed) {
+fn outlook(page: &mut Page, picture: &Picture, installed: &InstalledPath) {
     let start = picture.short(&installed.csv);
     let stops: Vec<&str> = installed.path.iter().map(|name| picture.short(name)).collect();
     let route = match stops[..] {
@@ -192,6 +192,9 @@ fn outlook(page: &mut Page, picture: &Picture, installed: &Installed) {
         }
     };
     page.marked(0, tone, Tone::Plain, &text);
+    if installed.self_certified {
+        page.paragraph(2, Tone::Plain, "The extension is SelfCertified, so OLM ignores the edges.");
+    }
     if !installed.following_another.is_empty() {
         let who = list(&installed.following_another);
         page.paragraph(

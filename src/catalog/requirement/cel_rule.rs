@@ -3,6 +3,7 @@
 //! OLM type-checks a rule before it runs it and the `cel` crate does not, so the errors that can be
 //! told from the syntax tree are looked for here.
 
+use std::cell::Cell;
 use std::collections::HashMap;
 use std::fmt;
 use std::sync::{Arc, LazyLock};
@@ -33,31 +34,40 @@ static ENVIRONMENT: LazyLock<Arc<Env>> = LazyLock::new(|| Arc::new(Env::stdlib()
 pub struct Undecidable(String);
 
 #[derive(Debug, Clone, PartialEq)]
-pub struct Rule {
+pub struct CelRule {
     text: String,
     failure_message: String,
     tree: Result<Arc<IdedExpr>, Undecidable>,
+    /// How deeply its loops are nested.
+    loops: usize,
 }
 
-enum Flaw {
+enum CelError {
     Invalid(String),
     Unsupported(String),
 }
 
-impl Rule {
+impl CelRule {
     pub(super) fn compile(text: String, failure_message: String) -> Result<Self, String> {
-        let tree = match with_large_stack(|| checked_tree(&text)) {
-            Ok(tree) => Ok(Arc::new(tree)),
-            Err(Flaw::Unsupported(why)) => Err(Undecidable(why)),
-            Err(Flaw::Invalid(why)) => return Err(format!("the CEL rule {text:?} {why}")),
+        let (tree, loops) = match with_large_stack(|| checked_tree(&text)) {
+            Ok((tree, loops)) => (Ok(Arc::new(tree)), loops),
+            Err(CelError::Unsupported(why)) => (Err(Undecidable(why)), 0),
+            Err(CelError::Invalid(why)) => return Err(format!("the CEL rule {text:?} {why}")),
         };
-        Ok(Self { text, failure_message, tree })
+        Ok(Self { text, failure_message, tree, loops })
     }
 
     /// Stands for a whole constraint that is nested too deeply to be read.
     pub(super) fn too_deep() -> Self {
         let tree = Err(Undecidable("it is nested too deeply".to_owned()));
-        Self { text: "…".to_owned(), failure_message: String::new(), tree }
+        Self { text: "…".to_owned(), failure_message: String::new(), tree, loops: 0 }
+    }
+
+    /// Each loop may run over all properties, and each pass may evaluate the whole rule.
+    pub(super) fn cost(&self, properties: usize) -> u64 {
+        let passes = (0..self.loops.max(1))
+            .fold(1, |passes: u64, _| passes.saturating_mul(properties as u64 + 1));
+        passes.saturating_mul(self.text.len() as u64 / 4 + 10)
     }
 
     /// As in OLM, an error at run time, such as a missing key, means no.
@@ -78,7 +88,7 @@ impl Rule {
     }
 }
 
-impl fmt::Display for Rule {
+impl fmt::Display for CelRule {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self.failure_message.as_str() {
             "" => write!(f, "`{}`", self.text),
@@ -88,47 +98,56 @@ impl fmt::Display for Rule {
 }
 
 /// The parser recurses for each operator of a rule, in frames too large for a usual thread.
-fn with_large_stack<T: Send>(work: impl FnOnce() -> Result<T, Flaw> + Send) -> Result<T, Flaw> {
+fn with_large_stack<T: Send>(
+    work: impl FnOnce() -> Result<T, CelError> + Send,
+) -> Result<T, CelError> {
     const STACK_BYTES: usize = 128 << 20;
     std::thread::scope(|scope| {
         let thread = std::thread::Builder::new().stack_size(STACK_BYTES).spawn_scoped(scope, work);
-        let thread = thread.map_err(|error| Flaw::Unsupported(error.to_string()))?;
-        thread.join().unwrap_or_else(|_| Err(Flaw::Unsupported("its parser failed".to_owned())))
+        let thread = thread.map_err(|error| CelError::Unsupported(error.to_string()))?;
+        thread.join().unwrap_or_else(|_| Err(CelError::Unsupported("its parser failed".to_owned())))
     })
 }
 
-fn checked_tree(text: &str) -> Result<IdedExpr, Flaw> {
+fn checked_tree(text: &str) -> Result<(IdedExpr, usize), CelError> {
     if text.len() > LONGEST_RULE {
-        return Err(Flaw::Unsupported(format!("it is longer than {LONGEST_RULE} bytes")));
+        return Err(CelError::Unsupported(format!("it is longer than {LONGEST_RULE} bytes")));
     }
     let tree = ENVIRONMENT.parser().parse(text).map_err(|errors| {
         let message = errors.errors.first().map_or("", |error| &error.msg);
         if message.to_lowercase().contains("recursion") {
-            Flaw::Unsupported("it is nested too deeply".to_owned())
+            CelError::Unsupported("it is nested too deeply".to_owned())
         } else {
-            Flaw::Invalid(format!("does not parse: {message}"))
+            CelError::Invalid(format!("does not parse: {message}"))
         }
     })?;
-    check_names(&tree, &[], 0)?;
+    let loops = Cell::new(0);
+    check_names(&tree, &[], 0, &loops)?;
     if !is_boolean(&tree) {
-        return Err(Flaw::Invalid("does not have the type bool".to_owned()));
+        return Err(CelError::Invalid("does not have the type bool".to_owned()));
     }
-    Ok(tree)
+    Ok((tree, loops.get()))
 }
 
-/// `bound` holds the item and the accumulator of each enclosing loop.
-fn check_names(tree: &IdedExpr, bound: &[[&str; 2]], depth: usize) -> Result<(), Flaw> {
+/// `bound` holds the item and the accumulator of each enclosing loop. `loops` gets the most of them.
+fn check_names(
+    tree: &IdedExpr,
+    bound: &[[&str; 2]],
+    depth: usize,
+    loops: &Cell<usize>,
+) -> Result<(), CelError> {
     if depth > DEEPEST_NESTING || bound.len() > MOST_NESTED_LOOPS {
-        return Err(Flaw::Unsupported("it is nested too deeply".to_owned()));
+        return Err(CelError::Unsupported("it is nested too deeply".to_owned()));
     }
-    let check = |child: &IdedExpr| check_names(child, bound, depth + 1);
+    loops.set(loops.get().max(bound.len()));
+    let check = |child: &IdedExpr| check_names(child, bound, depth + 1, loops);
     match &tree.expr {
         Expr::Literal(_) => Ok(()),
         Expr::Ident(name) => {
             let mut known = bound.iter().flatten().chain(TYPE_NAMES).chain(&["properties"]);
             match known.any(|known| known == name) {
                 true => Ok(()),
-                false => Err(Flaw::Invalid(format!("uses the undeclared name {name}"))),
+                false => Err(CelError::Invalid(format!("uses the undeclared name {name}"))),
             }
         }
         Expr::Select(select) => check(&select.operand),
@@ -143,24 +162,24 @@ fn check_names(tree: &IdedExpr, bound: &[[&str; 2]], depth: usize) -> Result<(),
         }
         Expr::Comprehension(each) => {
             // Loops that feed each other multiply their work just as nested ones do.
-            check_names(&each.iter_range, &[bound, &[["", ""]]].concat(), depth + 1)?;
+            check_names(&each.iter_range, &[bound, &[["", ""]]].concat(), depth + 1, loops)?;
             let inner = [bound, &[[&each.iter_var, &each.accu_var]]].concat();
-            check_names(&each.loop_step, &inner, depth + 1)
+            check_names(&each.loop_step, &inner, depth + 1, loops)
         }
         Expr::Struct(_) | Expr::Unspecified => {
-            Err(Flaw::Unsupported("it builds a protobuf message".to_owned()))
+            Err(CelError::Unsupported("it builds a protobuf message".to_owned()))
         }
     }
 }
 
-fn check_function(name: &str) -> Result<(), Flaw> {
+fn check_function(name: &str) -> Result<(), CelError> {
     let is_operator = name.starts_with(['_', '@', '!', '-']);
     if is_operator || [TYPE_NAMES, PREDICATES, OTHER_FUNCTIONS].concat().contains(&name) {
         Ok(())
     } else if name == "timestamp" || name == "duration" || name.starts_with("get") {
-        Err(Flaw::Unsupported(format!("it calls {name}")))
+        Err(CelError::Unsupported(format!("it calls {name}")))
     } else {
-        Err(Flaw::Invalid(format!("calls the undeclared function {name}")))
+        Err(CelError::Invalid(format!("calls the undeclared function {name}")))
     }
 }
 

@@ -2,14 +2,14 @@
 
 use std::collections::BTreeSet;
 
-use super::shelf::no_channel;
-use super::{Miss, Shelf};
+use super::catalog_set::no_channel;
+use super::{CatalogSet, ViewError};
 use crate::catalog::{Bundle, InstallMode, Outline};
 use crate::model::{Gates, Key, Namespace, Object, OperatorGroup, Subscription, Targets, text};
-use crate::resolver::extension::support::{Traits, obstacles};
+use crate::resolver::extension::support::BundleFeatures;
 
 #[derive(Debug, Clone, Copy)]
-pub struct Wish<'a> {
+pub struct InstallRequest<'a> {
     pub package: &'a str,
     /// The default channel if `None`.
     pub channel: Option<&'a str>,
@@ -34,29 +34,30 @@ pub struct Installation {
     pub remarks: Vec<String>,
 }
 
-pub fn plan(shelf: &Shelf, wish: Wish) -> Result<Installation, Miss> {
-    let offers = shelf.outlines_of(wish.package);
+pub fn plan(catalogs: &CatalogSet, request: InstallRequest) -> Result<Installation, ViewError> {
+    let offers = catalogs.outlines_of(request.package);
     let has_channel =
-        |outline: &Outline| wish.channel.is_none_or(|c| outline.channels.contains_key(c));
+        |outline: &Outline| request.channel.is_none_or(|c| outline.channels.contains_key(c));
     let chosen = offers.iter().find(|(_, outline)| has_channel(outline)).or(offers.first());
-    let (catalog, package) = chosen.ok_or_else(|| shelf.miss(wish.package))?;
+    let (catalog, package) = chosen.ok_or_else(|| catalogs.miss(request.package))?;
     let catalog = *catalog;
-    let own_choice = if shelf.is_global(catalog) { wish.package } else { catalog.namespace() };
-    let namespace = shelf.namespace.unwrap_or(own_choice);
-    let groups: Vec<_> = shelf.reader.seen::<OperatorGroup>(namespace).collect();
+    let own_choice =
+        if catalogs.is_global(catalog) { request.package } else { catalog.namespace() };
+    let namespace = catalogs.namespace.unwrap_or(own_choice);
+    let groups: Vec<_> = catalogs.reader.seen::<OperatorGroup>(namespace).collect();
     let exists = !groups.is_empty()
         || namespace == catalog.namespace()
-        || shelf.reader.get::<Namespace>("", namespace).found().is_some();
+        || catalogs.reader.get::<Namespace>("", namespace).found().is_some();
 
-    let channel_name = wish.channel.unwrap_or(&package.default_channel);
+    let channel_name = request.channel.unwrap_or(&package.default_channel);
     let channel = package.channels.get(channel_name);
     let channel =
-        channel.ok_or_else(|| no_channel(wish.package, channel_name, &package.channels))?;
-    let head = shelf.head(catalog, package, channel_name).ok_or_else(|| {
-        let title = format!("channel {channel_name} of {}", wish.package);
+        channel.ok_or_else(|| no_channel(request.package, channel_name, &package.channels))?;
+    let head = catalogs.head(catalog, package, channel_name).ok_or_else(|| {
+        let title = format!("channel {channel_name} of {}", request.package);
         match channel.head {
-            Some(_) => shelf.unreadable(format!("the head of {title} cannot be read")),
-            None => Miss::Absent(format!("{title} has no single head")),
+            Some(_) => catalogs.unreadable(format!("the head of {title} cannot be read")),
+            None => ViewError::Absent(format!("{title} has no single head")),
         }
     })?;
 
@@ -74,15 +75,18 @@ pub fn plan(shelf: &Shelf, wish: Wish) -> Result<Installation, Miss> {
         remarks: notices.collect(),
     };
     if catalog.is_v1() {
-        return as_extension(shelf, wish, head, plan);
+        return as_extension(catalogs, request, head, plan);
     }
     let remarks = &mut plan.remarks;
-    let subscriptions = shelf.reader.seen::<Subscription>(namespace);
-    if let Some(twin) = subscriptions.into_iter().find(|s| s.spec.package == wish.package) {
+    let subscriptions = catalogs.reader.seen::<Subscription>(namespace);
+    if let Some(twin) = subscriptions.into_iter().find(|s| s.spec.package == request.package) {
         let twin = twin.key();
-        return Err(Miss::Absent(format!("Subscription {twin} already installs {}", wish.package)));
+        return Err(ViewError::Absent(format!(
+            "Subscription {twin} already installs {}",
+            request.package
+        )));
     }
-    if let Some(other) = shelf.subscriptions_to(wish.package).first() {
+    if let Some(other) = catalogs.subscriptions_to(request.package).first() {
         let other = other.key();
         remarks.push(format!("Subscription {other} installs it too; the two must not overlap."));
     }
@@ -94,7 +98,7 @@ pub fn plan(shelf: &Shelf, wish: Wish) -> Result<Installation, Miss> {
         remarks.push("The catalog does not say which install modes it supports.".to_owned());
     }
 
-    let targets = targets(wish, namespace, &groups, head.install_modes.as_ref())?;
+    let targets = targets(request, namespace, &groups, head.install_modes.as_ref())?;
     if let Some(group) = groups.first() {
         remarks.push(format!("It joins OperatorGroup {}, which watches {targets}.", group.key()));
     }
@@ -102,26 +106,29 @@ pub fn plan(shelf: &Shelf, wish: Wish) -> Result<Installation, Miss> {
 }
 
 fn as_extension(
-    shelf: &Shelf,
-    wish: Wish,
+    catalogs: &CatalogSet,
+    request: InstallRequest,
     head: &Bundle,
     mut plan: Installation,
-) -> Result<Installation, Miss> {
-    let objects = &shelf.reader.snapshot.objects;
+) -> Result<Installation, ViewError> {
+    let objects = &catalogs.reader.snapshot.objects;
     let extensions =
-        objects.extensions.seen().filter(|other| other.filter().package == wish.package);
+        objects.extensions.seen().filter(|other| other.filter().package == request.package);
     let subscriptions =
-        objects.subscriptions.seen().filter(|other| other.spec.package == wish.package);
+        objects.subscriptions.seen().filter(|other| other.spec.package == request.package);
     if let Some(twin) =
         extensions.map(Object::reference).chain(subscriptions.map(Object::reference)).next()
     {
-        return Err(Miss::Absent(format!("{twin} already installs {}", wish.package)));
+        return Err(ViewError::Absent(format!("{twin} already installs {}", request.package)));
     }
-    if let Some(obstacle) = obstacles(&Traits::of(head), Gates::detect(objects)).first() {
-        return Err(Miss::Absent(format!("OLM v1 cannot install {}: {}", head.name, obstacle.why)));
+    if let Some(obstacle) = BundleFeatures::of(head).unsupported(Gates::detect(objects)).first() {
+        return Err(ViewError::Absent(format!(
+            "OLM v1 cannot install {}: {}",
+            head.name, obstacle.why
+        )));
     }
-    if !wish.targets.is_empty() {
-        return Err(Miss::Absent(
+    if !request.targets.is_empty() {
+        return Err(ViewError::Absent(
             "--target-namespace is for a Subscription; an extension watches all".into(),
         ));
     }
@@ -133,14 +140,14 @@ fn as_extension(
 }
 
 fn targets(
-    wish: Wish,
+    request: InstallRequest,
     namespace: &str,
     groups: &[&OperatorGroup],
     supported: Option<&BTreeSet<InstallMode>>,
-) -> Result<Targets, Miss> {
-    let wished = Targets::from_names(wish.targets.iter().map(String::as_str));
+) -> Result<Targets, ViewError> {
+    let wished = Targets::from_names(request.targets.iter().map(String::as_str));
     let (choices, advice) = match groups {
-        [] if wish.targets.is_empty() => (
+        [] if request.targets.is_empty() => (
             vec![Targets::All, Targets::from_names([namespace])],
             "name the namespaces to watch with --target-namespace".to_owned(),
         ),
@@ -148,20 +155,20 @@ fn targets(
         [group] => {
             let (key, watched) = (group.key(), group.targets());
             let advice = format!("OperatorGroup {key} watches {watched}, so choose another -n");
-            if !wish.targets.is_empty() && wished != watched {
-                return Err(Miss::Absent(advice));
+            if !request.targets.is_empty() && wished != watched {
+                return Err(ViewError::Absent(advice));
             }
             (vec![watched], advice)
         }
         _ => {
             let message = format!("namespace {namespace} has several OperatorGroups");
-            return Err(Miss::Absent(format!("{message}, so OLM installs nothing there")));
+            return Err(ViewError::Absent(format!("{message}, so OLM installs nothing there")));
         }
     };
     let fits =
         |targets: &Targets| supported.is_none_or(|s| targets.modes_needed(namespace).is_subset(s));
     choices.into_iter().find(fits).ok_or_else(|| {
         let modes = text::list(supported.into_iter().flatten());
-        Miss::Absent(format!("the install modes of {} are {modes}: {advice}", wish.package))
+        ViewError::Absent(format!("the install modes of {} are {modes}: {advice}", request.package))
     })
 }

@@ -1,4 +1,4 @@
-//! What one round of resolution comes to.
+//! The result of one round of resolution.
 
 use serde::Serialize;
 
@@ -11,7 +11,7 @@ use crate::model::Key;
 #[serde(rename_all = "camelCase")]
 pub struct Resolution {
     pub namespace: String,
-    pub verdict: Verdict,
+    pub verdict: ResolutionVerdict,
     /// What is newly installed or upgraded to, sorted by name.
     pub install: Vec<Install>,
     pub held_back: Vec<HeldBack>,
@@ -22,7 +22,7 @@ pub struct Resolution {
     /// What kept the answer, or the list of conflicts, from being complete.
     pub unknown: Vec<String>,
     pub notes: Vec<String>,
-    /// The content of a catalog that is not at hand could add to the answer.
+    /// The content of a catalog that has not been read could add to the answer.
     #[serde(skip)]
     pub is_partial: bool,
 }
@@ -30,7 +30,7 @@ pub struct Resolution {
 #[derive(Debug, Clone, PartialEq, Serialize)]
 pub struct Resolutions {
     /// The worst of all.
-    pub verdict: Verdict,
+    pub verdict: ResolutionVerdict,
     pub namespaces: Vec<Resolution>,
     pub extensions: Vec<ExtensionResolution>,
 }
@@ -53,7 +53,7 @@ impl Resolutions {
 
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord, Serialize)]
 #[serde(rename_all = "camelCase")]
-pub enum Verdict {
+pub enum ResolutionVerdict {
     #[default]
     Resolved,
     Unknown,
@@ -76,12 +76,12 @@ pub struct Install {
     pub required_by: Vec<String>,
 }
 
-/// A Subscription that gets less than its channel offers it. OLM reports nothing of this.
+/// A Subscription that does not get the best bundle of its channel. OLM reports nothing of this.
 #[derive(Debug, Clone, PartialEq, Serialize)]
 #[serde(rename_all = "camelCase")]
 pub struct HeldBack {
     pub subscription: String,
-    /// The CSV that it would get if nothing stood in the way.
+    /// The CSV that it would get if nothing blocked it.
     pub wanted: String,
     /// The CSV that it gets, or keeps.
     pub gets: String,
@@ -91,9 +91,9 @@ pub struct HeldBack {
 #[derive(Debug, Clone, PartialEq, Serialize)]
 #[serde(rename_all = "camelCase")]
 pub struct Conflict {
-    pub cause: Cause,
+    pub cause: ConflictCause,
     pub summary: String,
-    /// Those that take part, the likeliest to be at fault first.
+    /// The Subscriptions involved, the likeliest to be at fault first.
     pub subscriptions: Vec<String>,
     /// They cannot all hold, and without any one of them the rest can.
     pub facts: Vec<Fact>,
@@ -106,7 +106,7 @@ pub struct Conflict {
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize)]
 #[serde(rename_all = "kebab-case")]
-pub enum Cause {
+pub enum ConflictCause {
     OperatorGroupCount,
     CatalogDown,
     CatalogMissing,
@@ -132,13 +132,13 @@ pub enum Cause {
 impl Resolution {
     pub(super) fn unknown(namespace: &str, why: String) -> Self {
         let (namespace, unknown) = (namespace.to_owned(), vec![why]);
-        Self { namespace, verdict: Verdict::Unknown, unknown, ..Self::default() }
+        Self { namespace, verdict: ResolutionVerdict::Unknown, unknown, ..Self::default() }
     }
 }
 
 impl Conflict {
-    /// A fault that stops OLM before it weighs any rule.
-    pub(super) fn plain(cause: Cause, summary: String) -> Self {
+    /// A fault that stops OLM before it considers any constraint.
+    pub(super) fn plain(cause: ConflictCause, summary: String) -> Self {
         let (subscriptions, facts, changes) = Default::default();
         Self { cause, summary, subscriptions, facts, changes, catalog: None }
     }
@@ -153,13 +153,13 @@ impl Conflict {
         })
     }
 
-    /// The facts as sentences. Of many versions that each need their own version of the same
-    /// thing, only the first two are spelt out.
+    /// The facts as sentences. Of many versions that each require their own version of the same
+    /// thing, only the first two are shown.
     pub fn chain(&self) -> Vec<String> {
-        const SPELT_OUT: usize = 2;
+        const MAX_SHOWN: usize = 2;
         let mut lines = Vec::new();
         for alike in self.facts.chunk_by(Fact::is_like) {
-            let shown = if alike.len() > SPELT_OUT + 1 { SPELT_OUT } else { alike.len() };
+            let shown = if alike.len() > MAX_SHOWN + 1 { MAX_SHOWN } else { alike.len() };
             lines.extend(alike.iter().take(shown).map(Fact::to_string));
             if shown < alike.len() {
                 let more = alike.len() - shown;

@@ -3,12 +3,12 @@
 use crate::model::{CatalogSource, ClusterCatalog, Key, Object};
 
 #[derive(Debug, Clone, Copy)]
-pub enum Source<'a> {
+pub enum AnyCatalog<'a> {
     V0(&'a CatalogSource),
     V1(&'a ClusterCatalog),
 }
 
-impl<'a> Source<'a> {
+impl<'a> AnyCatalog<'a> {
     pub fn name(self) -> &'a str {
         match self {
             Self::V0(catalog) => catalog.name(),

@@ -4,17 +4,17 @@ use std::collections::BTreeSet;
 
 use serde::Serialize;
 
-use super::{Miss, Shelf, Source};
+use super::{AnyCatalog, CatalogSet, ViewError};
 use crate::catalog::requirement::Requirement;
 use crate::catalog::{Bundle, InstallMode, Outline, Package};
 use crate::model::{Key, Kind, Skipped};
 
 #[derive(Debug, Serialize)]
 #[serde(rename_all = "camelCase")]
-pub struct Listing {
+pub struct PackageList {
     pub schema_version: u32,
     /// By name, and the offers of one package in the order in which OLM prefers them.
-    pub packages: Vec<Offered>,
+    pub packages: Vec<PackageSummary>,
     /// With the details of one package: the others whose names contain its name.
     pub similar: BTreeSet<String>,
     pub skipped: Vec<Skipped>,
@@ -23,7 +23,7 @@ pub struct Listing {
 /// One package in one catalog.
 #[derive(Debug, Serialize)]
 #[serde(rename_all = "camelCase")]
-pub struct Offered {
+pub struct PackageSummary {
     pub name: String,
     pub catalog: Key,
     pub catalog_kind: Kind,
@@ -66,59 +66,67 @@ pub struct DeprecatedBundle {
     pub message: String,
 }
 
-impl Listing {
+impl PackageList {
     pub fn has_details(&self) -> bool {
-        self.packages.iter().any(|offered| offered.channels.iter().any(|c| c.details.is_some()))
+        self.packages.iter().any(|package| package.channels.iter().any(|c| c.details.is_some()))
     }
 }
 
-impl Offered {
+impl PackageSummary {
     pub fn channel(&self, name: &str) -> Option<&ChannelSummary> {
         self.channels.iter().find(|channel| channel.name == name)
     }
 }
 
 /// The details of the package called `word`, or else the list of those whose names contain it.
-pub fn search(shelf: &Shelf, word: &str) -> Result<Listing, Miss> {
-    let mut names = shelf.package_names();
+pub fn search(catalogs: &CatalogSet, word: &str) -> Result<PackageList, ViewError> {
+    let mut names = catalogs.package_names();
     if !names.contains(&word) {
-        return list(shelf, word);
+        return list(catalogs, word);
     }
     // Asks for the bundles now, so that a round is left for the heads.
-    shelf.offers_of(word);
-    let offers = shelf.outlines_of(word).into_iter();
-    let packages: Vec<_> = offers.map(|(catalog, found)| details(shelf, catalog, &found)).collect();
+    catalogs.packages_named(word);
+    let offers = catalogs.outlines_of(word).into_iter();
+    let packages: Vec<_> =
+        offers.map(|(catalog, found)| details(catalogs, catalog, &found)).collect();
     if packages.is_empty() {
-        return Err(shelf.miss(word));
+        return Err(catalogs.miss(word));
     }
     names.retain(|name| *name != word && name.contains(word));
-    Ok(listing(shelf, packages, names.into_iter().map(str::to_owned).collect()))
+    Ok(listing(catalogs, packages, names.into_iter().map(str::to_owned).collect()))
 }
 
 /// The packages whose names contain `word`, without streaming any catalog's bundles.
-pub fn list(shelf: &Shelf, word: &str) -> Result<Listing, Miss> {
+pub fn list(catalogs: &CatalogSet, word: &str) -> Result<PackageList, ViewError> {
     let wanted = word.to_lowercase();
     let mut packages = Vec::new();
-    for &catalog in &shelf.catalogs {
+    for &catalog in &catalogs.catalogs {
         let key = catalog.key();
-        let names = shelf.reader.package_names(&key).unwrap_or_default();
+        let names = catalogs.reader.package_names(&key).unwrap_or_default();
         for name in names.into_iter().filter(|name| name.to_lowercase().contains(&wanted)) {
             // A package whose outline cannot be had is still on offer.
-            let outline = shelf.outline(catalog, name).unwrap_or_default();
-            packages.push(Offered { name: name.into(), ..summary(shelf, catalog, &outline) });
+            let outline = catalogs.outline(catalog, name).unwrap_or_default();
+            packages
+                .push(PackageSummary { name: name.into(), ..summary(catalogs, catalog, &outline) });
         }
     }
     if packages.is_empty() {
-        match shelf.miss(word) {
-            Miss::Absent(_) if word.is_empty() => {}
-            _ if word.is_empty() => return Err(shelf.unreadable("no package can be read".into())),
+        match catalogs.miss(word) {
+            ViewError::Absent(_) if word.is_empty() => {}
+            _ if word.is_empty() => {
+                return Err(catalogs.unreadable("no package can be read".into()));
+            }
             miss => return Err(miss),
         }
     }
-    Ok(listing(shelf, packages, BTreeSet::new()))
+    Ok(listing(catalogs, packages, BTreeSet::new()))
 }
 
-fn listing(shelf: &Shelf, mut packages: Vec<Offered>, similar: BTreeSet<String>) -> Listing {
+fn listing(
+    catalogs: &CatalogSet,
+    mut packages: Vec<PackageSummary>,
+    similar: BTreeSet<String>,
+) -> PackageList {
     packages.sort_by(|a, b| a.name.cmp(&b.name));
     for offers in
         packages.chunk_by_mut(|a, b| (&a.name, a.catalog_kind) == (&b.name, b.catalog_kind))
@@ -127,24 +135,24 @@ fn listing(shelf: &Shelf, mut packages: Vec<Offered>, similar: BTreeSet<String>)
             Kind::ClusterCatalog => {
                 offers.get(1).is_none_or(|next| next.priority < offers[0].priority)
             }
-            _ => offers[0].global || shelf.namespace.is_some(),
+            _ => offers[0].global || catalogs.namespace.is_some(),
         };
     }
-    Listing { schema_version: 1, packages, similar, skipped: shelf.gaps() }
+    PackageList { schema_version: 1, packages, similar, skipped: catalogs.gaps() }
 }
 
-fn summary(shelf: &Shelf, catalog: Source, outline: &Outline) -> Offered {
+fn summary(catalogs: &CatalogSet, catalog: AnyCatalog, outline: &Outline) -> PackageSummary {
     let channels = outline.channels.iter().map(|(name, channel)| ChannelSummary {
         name: name.clone(),
         head: channel.head.clone(),
         deprecation: channel.deprecation.clone(),
         details: None,
     });
-    Offered {
+    PackageSummary {
         name: outline.name.clone(),
         catalog: catalog.key(),
         catalog_kind: if catalog.is_v1() { Kind::ClusterCatalog } else { Kind::CatalogSource },
-        global: shelf.is_global(catalog),
+        global: catalogs.is_global(catalog),
         priority: catalog.priority(),
         preferred: false,
         default_channel: outline.default_channel.clone(),
@@ -154,12 +162,12 @@ fn summary(shelf: &Shelf, catalog: Source, outline: &Outline) -> Offered {
     }
 }
 
-fn details(shelf: &Shelf, catalog: Source, outline: &Outline) -> Offered {
-    let mut offered = summary(shelf, catalog, outline);
-    let content = shelf.reader.content(&offered.catalog);
+fn details(catalogs: &CatalogSet, catalog: AnyCatalog, outline: &Outline) -> PackageSummary {
+    let mut shown = summary(catalogs, catalog, outline);
+    let content = catalogs.reader.content(&shown.catalog);
     let package = content.and_then(|content| content.packages.get(&outline.name));
-    for summary in &mut offered.channels {
-        let head = shelf.head(catalog, outline, &summary.name);
+    for summary in &mut shown.channels {
+        let head = catalogs.head(catalog, outline, &summary.name);
         let channel = package.and_then(|package| package.channels.get(&summary.name));
         summary.details = Some(ChannelDetails {
             bundles: channel.map(|channel| channel.entries.len()),
@@ -169,7 +177,7 @@ fn details(shelf: &Shelf, catalog: Source, outline: &Outline) -> Offered {
             dependencies: head.filter(|_| package.is_some()).map(dependencies),
         });
     }
-    Offered { deprecated_bundles: package.map(deprecated_bundles), ..offered }
+    PackageSummary { deprecated_bundles: package.map(deprecated_bundles), ..shown }
 }
 
 fn deprecated_bundles(package: &Package) -> Vec<DeprecatedBundle> {
