@@ -72,6 +72,7 @@ pub struct InstalledPath {
     #[serde(skip_serializing_if = "Option::is_none")]
     pub range: Option<String>,
     /// The extension ignores the edges.
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
     pub self_certified: bool,
     /// The upgrades ahead. For a Subscription: if their dependencies can be met.
     pub path: Vec<String>,

@@ -1,4 +1,4 @@
-//! The same inputs through the real opm, which the variable `KUBECTL_OLM_OPM` names.
+//! `lint` beside `opm validate`: its recorded verdicts, and the program in `KUBECTL_OLM_OPM`.
 
 use std::path::{Path, PathBuf};
 use std::process::Command;
@@ -9,8 +9,29 @@ use serde_json::{Value, json};
 use crate::files::{IGNORED, TEXTS};
 use crate::support::*;
 
-fn opm() -> Option<PathBuf> {
-    crate::common::path_from("KUBECTL_OLM_OPM", "a comparison with opm")
+fn opm() -> PathBuf {
+    std::env::var_os("KUBECTL_OLM_OPM").expect("KUBECTL_OLM_OPM names no program").into()
+}
+
+/// The recorded verdicts are those of `opm validate` on generated catalogs, one JSON object a line.
+#[test]
+fn recorded_catalogs_get_the_verdict_of_opm() {
+    let packed = include_bytes!("recorded/lint.jsonl.gz");
+    let text = std::io::read_to_string(flate2::read::GzDecoder::new(&packed[..])).unwrap();
+    assert_eq!(text.lines().count(), 300);
+    for line in text.lines() {
+        let case: Value = serde_json::from_str(line).unwrap();
+        let files = case["files"].as_object().unwrap().iter();
+        let files: Vec<_> = files.map(|(path, text)| (&**path, text.as_str().unwrap())).collect();
+        let ours = lint(folder(&files).path());
+        let expected =
+            if case["valid"] == true { LintVerdict::Valid } else { LintVerdict::Invalid };
+        assert_eq!(
+            ours.verdict, expected,
+            "{}\nopm: {}\nlint: {ours:?}",
+            case["id"], case["message"]
+        );
+    }
 }
 
 fn assert_same_verdict(opm: &Path, root: &Path, what: &str) {
@@ -22,8 +43,9 @@ fn assert_same_verdict(opm: &Path, root: &Path, what: &str) {
 }
 
 #[test]
+#[ignore = "needs opm in KUBECTL_OLM_OPM"]
 fn the_tables_of_texts_and_patterns_hold_for_opm() {
-    let Some(opm) = opm() else { return };
+    let opm = opm();
     for (text, _) in TEXTS {
         assert_same_verdict(&opm, folder(&[("f", text)]).path(), text);
     }
@@ -47,8 +69,9 @@ fn pointers(value: &Value, at: &str) -> Vec<String> {
 }
 
 #[test]
+#[ignore = "needs opm in KUBECTL_OLM_OPM"]
 fn any_value_in_any_place_gets_the_verdict_of_opm() {
-    let Some(opm) = opm() else { return };
+    let opm = opm();
     let example = include_bytes!("../../examples/catalog/queue-operator/catalog.yaml");
     let healthy = Value::from(kubectl_olm::source::text::documents(example).unwrap());
     let places = pointers(&healthy, "");

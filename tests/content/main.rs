@@ -3,8 +3,7 @@
 
 mod against;
 mod beside_opm;
-#[path = "../common/mod.rs"]
-mod common;
+
 mod files;
 mod graph;
 mod packages;

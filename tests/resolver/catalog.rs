@@ -12,22 +12,6 @@ fn holds(range: &str, version: &str) -> Option<bool> {
 }
 
 #[test]
-fn ranges_agree_with_blang_semver() {
-    let Some(shared) = crate::common::path_from("KUBECTL_OLM_SHARED", "the recorded ranges") else {
-        return;
-    };
-    let path = shared.join("oracle/ranges.jsonl");
-    let vectors = std::fs::read_to_string(path).unwrap();
-    assert!(!vectors.is_empty());
-    for line in vectors.lines() {
-        let vector: Value = serde_json::from_str(line).unwrap();
-        let version = vector["version"].as_str().unwrap_or("1.0.0");
-        let answer = holds(vector["range"].as_str().unwrap(), version);
-        assert_eq!(answer, vector["matches"].as_bool(), "{line}");
-    }
-}
-
-#[test]
 fn ranges_keep_the_oddities_of_blang_semver() {
     for (range, version, expected) in [
         (">= 1.0.0 <2.0.0 || 3.0.0", "3.0.0+build", Some(true)),

@@ -122,7 +122,7 @@ fn bad_content_is_told_with_the_bundle() {
 fn a_dependency_in_a_catalog_out_of_reach_is_pointed_out() {
     let world = World::offering(&[release("app.v1.0.0").needs("lib", ">=1.0.0")]);
     let world = world.catalog("other/private", 0, &[release("lib.v1.0.0")]).subscribe("app");
-    assert!(world.resolve().conflicts[0].summary.contains("catalog other/private has it"));
+    assert!(world.resolve().conflicts[0].summary.contains("catalog other/private provides it"));
 }
 
 #[test]

@@ -257,12 +257,9 @@ fn no_text_panics_the_parser_of_ranges() {
 }
 
 #[test]
+#[ignore = "needs a program around operator-controller's resolver in KUBECTL_OLM_V1_RESOLVER"]
 fn agrees_with_operator_controller() {
-    let Some(program) =
-        crate::common::path_from("KUBECTL_OLM_V1_RESOLVER", "the comparison with OLM v1")
-    else {
-        return;
-    };
+    let program = std::env::var_os("KUBECTL_OLM_V1_RESOLVER").expect("KUBECTL_OLM_V1_RESOLVER");
     let (problems, ranges) = (problems(5000), ranges(20_000));
     let mut input = tempfile::tempfile().unwrap();
     let questions = problems

@@ -3,13 +3,14 @@
 
 mod catalog;
 mod choices;
-#[path = "../common/mod.rs"]
-mod common;
+
 mod conflicts;
 mod doctor;
 mod extensions;
 mod manifests;
+mod paths;
 mod previews;
 mod properties;
+mod recorded;
 mod upgrades;
 mod world;
