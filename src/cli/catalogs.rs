@@ -4,8 +4,8 @@ use anyhow::Result;
 
 use super::output::{TableFlags, TableFormat};
 use super::{Outcome, Session};
-use crate::diagnosis::views::{Status, catalogs};
 use crate::render::{Tone, report};
+use crate::views::{Status, catalogs};
 
 /// List the catalogs, with the cause when one is not ready
 #[derive(Debug, clap::Args)]

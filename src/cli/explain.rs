@@ -6,10 +6,10 @@ use super::output::Format;
 use super::reporting::{self, ReportFormat};
 use super::{Outcome, Session};
 use crate::diagnosis::checks;
-use crate::diagnosis::views::lookup::{self, Name};
-use crate::diagnosis::views::{chain, plan};
 use crate::model::{Kind, Reader};
 use crate::render::report;
+use crate::views::lookup::{self, Name};
+use crate::views::{chain, install_plan};
 
 /// Explain a plan, a Subscription, an extension or a code
 #[derive(Debug, clap::Args)]
@@ -75,7 +75,7 @@ fn install_plan(args: &Args, session: &Session, name: Option<&str>) -> Result<Ou
         options.namespace = Some(plan.namespace.clone());
     }
     let only = only.map(|plan| plan.key());
-    let view = study.view(|reader| plan::explain(reader, &options, only.as_ref()));
+    let view = study.view(|reader| install_plan::explain(reader, &options, only.as_ref()));
     args.report.finish(session, &view, &view.report, |page| report::plan::text(page, &view))
 }
 

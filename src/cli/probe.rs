@@ -9,10 +9,10 @@ use super::input::RegistryAccess;
 use super::output::Format;
 use super::{Outcome, Session};
 use crate::catalog::rules;
-use crate::diagnosis::views::Status;
-use crate::diagnosis::views::probe::{Probe, Probes, Request, probe};
 use crate::model::{Address, Key, Reader, Skipped, Unchecked};
 use crate::render::{Tone, content, report};
+use crate::views::Status;
+use crate::views::probe::{Probe, Probes, Request, probe};
 
 const EXAMPLES: &str = "Examples:
   kubectl olm probe catalog operatorhubio-catalog

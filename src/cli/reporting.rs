@@ -8,10 +8,10 @@ use super::input::{CatalogOverrides, RegistryAccess};
 use super::output::Format;
 use super::session::Study;
 use super::{Outcome, Session};
-use crate::diagnosis::views::lookup::{self, NoMatch};
 use crate::diagnosis::{Ignore, Options, Report, Severity, Verdict};
 use crate::model::Reader;
 use crate::render::{Page, report};
+use crate::views::lookup::{self, NoMatch};
 
 #[derive(Debug, clap::Args)]
 #[group(skip)]

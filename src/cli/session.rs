@@ -6,10 +6,10 @@ use anyhow::Result;
 
 use super::input::{self, RegistryAccess};
 use super::output::{self, Output};
-use crate::diagnosis::views::lookup;
 use crate::diagnosis::{Options, Tools};
 use crate::model::{Key, Reader, Snapshot};
 use crate::source::{self, Source};
+use crate::views::lookup;
 
 pub struct Session {
     pub input: input::Flags,

@@ -6,12 +6,13 @@ use super::input::CatalogOverrides;
 use super::output::{TableFlags, TableFormat};
 use super::session::Study;
 use super::{Outcome, Session};
-use crate::diagnosis::{Options, forecast};
+use crate::diagnosis::Options;
 use crate::model::Kind;
 use crate::render::Tone;
 use crate::render::resolution::{Columns, portabilities, upgrade_names, upgrades};
 use crate::resolver::Observed;
 use crate::resolver::upgrades::OpenShiftVersion;
+use crate::views;
 
 /// List each operator's way to its newest version, and what blocks it
 #[derive(Debug, clap::Args)]
@@ -49,8 +50,9 @@ pub fn run(args: &Args, session: &Session) -> Result<Outcome> {
     if args.olm_v1 {
         return for_olm_v1(args, session, study, &options, columns);
     }
-    let observed = study
-        .view(|reader| Observed::new(reader, forecast::upgrades(reader, &options, args.openshift)));
+    let observed = study.view(|reader| {
+        Observed::new(reader, views::upgrades::upgrades(reader, &options, args.openshift))
+    });
     session.out.show(args.table.format(), &observed, |page| match args.table.output {
         TableFormat::Name => upgrade_names(page, &observed.answer),
         _ => upgrades(page, &observed, columns),
@@ -70,7 +72,7 @@ fn for_olm_v1(
     columns: Columns,
 ) -> Result<Outcome> {
     let observed =
-        study.view(|reader| Observed::new(reader, forecast::portabilities(reader, options)));
+        study.view(|reader| Observed::new(reader, views::upgrades::portabilities(reader, options)));
     let operators = &observed.answer.operators;
     session.out.show(args.table.format(), &observed, |page| match args.table.output {
         TableFormat::Name => operators.iter().for_each(|operator| {

@@ -3,8 +3,8 @@
 use anyhow::Result;
 
 use super::{Outcome, Session, reporting, validate_files};
-use crate::diagnosis::views::chain;
 use crate::render::report;
+use crate::views::chain;
 
 /// Show an operator's chain link by link, or predict what manifests would do
 #[derive(Debug, clap::Args)]

@@ -8,10 +8,10 @@ use anyhow::{Result, bail};
 use super::input::RegistryAccess;
 use super::session::Study;
 use super::{Outcome, Session, reporting};
-use crate::diagnosis::forecast;
 use crate::model::{Reader, Snapshot};
 use crate::render::resolution::preview;
 use crate::source::manifests::{self, NoCluster};
+use crate::views;
 
 #[derive(Debug, clap::Args)]
 #[group(skip)]
@@ -51,11 +51,13 @@ pub fn run(flags: &Flags, report: &reporting::Flags, session: &Session) -> Resul
     };
     let mut options = report.options(session, &study, None)?;
     let global = Reader::new(&study.snapshot).layout.global_namespace;
-    options.namespace = forecast::scope(&manifests, &global).map(str::to_owned);
-    let before = study.view(|reader| forecast::ask_for_surroundings(reader, &options, &manifests));
+    options.namespace = views::manifests::scope(&manifests, &global).map(str::to_owned);
+    let before =
+        study.view(|reader| views::manifests::ask_for_surroundings(reader, &options, &manifests));
     manifests::lay_over(&mut study.snapshot, &manifests);
     report.catalogs.apply(&mut study.snapshot)?;
-    let view = study.view(|reader| forecast::preview(reader, &options, &manifests, &before));
+    let view =
+        study.view(|reader| views::manifests::preview(reader, &options, &manifests, &before));
     report.finish(session, &view, &view.report, |page| preview(page, &view))
 }
 

@@ -7,11 +7,11 @@ use anyhow::Result;
 use super::doctor::Args;
 use super::session::Study;
 use super::{Outcome, Session};
-use crate::diagnosis::views::lookup::NoMatch;
 use crate::diagnosis::{OperatorState, Report, Severity};
 use crate::model::text::list;
 use crate::render::report;
 use crate::repair;
+use crate::views::lookup::NoMatch;
 
 /// Some states turn into faults by the clock alone, with no change to watch for.
 const LONGEST_SILENCE: Duration = Duration::from_secs(30);

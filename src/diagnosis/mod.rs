@@ -8,7 +8,6 @@ mod engine;
 mod finding;
 mod fix;
 mod fold;
-pub mod forecast;
 pub mod messages;
 pub mod network;
 mod options;
@@ -17,7 +16,6 @@ pub mod readable;
 mod remedies;
 mod report;
 mod verdict;
-pub mod views;
 
 pub use check::Check;
 pub use code::{Code, Explanation, Severity};

@@ -1,11 +1,45 @@
-//! What the subcommands show. Each view is a pure function of a snapshot, and none has diagnosis
-//! logic of its own.
+//! What the subcommands show. Each view is a pure function of a snapshot, and none finds a fault
+//! of its own.
 
 mod any_catalog;
 mod catalog_set;
+pub mod catalogs;
+pub mod chain;
 pub mod graph;
 pub mod install;
+pub mod install_plan;
+pub mod lookup;
+pub mod manifests;
 pub mod packages;
+pub mod probe;
+mod timeline;
+pub mod upgrades;
+
+use serde::Serialize;
 
 pub use any_catalog::AnyCatalog;
 pub use catalog_set::{CatalogSet, ViewError, snapshot_of};
+pub use timeline::Moment;
+
+use crate::diagnosis::{Options, Report, diagnose};
+use crate::model::Reader;
+
+/// The state of one link of a chain, one layer of a probe, or one catalog.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize)]
+#[serde(rename_all = "kebab-case")]
+pub enum Status {
+    Sound,
+    Broken,
+    Waiting,
+    NotReached,
+    NotVisible,
+}
+
+/// A diagnosis whose needs are met, but whose gaps stay out of the view's `skipped`: most of them
+/// are about things that the view does not show.
+fn diagnose_aside(reader: &Reader, options: &Options) -> Report {
+    let aside = Reader::new(reader.snapshot);
+    let report = diagnose(&aside, options);
+    aside.needs().into_iter().for_each(|need| reader.need(need));
+    report
+}

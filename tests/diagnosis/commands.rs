@@ -4,9 +4,9 @@ use std::process::Command;
 use std::time::Duration;
 
 use kubectl_olm::diagnosis::Options;
-use kubectl_olm::diagnosis::views::{Status, chain, plan, probe};
 use kubectl_olm::model::{Key, ProbeCall, ProbeRecord, ProbeStep, Reader};
 use kubectl_olm::render::report;
+use kubectl_olm::views::{Status, chain, install_plan, probe};
 
 use crate::recorded::load;
 use crate::world::text;
@@ -115,7 +115,8 @@ fn waiting_ends_with_the_operators_state() {
 fn a_failed_plan_and_its_subscription_are_explained() {
     let snapshot = load("plan-crd-schema-rejects-objects").snapshot();
     let (reader, options) = (Reader::new(&snapshot), Options::default());
-    let plans = text(|page| report::plan::text(page, &plan::explain(&reader, &options, None)));
+    let plans =
+        text(|page| report::plan::text(page, &install_plan::explain(&reader, &options, None)));
     let chain = text(|page| report::chain::text(page, &chain::validate(&reader, &options, true)));
     insta::assert_snapshot!(format!("{plans}\n\n{chain}"));
 }

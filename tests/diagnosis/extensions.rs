@@ -1,9 +1,10 @@
 //! OLM v1 beside v0: scope, rights, and the commands on the bundled example.
 
-use kubectl_olm::diagnosis::{Options, Verdict, forecast};
+use kubectl_olm::diagnosis::{Options, Verdict};
 use kubectl_olm::model::{Kind, Reader};
 use kubectl_olm::render::resolution::{Columns, portabilities};
 use kubectl_olm::resolver::Observed;
+use kubectl_olm::views;
 use serde_json::json;
 
 use crate::commands::run_on;
@@ -95,7 +96,7 @@ fn whether_v1_could_install_an_operator_of_v0() {
         let snapshot = world.snapshot();
         let reader = Reader::new(&snapshot);
         let observed =
-            Observed::new(&reader, forecast::portabilities(&reader, &Options::default()));
+            Observed::new(&reader, views::upgrades::portabilities(&reader, &Options::default()));
         text(|page| {
             portabilities(page, &observed, Columns { namespace: true, wide: false, headers: true })
         }) + "\n"

@@ -7,11 +7,9 @@ mod provider;
 
 use std::fmt;
 
-pub use provider::{Gvk, Provider};
-// A former name, until the checks have moved on.
-pub use Provider as Offer;
 pub use cel_rule::{CelRule, Undecidable};
 pub use parse::RequirementError;
+pub use provider::{Gvk, Provider};
 
 use super::range::Range;
 

@@ -7,8 +7,8 @@ use clap_complete::engine::CompletionCandidate;
 
 use crate::cli::input::Flags;
 use crate::diagnosis::checks;
-use crate::diagnosis::views::lookup::{Name, kind_named};
 use crate::model::{Kind, Layout};
+use crate::views::lookup::{Name, kind_named};
 
 /// Where OpenShift and upstream OLM keep global catalogs. Detecting it would take too long.
 const GLOBAL_NAMESPACES: [&str; 2] = [Layout::MARKETPLACE, "olm"];

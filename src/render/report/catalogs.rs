@@ -3,11 +3,11 @@
 use jiff::Timestamp;
 
 use super::{field, finding, summary, tone};
-use crate::diagnosis::views::catalogs::{CatalogState, Catalogs};
 use crate::model::duration::brief;
 use crate::model::text::list;
 use crate::model::{Key, Kind};
 use crate::render::{Page, Table, Tone};
+use crate::views::catalogs::{CatalogState, Catalogs};
 
 pub fn table(page: &mut Page, view: &Catalogs, is_wide: bool, with_headers: bool) {
     let age = |time: Option<Timestamp>| {

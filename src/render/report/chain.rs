@@ -3,8 +3,8 @@
 use std::collections::BTreeSet;
 
 use super::{fields, finding, step, summary, timeline};
-use crate::diagnosis::views::chain::{Stage, Validation};
 use crate::render::{Page, Tone};
+use crate::views::chain::{Stage, Validation};
 
 pub fn text(page: &mut Page, view: &Validation) {
     let findings = &view.report.findings;

@@ -16,7 +16,7 @@ pub use markdown::markdown;
 
 use super::{Page, Tone};
 use crate::diagnosis::Report;
-use crate::diagnosis::views::{Moment, Status};
+use crate::views::{Moment, Status};
 
 /// The width of the column of labels.
 const LABELS: usize = 10;

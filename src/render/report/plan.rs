@@ -1,10 +1,10 @@
 //! `explain installplan`.
 
 use super::{LABELS, field, fields, timeline};
-use crate::diagnosis::views::plan::{Explanation, PlanStory, Progress};
 use crate::model::ObjectRef;
 use crate::model::text::list;
 use crate::render::{Page, Tone};
+use crate::views::install_plan::{Explanation, PlanStory, Progress};
 
 pub fn text(page: &mut Page, view: &Explanation) {
     if view.plans.is_empty() {

@@ -1,9 +1,9 @@
 //! `probe catalog`: the layers, with their times.
 
 use super::{finding, step, summary, tone};
-use crate::diagnosis::views::Status;
-use crate::diagnosis::views::probe::{Probe, Probes};
 use crate::render::{Page, Tone};
+use crate::views::Status;
+use crate::views::probe::{Probe, Probes};
 
 /// `after` draws whatever else there is to say of a catalog.
 pub fn text(page: &mut Page, view: &Probes, after: impl Fn(&mut Page, &Probe)) {

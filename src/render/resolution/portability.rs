@@ -1,10 +1,10 @@
 //! `upgrades --olm-v1`: which operators OLM v1 could install.
 
 use super::{Columns, footer, items};
-use crate::diagnosis::forecast::Portabilities;
 use crate::model::text::count;
 use crate::render::{Page, Table, Tone};
 use crate::resolver::Observed;
+use crate::views::upgrades::Portabilities;
 
 pub fn portabilities(page: &mut Page, observed: &Observed<Portabilities>, columns: Columns) {
     let Portabilities { operators, gates_are_assumed, is_complete } = &observed.answer;

@@ -1,13 +1,13 @@
 //! What manifests would do.
 
 use super::round::{amount, extension, installs};
-use crate::diagnosis::forecast::Preview;
 use crate::diagnosis::{Severity, Verdict};
 use crate::model::text::count;
 use crate::model::{Kind, ObjectRef};
 use crate::render::report::{finding, summary};
 use crate::render::{Page, Tone};
 use crate::resolver::{self, extension::ExtensionResolution};
+use crate::views::manifests::Preview;
 
 pub fn preview(page: &mut Page, Preview { report, resolutions, extensions }: &Preview) {
     for found in &report.findings {

@@ -1,12 +1,12 @@
 //! The table of upgrades, and below it what a table cannot hold.
 
 use super::{footer, item, items};
-use crate::diagnosis::forecast::Upgrades;
 use crate::model::Kind;
 use crate::model::text::{count, list};
 use crate::render::{Page, Table, Tone};
 use crate::resolver::Observed;
 use crate::resolver::upgrades::{BundleVersion, OpenShiftBlocker, UpgradeState, UpgradeStatus};
+use crate::views::upgrades::Upgrades;
 
 #[derive(Debug, Clone, Copy)]
 pub struct Columns {

@@ -21,11 +21,7 @@ pub use namespace::of_namespace;
 pub use openshift::{OpenShiftBlocker, OpenShiftVersion};
 pub use path::{BundleVersion, UpgradePath};
 // Former names, until the checks have moved on.
-pub use {
-    super::extension::V1Support as Portability, BundleVersion as Release,
-    OpenShiftVersion as OpenShift, UpgradePath as Route, UpgradeState as Standing,
-    UpgradeStatus as Outlook, of_extension as extension_outlook, of_namespace as outlooks,
-};
+pub use {BundleVersion as Release, OpenShiftVersion as OpenShift, UpgradePath as Route};
 
 use crate::model::Key;
 

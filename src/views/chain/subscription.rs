@@ -1,10 +1,10 @@
 //! The chain of a Subscription: catalog, package, channel, OperatorGroup, plan, CSV, pods.
 
 use super::{History, Link, Stage, State, availability, join};
-use crate::diagnosis::views::{Moment, Status, timeline};
 use crate::diagnosis::{Context, Finding, Report, checks};
 use crate::model::text::count;
 use crate::model::{Csv, Kind, Lookup, Object, ObjectRef, Phase, Subscription};
+use crate::views::{Moment, Status, timeline};
 
 /// The link that a finding breaks in this Subscription's chain.
 fn stage_of(finding: &Finding, subscription: &ObjectRef) -> Stage {

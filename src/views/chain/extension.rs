@@ -2,11 +2,11 @@
 
 use super::{History, Link, Stage, State, availability, join};
 use crate::diagnosis::checks::Case;
-use crate::diagnosis::views::{Status, timeline};
 use crate::diagnosis::{Code, Context, Finding, Report};
 use crate::model::text::list;
 use crate::model::{ClusterExtension, Conditions, Deployment, Kind, Object};
-use crate::resolver::extension::{Filter, Miss};
+use crate::resolver::extension::{ExtensionError, FilterStage};
+use crate::views::{Status, timeline};
 
 pub fn links<'a>(cx: &Context<'a>, extension: &'a ClusterExtension, report: &Report) -> Vec<Link> {
     let case = Case::of(cx, extension);
@@ -24,14 +24,17 @@ pub fn links<'a>(cx: &Context<'a>, extension: &'a ClusterExtension, report: &Rep
     let choice = (!extension.is_settled()).then(|| problem.solve(cx));
     let (passed, bundle) = match (&choice, extension.installed()) {
         (None, Some(bundle)) => (Status::Sound, (Status::Sound, bundle.name.clone())),
-        (Some(Ok(pick) | Err(Miss::Unsupported(pick, _))), _) => {
+        (Some(Ok(pick) | Err(ExtensionError::Unsupported(pick, _))), _) => {
             let chosen = format!("{} from {}", pick.bundle.name, pick.catalog.name());
             (Status::Sound, (Status::Sound, chosen))
         }
         (
             Some(Err(
-                Miss::NoBundle(Filter::Channels | Filter::Version | Filter::Edges, _)
-                | Miss::Tie(_),
+                ExtensionError::NoBundle(
+                    FilterStage::Channels | FilterStage::Version | FilterStage::Edges,
+                    _,
+                )
+                | ExtensionError::Tie(_),
             )),
             _,
         ) => (Status::Sound, (Status::Waiting, String::new())),
@@ -64,7 +67,9 @@ fn stage_of(finding: &Finding, case: &Case) -> Stage {
         Code::ExtensionSpecInvalid => Stage::Extension,
         Code::UpgradeNoPath => Stage::Catalog,
         Code::ExtensionNoBundle => match case.miss {
-            Some(Miss::NoBundle(Filter::Channels | Filter::Version, _)) => Stage::Channel,
+            Some(ExtensionError::NoBundle(FilterStage::Channels | FilterStage::Version, _)) => {
+                Stage::Channel
+            }
             _ => Stage::Package,
         },
         Code::ExtensionNoUpgradePath | Code::ExtensionDeprecated => Stage::Channel,

@@ -13,7 +13,7 @@ use crate::model::{
     ObjectRef, OperatorGroup, Place, Reader, Subscription,
 };
 use crate::resolver::extension::ExtensionResolution;
-use crate::resolver::{self, Cause, Conflict, Fetch, Resolution};
+use crate::resolver::{self, Conflict, ConflictCause, Fetch, Resolution};
 
 #[derive(Debug, Clone, Serialize)]
 pub struct Preview {
@@ -54,7 +54,7 @@ pub fn ask_for_surroundings(
     if manifests.iter().any(selects) {
         reader.want_list::<Namespace>(Coverage::EVERYWHERE);
     }
-    super::diagnose_aside(reader, options).findings
+    crate::views::diagnose_aside(reader, options).findings
 }
 
 /// `before` are the findings without the manifests. They count only if they touch a manifest.
@@ -69,7 +69,7 @@ pub fn preview(
     let subscribed =
         namespaces(manifests).into_iter().filter(|ns| cx.subscriptions_in(ns).next().is_some());
     let resolutions: Vec<Resolution> = subscribed.map(resolve).collect();
-    let mut report = super::diagnose_aside(reader, options);
+    let mut report = crate::views::diagnose_aside(reader, options);
     crate::repair::rehearse(reader, options, &mut report);
 
     let is_ours =
@@ -114,7 +114,8 @@ pub fn preview(
     report.skipped = reader.skipped();
     let verdicts =
         resolutions.iter().map(|r| r.verdict).chain(extensions.iter().map(|r| r.verdict));
-    let is_unknown = verdicts.into_iter().any(|verdict| verdict == resolver::Verdict::Unknown);
+    let is_unknown =
+        verdicts.into_iter().any(|verdict| verdict == resolver::ResolutionVerdict::Unknown);
     let waits =
         resolutions.iter().any(|r| !r.install.is_empty() && cx.needs_approval(&r.namespace));
     report.verdict = match () {
@@ -201,7 +202,7 @@ fn unaccounted(
     let is_told = findings
         .iter()
         .any(|f| f.is_error() && f.affects.iter().any(|affected| affected.namespace == *namespace));
-    let is_lasting = |conflict: &&Conflict| conflict.cause != Cause::UnfinishedUpgrade;
+    let is_lasting = |conflict: &&Conflict| conflict.cause != ConflictCause::UnfinishedUpgrade;
     let conflict = resolution
         .conflicts
         .iter()

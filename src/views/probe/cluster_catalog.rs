@@ -1,11 +1,11 @@
 //! The layers of a ClusterCatalog: its status, catalogd's pods, and the calls to them.
 
 use super::{Layer, Probe, cut_short, layer, layers_of_calls};
-use crate::diagnosis::views::Status;
-use crate::diagnosis::views::catalogs::{findings_about, status_of};
 use crate::diagnosis::{Context, Report};
 use crate::model::text::{count, list, nearest};
 use crate::model::{ClusterCatalog, Kind, Object, ProbeRecord, ProbeStep};
+use crate::views::Status;
+use crate::views::catalogs::{findings_about, status_of};
 
 const STEPS: [(ProbeStep, &str); 4] = [
     (ProbeStep::Connect, "port-forward"),

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeSet;
 
-use crate::catalog::requirement::Offer;
+use crate::catalog::requirement::Provider;
 use crate::catalog::{Bundle, InstallMode};
 use crate::diagnosis::{Code, Context, Finding, Fix};
 use crate::model::text::list;
@@ -149,7 +149,7 @@ fn deprecation(cx: &Context, Arrival { group, install, bundle }: &Arrival) -> Op
 impl Arrival<'_> {
     /// Each as `Kind.version.group`, the way a group lists them.
     fn apis(&self) -> Vec<String> {
-        let apis = Offer::of(&self.install.package, self.bundle).apis.into_iter();
+        let apis = Provider::of(&self.install.package, self.bundle).apis.into_iter();
         apis.map(|api| format!("{}.{}.{}", api.kind, api.version, api.group)).collect()
     }
 }
