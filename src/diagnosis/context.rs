@@ -3,11 +3,15 @@
 use std::cell::OnceCell;
 use std::collections::{BTreeMap, BTreeSet};
 use std::ops::Deref;
+use std::rc::Rc;
 
 use jiff::{SignedDuration, Timestamp};
 
+use super::controller_log::ControllerLog;
+use super::memo::Memos;
 use super::messages::Failure;
 use super::options::Options;
+use super::resolution_failure::ResolutionFailure;
 use crate::model::{
     CatalogSource, ClusterExtension, Csv, Deployment, Event, InstallPlan, Key, Lookup, Object,
     ObjectRef, Objects, OperatorGroup, Reader, Subscription, duration,
@@ -19,6 +23,7 @@ pub const PATIENCE: SignedDuration = SignedDuration::from_mins(5);
 pub struct Context<'a> {
     reader: &'a Reader<'a>,
     pub objects: &'a Objects,
+    pub(super) memos: Memos<'a>,
     scope: Option<&'a str>,
     namespaces: BTreeSet<&'a str>,
     by_csv: BTreeMap<(&'a str, &'a str), Vec<&'a Subscription>>,
@@ -44,6 +49,7 @@ impl<'a> Context<'a> {
             None => (objects.subscriptions.namespaces())
                 .chain(objects.csvs.namespaces())
                 .chain(objects.catalogs.namespaces())
+                .chain(objects.plans.namespaces())
                 .collect(),
         };
         let mut cx = Self {
@@ -51,6 +57,7 @@ impl<'a> Context<'a> {
             objects,
             scope,
             namespaces,
+            memos: Memos::default(),
             by_csv: BTreeMap::new(),
             subscribers: OnceCell::new(),
             csvs_by_name: OnceCell::new(),
@@ -81,7 +88,7 @@ impl<'a> Context<'a> {
         self.scope
     }
 
-    /// The namespaces in scope that have a Subscription, a CSV or a catalog.
+    /// The namespaces in scope that have a Subscription, a plan, a CSV or a catalog.
     pub fn namespaces(&self) -> impl Iterator<Item = &'a str> {
         self.namespaces.iter().copied()
     }
@@ -199,12 +206,20 @@ impl<'a> Context<'a> {
         }
     }
 
-    /// The unfinished plans that a Subscription refers to. All others are history.
+    /// The unfinished plans that a Subscription refers to. All others are history. Where the
+    /// Subscriptions are not known, as in a paste, the newest plan counts.
     pub fn open_plans(&self) -> Vec<&'a InstallPlan> {
-        let plans =
-            self.subscriptions().filter_map(|subscription| self.plan_of(subscription).found());
-        let open: BTreeMap<Key, &InstallPlan> =
-            plans.filter(|plan| !plan.is_complete()).map(|plan| (plan.key(), plan)).collect();
+        let referenced = self.subscriptions().filter_map(|s| self.plan_of(s).found());
+        let lacks_subscriptions = |namespace: &&str| {
+            !self.objects.subscriptions.coverage.is_complete(namespace)
+                && self.subscriptions_in(namespace).next().is_none()
+        };
+        let newest = self.namespaces().filter(lacks_subscriptions).filter_map(|namespace| {
+            let plans = self.objects.plans.seen_in(namespace);
+            plans.max_by_key(|plan| (plan.spec.generation, plan.created()))
+        });
+        let unfinished = referenced.chain(newest).filter(|plan| !plan.is_complete());
+        let open: BTreeMap<Key, &InstallPlan> = unfinished.map(|plan| (plan.key(), plan)).collect();
         open.into_values().collect()
     }
 
@@ -233,8 +248,12 @@ impl<'a> Context<'a> {
     }
 
     pub fn successor(&self, csv: &Csv) -> Option<&'a Csv> {
-        (self.objects.csvs.seen_in(csv.namespace()))
-            .find(|new| new.spec.replaces == csv.name() && new.name() != csv.name())
+        let by_replaced = self.memos.successors.get(csv.namespace(), || {
+            let csvs = self.objects.csvs.seen_in(csv.namespace());
+            let upgrades = csvs.filter(|new| new.spec.replaces != new.name());
+            Rc::new(upgrades.map(|new| (new.spec.replaces.as_str(), new)).collect())
+        });
+        by_replaced.get(csv.name()).copied()
     }
 
     /// The namespace's OperatorGroup, if exactly one is seen.
@@ -246,6 +265,22 @@ impl<'a> Context<'a> {
     /// Why OLM last failed to resolve the namespace, in its words. It may be out of date.
     pub fn failure(&self, namespace: &str) -> Option<Failure<'a>> {
         Failure::of(self, namespace)
+    }
+
+    /// Why OLM last failed to resolve the namespace, in its words. It may be out of date.
+    pub fn resolution_failure(&self, namespace: &str) -> Option<Rc<ResolutionFailure<'a>>> {
+        let read = || ResolutionFailure::read(self.reader, namespace).map(Rc::new);
+        self.memos.resolution_failures.get(namespace, read)
+    }
+
+    /// It costs a request, so ask only when the objects leave a question open.
+    pub fn catalog_operator_log(&self) -> &ControllerLog<'a> {
+        let read = || ControllerLog::read(self.reader, "catalog-operator");
+        self.memos.catalog_operator_log.get_or_init(read)
+    }
+
+    pub fn olm_operator_log(&self) -> &ControllerLog<'a> {
+        self.memos.olm_operator_log.get_or_init(|| ControllerLog::read(self.reader, "olm-operator"))
     }
 
     /// The events about an object, oldest first.

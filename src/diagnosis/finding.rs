@@ -87,6 +87,8 @@ pub enum Subject {
     Pods(ObjectRef, Code),
     /// That no Subscription names a CSV.
     Orphan(ObjectRef),
+    /// A CSV's claim to the APIs that it owns.
+    Ownership(ObjectRef),
     Object(ObjectRef),
 }
 
@@ -120,6 +122,16 @@ impl Finding {
             claims: Vec::new(),
             calls_for: None,
         }
+    }
+
+    /// Something is under way, and within its normal time.
+    pub fn in_progress(object: ObjectRef, summary: impl AsRef<str>) -> Self {
+        Self::new(Code::InstallInProgress, object, summary).calls_for(Verdict::Progressing)
+    }
+
+    /// Something is unhealthy or stuck, and no check knows why.
+    pub fn unexplained(object: ObjectRef, summary: impl AsRef<str>) -> Self {
+        Self::new(Code::Unexplained, object, summary).likely()
     }
 
     pub fn is_error(&self) -> bool {

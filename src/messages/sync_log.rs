@@ -1,5 +1,7 @@
 //! The lines that OLM's controllers log when a sync fails, which are often the only trace.
 
+use std::borrow::Cow;
+
 use jiff::Timestamp;
 use jiff::civil::DateTime;
 use jiff::tz::TimeZone;
@@ -26,16 +28,16 @@ wordings! {
 }
 
 #[derive(Debug, Clone, PartialEq, Eq)]
-pub struct SyncFailure {
+pub struct SyncFailure<'t> {
     /// The kind is not logged. A namespace has its name here, like any cluster-scoped object.
     pub object: Key,
-    pub error: String,
+    pub error: Cow<'t, str>,
     pub time: Option<Timestamp>,
 }
 
-impl SyncFailure {
+impl<'t> SyncFailure<'t> {
     /// `now` supplies the year, which a log line lacks.
-    pub fn parse(line: &str, now: Timestamp) -> Option<Self> {
+    pub fn parse(line: &'t str, now: Timestamp) -> Option<Self> {
         let parsed = SyncLine::parse(line)?;
         let (key, error) = (parsed.name("key"), parsed.name("error"));
         let (namespace, name) = key.split_once('/').unwrap_or(("", key));
@@ -44,7 +46,7 @@ impl SyncFailure {
             .flatten();
         Some(Self {
             object: Key::new(namespace, name),
-            error: unquoted.unwrap_or_else(|| error.into()),
+            error: unquoted.map_or(Cow::Borrowed(error), Cow::Owned),
             time: klog_time(line, now),
         })
     }
