@@ -10,5 +10,6 @@ pub mod registry;
 pub mod render;
 pub mod repair;
 pub mod resolver;
+pub mod simulation;
 pub mod source;
 pub mod views;

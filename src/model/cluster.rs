@@ -45,6 +45,7 @@ api_structs! {
     }
 
     struct ApiServiceSpec {
+        #[serde(serialize_with = "super::meta::as_reference")]
         service: Option<Key>,
     }
 
@@ -65,6 +66,7 @@ api_structs! {
     }
 
     struct WebhookClient {
+        #[serde(serialize_with = "super::meta::as_reference")]
         service: Option<Key>,
         ca_bundle: String,
     }
@@ -95,6 +97,7 @@ api_structs! {
     }
 
     struct HubSources {
+        disable_all_default_sources: bool,
         sources: Vec<HubSource>,
     }
 

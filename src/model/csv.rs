@@ -100,6 +100,7 @@ api_structs! {
 
 impl Csv {
     pub const COPIED_LABEL: &str = "olm.copiedFrom";
+    pub const TARGETS: &str = "olm.targetNamespaces";
     /// Most of its size. A dump is read without these keys, so nothing under them can be a field.
     pub const BULK: &[&str] = &[
         "clusterPermissions",

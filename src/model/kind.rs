@@ -24,6 +24,8 @@ pub struct Endpoint {
 /// A kind whose objects have a table in [`Objects`].
 pub trait Stored: Object + Sized {
     fn table(objects: &Objects) -> &Table<Self>;
+
+    fn table_mut(objects: &mut Objects) -> &mut Table<Self>;
 }
 
 macro_rules! kinds {
@@ -46,7 +48,8 @@ macro_rules! kinds {
         }
 
         /// An object of any kind that is read.
-        #[derive(Debug, Clone)]
+        #[derive(Debug, Clone, Serialize)]
+        #[serde(untagged)]
         pub enum AnyObject { $($type(Box<$type>),)* }
 
         impl AnyObject {
@@ -61,6 +64,10 @@ macro_rules! kinds {
             pub fn meta(&self) -> &Meta {
                 match self { $(Self::$type(object) => &object.metadata,)* }
             }
+
+            pub fn meta_mut(&mut self) -> &mut Meta {
+                match self { $(Self::$type(object) => &mut object.metadata,)* }
+            }
         }
 
         /// One table for each kind.
@@ -70,6 +77,22 @@ macro_rules! kinds {
         impl Objects {
             fn store(&mut self, object: AnyObject) {
                 match object { $(AnyObject::$type(object) => self.$field.insert(*object),)* }
+            }
+
+            /// Adds an object, in place of any version of it.
+            pub fn put(&mut self, object: AnyObject) {
+                match object { $(AnyObject::$type(object) => self.$field.put(*object),)* }
+            }
+
+            pub fn get(&self, object: &ObjectRef) -> Lookup<AnyObject> {
+                match object.kind {
+                    $(Kind::$type => self.$field.at(&object.key()).map(|found| AnyObject::$type(found.clone().into())),)*
+                }
+            }
+
+            /// Of the objects seen in one namespace, or in all.
+            pub fn metas(&self, kind: Kind, namespace: Option<&str>) -> Vec<&Meta> {
+                match kind { $(Kind::$type => self.$field.metas(namespace),)* }
             }
 
             pub fn remove(&mut self, kind: Kind, namespace: &str, name: &str) {
@@ -100,6 +123,8 @@ macro_rules! kinds {
 
             impl Stored for $type {
                 fn table(objects: &Objects) -> &Table<Self> { &objects.$field }
+
+                fn table_mut(objects: &mut Objects) -> &mut Table<Self> { &mut objects.$field }
             }
         )*
     };
@@ -200,6 +225,17 @@ impl AnyObject {
             return Err(unreadable("it has no metadata.name".into()));
         }
         Self::from_value(kind, &value).map_err(|error| unreadable(error.to_string()))
+    }
+}
+
+impl AnyObject {
+    pub fn reference(&self) -> ObjectRef {
+        ObjectRef::new(self.kind(), &self.meta().namespace, &self.meta().name)
+    }
+
+    /// The fields that the model holds, each present even if empty.
+    pub fn to_value(&self) -> Value {
+        serde_json::to_value(self).unwrap_or_default()
     }
 }
 

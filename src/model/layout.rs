@@ -22,6 +22,7 @@ impl Layout {
     /// The namespaces in which the usual installs put OLM.
     pub const USUAL_HOMES: [&str; 3] = [OPENSHIFT_HOME, UPSTREAM, "operator-lifecycle-manager"];
     pub const MARKETPLACE: &str = OPENSHIFT_GLOBAL;
+    pub const OPENSHIFT_HOME: &str = OPENSHIFT_HOME;
 
     pub fn detect(snapshot: &Snapshot) -> Self {
         let objects = &snapshot.objects;

@@ -43,6 +43,19 @@ impl Serialize for Key {
     }
 }
 
+/// Writes a [`Key`] as the API does, where reports have `namespace/name`.
+pub(super) fn as_reference<'a, S: serde::Serializer, K>(
+    key: &'a K,
+    output: S,
+) -> Result<S::Ok, S::Error>
+where
+    &'a K: Into<Option<&'a Key>>,
+{
+    let fields =
+        |key: &'a Key| BTreeMap::from([("namespace", &key.namespace), ("name", &key.name)]);
+    key.into().map(fields).serialize(output)
+}
+
 /// Names one object of the cluster.
 #[derive(Debug, Clone, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, JsonSchema)]
 pub struct ObjectRef {
@@ -128,7 +141,7 @@ api_structs! {
         owner_references: Vec<Owner>,
         finalizers: Vec<String>,
         /// When the object was last given a `spec`, if `managedFields` tells.
-        #[serde(rename = "managedFields", deserialize_with = "last_spec_write")]
+        #[serde(rename = "managedFields", deserialize_with = "last_spec_write", serialize_with = "as_spec_write")]
         spec_changed: Option<Timestamp>,
     }
 
@@ -180,12 +193,24 @@ impl Meta {
     }
 }
 
-#[derive(Debug, Clone, Default, PartialEq, Deserialize)]
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
 pub struct Conditions(pub Vec<Condition>);
 
 impl Conditions {
     pub fn get(&self, kind: &str) -> Option<&Condition> {
         self.0.iter().find(|condition| condition.kind == kind)
+    }
+
+    pub fn set(&mut self, condition: Condition) {
+        match self.0.iter_mut().find(|known| known.kind == condition.kind) {
+            Some(known) => *known = condition,
+            None => self.0.push(condition),
+        }
+    }
+
+    /// Whether it was there.
+    pub fn remove(&mut self, kind: &str) -> bool {
+        self.0.extract_if(.., |condition| condition.kind == kind).count() > 0
     }
 
     pub fn if_true(&self, kind: &str) -> Option<&Condition> {
@@ -279,6 +304,15 @@ fn small_annotations<'de, D: Deserializer<'de>>(input: D) -> Result<Labels, D::E
     annotations.remove("kubectl.kubernetes.io/last-applied-configuration");
     annotations.remove("alm-examples");
     Ok(annotations)
+}
+
+fn as_spec_write<S: serde::Serializer>(
+    time: &Option<Timestamp>,
+    output: S,
+) -> Result<S::Ok, S::Error> {
+    output.collect_seq(
+        time.map(|time| serde_json::json!({ "time": time, "fieldsV1": { "f:spec": {} } })),
+    )
 }
 
 fn last_spec_write<'de, D: Deserializer<'de>>(input: D) -> Result<Option<Timestamp>, D::Error> {

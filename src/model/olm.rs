@@ -106,6 +106,7 @@ api_structs! {
     }
 
     struct CatalogHealth {
+        #[serde(serialize_with = "super::meta::as_reference")]
         catalog_source_ref: Key,
     }
 

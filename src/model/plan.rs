@@ -49,6 +49,7 @@ api_structs! {
         identifier: String,
         path: Masked,
         replaces: String,
+        #[serde(serialize_with = "super::meta::as_reference")]
         catalog_source_ref: Key,
         conditions: Conditions,
     }

@@ -1,14 +1,14 @@
 //! Reads a snapshot, and notes what it would have to hold for a fuller answer.
 
 use std::borrow::Cow;
-use std::cell::RefCell;
+use std::cell::{OnceCell, RefCell};
 use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
 
 use super::{
-    Access, BundleKey, ClusterCatalog, Coverage, Key, Kind, Layout, LogKey, Lookup, Need, Needs,
-    Object, ObjectRef, Origin, ProbeRecord, Registry, Skipped, Snapshot, Stored, Unavailable,
-    Unchecked,
+    Access, BundleKey, ClusterCatalog, ClusterIndex, Coverage, Key, Kind, Layout, LogKey, Lookup,
+    Need, Needs, Object, ObjectRef, Origin, ProbeRecord, Registry, Skipped, Snapshot, Stored,
+    Unavailable, Unchecked,
 };
 use crate::catalog::{Bundle, Catalog, Outline};
 
@@ -19,12 +19,39 @@ pub struct Reader<'a> {
     pub layout: Layout,
     needs: RefCell<Needs>,
     skipped: RefCell<BTreeSet<Skipped>>,
+    index: OnceCell<ClusterIndex>,
 }
 
 impl<'a> Reader<'a> {
     pub fn new(snapshot: &'a Snapshot) -> Self {
         let skipped = RefCell::new(snapshot.skipped.iter().cloned().collect());
-        Self { snapshot, layout: Layout::detect(snapshot), needs: RefCell::default(), skipped }
+        Self { skipped, ..Self::with_layout(snapshot, Layout::detect(snapshot)) }
+    }
+
+    fn with_layout(snapshot: &'a Snapshot, layout: Layout) -> Self {
+        let (needs, skipped, index) = Default::default();
+        Self { snapshot, layout, needs, skipped, index }
+    }
+
+    /// Reads a changed copy of the snapshot, at no cost that grows with the cluster. Its needs
+    /// become this reader's, but for those of pods and catalogs that only the copy has.
+    pub fn with_copy<T>(&self, copy: &Snapshot, view: impl FnOnce(&Reader) -> T) -> T {
+        let reader = Reader::with_layout(copy, self.layout.clone());
+        let answer = view(&reader);
+        let objects = &self.snapshot.objects;
+        let is_real = |need: &Need| match need {
+            Need::Log(log) => objects.pods.at(&log.pod).found().is_some(),
+            Need::Probe(key, _) | Need::Ping(key) => {
+                objects.catalogs.at(key).found() == copy.objects.catalogs.at(key).found()
+            }
+            _ => true,
+        };
+        self.needs.borrow_mut().extend(reader.needs.into_inner().into_iter().filter(is_real));
+        answer
+    }
+
+    pub fn index(&self) -> &ClusterIndex {
+        self.index.get_or_init(|| ClusterIndex::of(&self.snapshot.objects))
     }
 
     pub fn needs(&self) -> Needs {

@@ -24,6 +24,14 @@ pub struct Registry {
     pub is_replaced: bool,
 }
 
+impl Registry {
+    /// Of a catalog that is yet to be created, or to get another image.
+    pub fn not_served(catalog: &Key) -> Self {
+        let why = || format!("it is not served yet; --catalog {catalog}=DIR supplies it").into();
+        Self { names: Some(Err(why())), content: Some(Err(why())), ..Self::default() }
+    }
+}
+
 /// The calls of a probe in order. It ends with the first that failed.
 #[derive(Debug, Clone, Default)]
 pub struct ProbeRecord {

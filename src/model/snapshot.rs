@@ -9,7 +9,7 @@ use serde::Serialize;
 
 use super::text::Masked;
 use super::{
-    Access, AnyObject, Fetched, Key, Kind, LogKey, Objects, Registry, Skipped, Unavailable,
+    Access, AnyObject, Fetched, Key, Kind, LogKey, Objects, Registry, Shared, Skipped, Unavailable,
     Unchecked, Unreadable,
 };
 
@@ -20,10 +20,10 @@ pub struct Snapshot {
     pub now: Timestamp,
     pub objects: Objects,
     /// The tails of container logs.
-    pub logs: BTreeMap<LogKey, Fetched<Masked>>,
-    pub registries: BTreeMap<Key, Registry>,
+    pub logs: Shared<BTreeMap<LogKey, Fetched<Masked>>>,
+    pub registries: Shared<BTreeMap<Key, Registry>>,
     /// What the API server said that the user may do. `None` if it did not say.
-    pub access: BTreeMap<Access, Option<bool>>,
+    pub access: Shared<BTreeMap<Access, Option<bool>>>,
     /// What the source could not read, apart from the gaps that each table records.
     pub skipped: Vec<Skipped>,
     /// How long the server took over the slowest request for each kind.

@@ -3,7 +3,7 @@
 use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
 
-use super::{Key, Object, Unavailable};
+use super::{Key, Meta, Object, Shared, Unavailable};
 
 /// The answer to "is there an object of this name?". Not seen is not missing.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -19,6 +19,14 @@ impl<T> Lookup<T> {
         match self {
             Self::Found(found) => Some(found),
             Self::Absent | Self::Unknown => None,
+        }
+    }
+
+    pub fn map<U>(self, change: impl FnOnce(T) -> U) -> Lookup<U> {
+        match self {
+            Self::Found(found) => Lookup::Found(change(found)),
+            Self::Absent => Lookup::Absent,
+            Self::Unknown => Lookup::Unknown,
         }
     }
 
@@ -115,17 +123,23 @@ impl Coverage {
     }
 }
 
+/// Behind a pointer, because a map reserves room for eleven values, and most namespaces have one.
+type Rows<T> = BTreeMap<String, Arc<T>>;
+
 /// The objects of one kind, in the order of namespace and name.
+///
+/// A clone shares them, and a write to it then costs only the objects of that one namespace.
 #[derive(Debug, Clone)]
 pub struct Table<T> {
-    /// Behind a pointer, because a map reserves room for eleven values, and most namespaces have one.
-    rows: BTreeMap<String, BTreeMap<String, Arc<T>>>,
-    pub coverage: Coverage,
+    shared: Arc<BTreeMap<String, Rows<T>>>,
+    /// The namespaces that were written while `shared` was shared. They take its place.
+    written: BTreeMap<String, Shared<Rows<T>>>,
+    pub coverage: Shared<Coverage>,
 }
 
 impl<T> Default for Table<T> {
     fn default() -> Self {
-        Self { rows: BTreeMap::new(), coverage: Coverage::default() }
+        Self { shared: Arc::default(), written: BTreeMap::new(), coverage: Shared::default() }
     }
 }
 
@@ -133,18 +147,24 @@ impl<T: Object> Table<T> {
     /// Adds an object. Of two versions, the later one stays.
     pub fn insert(&mut self, object: T) {
         let version = |object: &T| object.meta().resource_version.parse::<u64>().ok();
-        let rows = self.rows.entry(object.namespace().into()).or_default();
+        let rows = self.rows_mut(object.namespace());
         if rows.get(object.name()).is_none_or(|held| version(held) <= version(&object)) {
             rows.insert(object.name().into(), Arc::new(object));
         }
     }
 
+    /// Adds an object, in place of any version of it.
+    pub fn put(&mut self, object: T) {
+        self.rows_mut(object.namespace()).insert(object.name().into(), Arc::new(object));
+    }
+
     pub fn remove(&mut self, namespace: &str, name: &str) -> Option<Arc<T>> {
-        self.rows.get_mut(namespace)?.remove(name)
+        self.rows(namespace)?.get(name)?;
+        self.rows_mut(namespace).remove(name)
     }
 
     pub fn get(&self, namespace: &str, name: &str) -> Lookup<&T> {
-        match self.rows.get(namespace).and_then(|rows| rows.get(name)) {
+        match self.rows(namespace).and_then(|rows| rows.get(name)) {
             Some(object) => Lookup::Found(object),
             None if self.coverage.is_complete(namespace) => Lookup::Absent,
             None if self.coverage.absent.contains(&Key::new(namespace, name)) => Lookup::Absent,
@@ -166,16 +186,48 @@ impl<T: Object> Table<T> {
         &'a self,
         namespace: &str,
     ) -> impl Iterator<Item = &'a T> + Clone + use<'a, T> {
-        self.rows.get(namespace).into_iter().flat_map(BTreeMap::values).map(Arc::as_ref)
+        self.rows(namespace).into_iter().flat_map(BTreeMap::values).map(Arc::as_ref)
     }
 
     /// The objects seen anywhere.
     pub fn seen(&self) -> impl Iterator<Item = &T> + Clone {
-        self.rows.values().flat_map(BTreeMap::values).map(Arc::as_ref)
+        self.all_rows().flat_map(|(_, rows)| rows.values()).map(Arc::as_ref)
+    }
+
+    pub fn metas(&self, namespace: Option<&str>) -> Vec<&Meta> {
+        match namespace {
+            Some(namespace) => self.seen_in(namespace).map(Object::meta).collect(),
+            None => self.seen().map(Object::meta).collect(),
+        }
     }
 
     /// The namespaces in which an object was seen.
     pub fn namespaces(&self) -> impl Iterator<Item = &str> {
-        self.rows.iter().filter(|(_, rows)| !rows.is_empty()).map(|(name, _)| name.as_str())
+        self.all_rows().filter(|(_, rows)| !rows.is_empty()).map(|(name, _)| name.as_str())
+    }
+
+    fn rows(&self, namespace: &str) -> Option<&Rows<T>> {
+        self.written.get(namespace).map(|rows| &**rows).or_else(|| self.shared.get(namespace))
+    }
+
+    fn rows_mut(&mut self, namespace: &str) -> &mut Rows<T> {
+        if self.written.is_empty() && Arc::strong_count(&self.shared) == 1 {
+            return Arc::make_mut(&mut self.shared).entry(namespace.into()).or_default();
+        }
+        let copy = || self.shared.get(namespace).cloned().unwrap_or_default().into();
+        self.written.entry(namespace.into()).or_insert_with(copy)
+    }
+
+    /// Merges the two maps, in the order of their namespaces.
+    fn all_rows(&self) -> impl Iterator<Item = (&String, &Rows<T>)> + Clone {
+        let (mut shared, mut written) =
+            (self.shared.iter().peekable(), self.written.iter().peekable());
+        std::iter::from_fn(move || {
+            let Some(&(next, _)) = written.peek() else { return shared.next() };
+            shared.next_if(|(name, _)| *name < next).or_else(|| {
+                shared.next_if(|(name, _)| *name == next);
+                written.next().map(|(name, rows)| (name, &**rows))
+            })
+        })
     }
 }

@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 use std::fmt;
 
 use jiff::Timestamp;
-use serde::Deserialize;
+use serde::{Deserialize, Serialize};
 
 use super::text::{self, Masked};
 use super::{Conditions, Labels, Meta, Named, Object, Phase, Selector, api_structs};
@@ -154,7 +154,7 @@ api_structs! {
 }
 
 /// A value that the API writes as a number or as a string: a port or a quantity.
-#[derive(Debug, Clone, PartialEq, Deserialize)]
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 #[serde(untagged)]
 pub enum Scalar {
     Number(serde_json::Number),
@@ -189,8 +189,8 @@ impl fmt::Display for Scalar {
 }
 
 /// An environment variable whose value is masked if its name suggests a credential.
-#[derive(Debug, Clone, Default, PartialEq, Deserialize)]
-#[serde(from = "RawEnvVar")]
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
+#[serde(from = "RawEnvVar", into = "RawEnvVar")]
 pub struct EnvVar {
     pub name: String,
     pub value: String,
@@ -198,7 +198,7 @@ pub struct EnvVar {
     pub from_field: String,
 }
 
-#[derive(Default, Deserialize)]
+#[derive(Default, Serialize, Deserialize)]
 #[serde(default, rename_all = "camelCase")]
 struct RawEnvVar {
     name: String,
@@ -214,6 +214,13 @@ impl From<RawEnvVar> for EnvVar {
             from_field: raw.value_from["fieldRef"]["fieldPath"].as_str().unwrap_or_default().into(),
             name: raw.name,
         }
+    }
+}
+
+impl From<EnvVar> for RawEnvVar {
+    fn from(EnvVar { name, value, from_field }: EnvVar) -> Self {
+        let value_from = serde_json::json!({ "fieldRef": { "fieldPath": from_field } });
+        Self { name, value, value_from }
     }
 }
 

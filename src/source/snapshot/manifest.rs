@@ -76,7 +76,7 @@ impl Manifest {
         });
         let skipped = snapshot.skipped.iter().cloned().map(SavedSkip::from);
         let catalogs = snapshot.registries.iter().map(|(key, one)| Answers::new(key, one.clone()));
-        let reviews = snapshot.access.clone().into_iter();
+        let reviews = snapshot.access.iter();
         Self {
             format_version: FORMAT_VERSION,
             written_by: concat!("kubectl-olm ", env!("CARGO_PKG_VERSION")).into(),
@@ -93,7 +93,7 @@ impl Manifest {
             unread_logs: unread_logs.collect(),
             catalogs: catalogs.collect(),
             access_reviews: reviews
-                .map(|(access, allowed)| AccessReview { access, allowed })
+                .map(|(access, allowed)| AccessReview { access: access.clone(), allowed: *allowed })
                 .collect(),
         }
     }

@@ -1,0 +1,67 @@
+//! A copy of a snapshot with actions applied, after OLM has reacted to them.
+//!
+//! `api_server` applies one action, and the controllers then run until nothing changes. They look
+//! only at what the action reaches, and a fault stays unless the action bears on its cause. The
+//! function names in the comments are those of operator-lifecycle-manager.
+
+mod api_server;
+mod bundle;
+mod catalog;
+mod crd;
+mod csv;
+mod deployment;
+mod extension;
+mod failure;
+mod garbage;
+mod group;
+mod outcome;
+mod patch;
+mod plan;
+mod plan_error;
+mod platform;
+mod pod;
+mod queue;
+mod requirements;
+mod resolution;
+mod simulator;
+mod subscription;
+mod unpack;
+mod wait;
+
+use std::collections::BTreeSet;
+
+pub use outcome::{Assumption, ClusterChange, Rejection, Reverted, Unknown};
+
+use crate::model::{Action, Reader, Snapshot};
+use simulator::Simulator;
+
+#[derive(Debug, Clone, Default)]
+pub struct Simulation {
+    /// After OLM has settled.
+    pub snapshot: Snapshot,
+    /// Where anything changed or was resolved again.
+    pub namespaces: BTreeSet<String>,
+    /// Where the outcome comes only with OLM's next resync, unless a Subscription there is changed.
+    pub awaiting_resync: BTreeSet<String>,
+    /// Why an action fails. Those after it were not applied.
+    pub refused: Option<Rejection>,
+    pub reverted: Vec<Reverted>,
+    /// With any of these, the snapshot shows the outcome that is hoped for.
+    pub unknowns: Vec<Unknown>,
+    pub assumptions: Vec<Assumption>,
+    /// In order.
+    pub changes: Vec<ClusterChange>,
+}
+
+/// Applies the actions in order, and lets OLM settle after each. Needs are raised on `reader`.
+pub fn simulate(reader: &Reader, actions: &[Action]) -> Simulation {
+    let mut simulator = Simulator::new(reader);
+    for action in actions {
+        if let Err(rejection) = simulator.apply(action) {
+            simulator.result.refused = Some(rejection);
+            break;
+        }
+        simulator.settle();
+    }
+    simulator.result
+}
