@@ -1,41 +1,11 @@
 //! A file-based catalog as it is written: every blob with its file and line, duplicates included.
 
-use std::fmt;
-use std::sync::Arc;
-
-use serde::Serialize;
-
-use super::{Bundle, Catalog, Channel, Entry, Package};
+use super::{Bundle, Catalog, Channel, Entry, Location, Package};
 
 pub const PACKAGE_SCHEMA: &str = "olm.package";
 pub const CHANNEL_SCHEMA: &str = "olm.channel";
 pub const BUNDLE_SCHEMA: &str = "olm.bundle";
 pub const DEPRECATIONS_SCHEMA: &str = "olm.deprecations";
-
-#[derive(Debug, Clone, PartialEq, Eq, PartialOrd, Ord, Serialize)]
-pub struct Place {
-    #[serde(serialize_with = "as_text")]
-    pub file: Arc<str>,
-    /// From 1.
-    pub line: u32,
-}
-
-fn as_text<S: serde::Serializer>(file: &str, serializer: S) -> Result<S::Ok, S::Error> {
-    serializer.serialize_str(file)
-}
-
-impl Place {
-    /// Another line of the same file.
-    pub fn at(&self, line: u32) -> Self {
-        Self { file: self.file.clone(), line }
-    }
-}
-
-impl fmt::Display for Place {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "{}:{}", self.file, self.line)
-    }
-}
 
 /// In the order of their files and lines.
 #[derive(Debug, Default)]
@@ -48,14 +18,14 @@ pub struct Blobs {
 
 #[derive(Debug)]
 pub struct PackageBlob {
-    pub place: Place,
+    pub location: Location,
     pub name: String,
     pub default_channel: String,
 }
 
 #[derive(Debug)]
 pub struct ChannelBlob {
-    pub place: Place,
+    pub location: Location,
     pub package: String,
     pub name: String,
     /// Each with its line.
@@ -64,7 +34,7 @@ pub struct ChannelBlob {
 
 #[derive(Debug)]
 pub struct BundleBlob {
-    pub place: Place,
+    pub location: Location,
     pub package: String,
     pub bundle: Bundle,
     /// The line of each of `bundle.properties`.
@@ -88,7 +58,7 @@ pub struct Identity {
 
 #[derive(Debug)]
 pub struct DeprecationsBlob {
-    pub place: Place,
+    pub location: Location,
     pub package: String,
     pub notices: Vec<Notice>,
 }

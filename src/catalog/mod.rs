@@ -7,6 +7,7 @@ pub mod constraint;
 mod content;
 pub mod edges;
 pub mod graph;
+mod location;
 pub mod range;
 pub mod requirement;
 pub mod rules;
@@ -15,3 +16,4 @@ pub mod version;
 pub use content::{
     Bundle, Catalog, Channel, ChannelOutline, Entry, InstallMode, Outline, Package, Property,
 };
+pub use location::Location;

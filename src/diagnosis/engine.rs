@@ -42,7 +42,7 @@ pub fn diagnose_with(
     let called_for =
         findings.iter().filter_map(|f| f.is_error().then_some(Verdict::Broken).or(f.calls_for));
     let unreadable = (!scope_is_readable(cx)).then_some(Verdict::Unknown);
-    Report {
+    let mut report = Report {
         schema_version: Report::SCHEMA_VERSION,
         verdict: called_for.chain(unreadable).min().unwrap_or(Verdict::Healthy),
         observed_at: cx.snapshot.now,
@@ -55,7 +55,11 @@ pub fn diagnose_with(
         ignored,
         skipped: cx.skipped(),
         client: options.tools.client(cx.layout.is_openshift),
+    };
+    if cx.snapshot.is_paste {
+        super::paste::qualify(cx, &mut report);
     }
+    report
 }
 
 fn operators(cx: &Context, options: &Options, findings: &[Finding]) -> Vec<OperatorSummary> {

@@ -13,6 +13,7 @@ mod memo;
 pub mod messages;
 pub mod network;
 mod options;
+mod paste;
 pub mod pod;
 pub mod readable;
 mod remedies;

@@ -3,12 +3,16 @@
 use super::Context;
 use crate::model::{
     CatalogSource, ClusterCatalog, ClusterExtension, Coverage, Csv, InstallPlan, Object,
-    OperatorGroup, Stored, Subscription,
+    OperatorGroup, Stored, Subscription, Unavailable,
 };
 
 /// Also notes each of OLM's lists that has a gap.
 pub fn scope_is_readable(cx: &Context) -> bool {
-    subscriptions_are_readable(cx) & extensions_are_readable(cx)
+    let is_in_scope = |namespace: &String| {
+        namespace == Coverage::EVERYWHERE || cx.scope().is_none_or(|scope| scope == namespace)
+    };
+    let is_whole = !cx.snapshot.is_paste && !cx.snapshot.unread_in.iter().any(is_in_scope);
+    subscriptions_are_readable(cx) & extensions_are_readable(cx) & is_whole
 }
 
 fn subscriptions_are_readable(cx: &Context) -> bool {
@@ -88,9 +92,6 @@ fn is_readable<T: Stored>(cx: &Context, place: &str) -> bool {
 }
 
 fn note_gap<T: Stored>(cx: &Context, place: &str) {
-    cx.skip_list(
-        T::KIND,
-        place,
-        T::table(cx.objects).coverage.failure(place).unwrap_or("not in the dump"),
-    );
+    let why = T::table(cx.objects).coverage.unavailable(place).unwrap_or(Unavailable::NotInDump);
+    cx.skip_list(T::KIND, place, why);
 }

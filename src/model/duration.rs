@@ -6,33 +6,14 @@ use jiff::SignedDuration;
 
 /// Reads what Go's `time.ParseDuration` reads: `90s`, `1h30m`, `1.5h`, `-1s`, `0`.
 pub fn parse_go(text: &str) -> Option<SignedDuration> {
-    let (sign, mut rest) = match text.strip_prefix('-') {
-        Some(rest) => (-1.0, rest),
-        None => (1.0, text.strip_prefix('+').unwrap_or(text)),
-    };
-    if rest == "0" {
-        return Some(SignedDuration::ZERO);
-    }
-    let is_numeric = |c: char| c.is_ascii_digit() || c == '.';
-    let mut seconds = None;
-    while !rest.is_empty() {
-        let (number, after) = rest.split_at(rest.find(|c| !is_numeric(c))?);
-        let (unit, after) = after.split_at(after.find(is_numeric).unwrap_or(after.len()));
-        let scale = match unit {
-            "ns" => 1e-9,
-            "us" | "µs" | "μs" => 1e-6,
-            "ms" => 1e-3,
-            "s" => 1.0,
-            "m" => 60.0,
-            "h" => 3600.0,
-            _ => return None,
-        };
-        seconds = Some(seconds.unwrap_or(0.0) + number.parse::<f64>().ok()? * scale);
-        rest = after;
-    }
+    let parsed: kube::core::Duration = text.parse().ok()?;
+    // kube also accepts nothing, two signs and a last `0` without a unit.
+    let unsigned = text.strip_prefix(['+', '-']).unwrap_or(text);
+    let has_unit = unsigned.ends_with(['s', 'm', 'h']) && !unsigned.starts_with(['+', '-']);
     // Go counts nanoseconds in 64 bits.
-    let seconds = seconds.filter(|seconds| *seconds < i64::MAX as f64 / 1e9)?;
-    SignedDuration::try_from_secs_f64(sign * seconds).ok()
+    let nanos = i64::try_from(Duration::from(parsed).as_nanos()).ok()?;
+    let nanos = if parsed.is_negative() { -nanos } else { nanos };
+    (has_unit || unsigned == "0").then(|| SignedDuration::from_nanos(nanos))
 }
 
 /// Reads a duration flag: whole seconds, or a Go duration.
@@ -76,7 +57,7 @@ mod tests {
     use super::*;
 
     #[test]
-    fn corrects_common_slips() {
+    fn corrects_common_mistakes() {
         for (text, meant) in [("10", "10m"), ("600", "600s"), ("1d", "24h"), ("5 Minutes", "5m")] {
             assert_eq!(correct(text).as_deref(), Some(meant));
         }
@@ -89,7 +70,7 @@ mod tests {
         {
             assert_eq!(parse_go(text), Some(SignedDuration::from_secs(seconds)), "{text}");
         }
-        for text in ["", "10", "1d", "m", "1 m", "10M", "1.2.3s", "-", "9999999h"] {
+        for text in ["", "10", "1d", "m", "1 m", "10M", "1.2.3s", "-", "1h0", "--1s", "9999999h"] {
             assert_eq!(parse_go(text), None, "{text}");
         }
     }

@@ -2,7 +2,7 @@
 
 use std::fmt;
 
-use serde::{Deserialize, Serialize};
+use serde::{Deserialize, Deserializer, Serialize};
 use serde_json::Value;
 
 use super::*;
@@ -53,8 +53,8 @@ macro_rules! kinds {
         pub enum AnyObject { $($type(Box<$type>),)* }
 
         impl AnyObject {
-            fn from_value(kind: Kind, value: &Value) -> serde_json::Result<Self> {
-                Ok(match kind { $(Kind::$type => Self::$type(Deserialize::deserialize(value)?),)* })
+            pub fn deserialize_as<'de, D: Deserializer<'de>>(kind: Kind, input: D) -> Result<Self, D::Error> {
+                Ok(match kind { $(Kind::$type => Self::$type(Deserialize::deserialize(input)?),)* })
             }
 
             pub fn kind(&self) -> Kind {
@@ -224,7 +224,7 @@ impl AnyObject {
         if field("name").is_empty() {
             return Err(unreadable("it has no metadata.name".into()));
         }
-        Self::from_value(kind, &value).map_err(|error| unreadable(error.to_string()))
+        Self::deserialize_as(kind, &value).map_err(|error| unreadable(error.to_string()))
     }
 }
 

@@ -1,30 +1,24 @@
 //! An object that a user is about to apply.
 
 use std::collections::BTreeMap;
-use std::fmt;
 
 use super::{AnyObject, Kind, ObjectRef};
+use crate::catalog::Location;
 
 #[derive(Debug, Clone)]
 pub struct Manifest {
     pub reference: ObjectRef,
-    pub place: Place,
+    pub location: Location,
     /// The line of each field of its `spec`, by dotted path.
-    pub field_lines: BTreeMap<String, usize>,
+    pub field_lines: BTreeMap<String, u32>,
     /// `None` if it has mistakes, since the API server would refuse it.
     pub object: Option<AnyObject>,
     pub mistakes: Vec<Mistake>,
 }
 
 #[derive(Debug, Clone, PartialEq, Eq)]
-pub struct Place {
-    pub file: String,
-    pub line: usize,
-}
-
-#[derive(Debug, Clone, PartialEq, Eq)]
 pub struct Mistake {
-    pub place: Place,
+    pub location: Location,
     pub what: String,
     pub remedy: String,
 }
@@ -40,14 +34,8 @@ impl Manifest {
     }
 
     /// Where a field of the `spec` is written, or else the object.
-    pub fn place_of(&self, field: &str) -> Place {
-        let line = self.field_lines.get(field).copied().unwrap_or(self.place.line);
-        Place { file: self.place.file.clone(), line }
-    }
-}
-
-impl fmt::Display for Place {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "{}:{}", self.file, self.line)
+    pub fn location_of(&self, field: &str) -> Location {
+        let line = self.field_lines.get(field).copied().unwrap_or(self.location.line);
+        self.location.at(line)
     }
 }

@@ -4,6 +4,8 @@ use std::collections::BTreeMap;
 use std::fmt;
 
 use jiff::Timestamp;
+use k8s_openapi::apimachinery::pkg::apis::meta::v1::{LabelSelector, LabelSelectorRequirement};
+use kube::core::SelectorExt;
 use schemars::JsonSchema;
 use serde::de::IgnoredAny;
 use serde::{Deserialize, Deserializer, Serialize};
@@ -261,31 +263,29 @@ impl Selector {
         bad_term.or(bad_label.map(|text| format!("{text:?} cannot be part of a label")))
     }
 
+    /// An invalid selector matches nothing.
     pub fn matches(&self, labels: &Labels) -> bool {
-        has_labels(labels, &self.match_labels)
-            && self.match_expressions.iter().all(|term| {
-                let value = labels.get(&term.key);
-                let listed = value.is_some_and(|value| term.values.contains(value));
-                match term.operator.as_str() {
-                    "In" => listed,
-                    "NotIn" => !listed,
-                    "Exists" => value.is_some(),
-                    "DoesNotExist" => value.is_none(),
-                    _ => false,
-                }
-            })
+        self.parsed().is_some_and(|selector| selector.matches(labels))
+    }
+
+    fn parsed(&self) -> Option<kube::core::Selector> {
+        let requirement = |term: &SelectorTerm| LabelSelectorRequirement {
+            key: term.key.clone(),
+            operator: term.operator.clone(),
+            values: Some(term.values.clone()),
+        };
+        let match_expressions = Some(self.match_expressions.iter().map(requirement).collect());
+        let match_labels = Some(self.match_labels.clone());
+        LabelSelector { match_labels, match_expressions }.try_into().ok()
     }
 }
 
 impl fmt::Display for Selector {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let labels = self.match_labels.iter().map(|(key, value)| format!("{key}={value}"));
-        let terms = self.match_expressions.iter().map(|term| match term.operator.as_str() {
-            "Exists" => term.key.clone(),
-            "DoesNotExist" => format!("!{}", term.key),
-            other => format!("{} {} ({})", term.key, other.to_lowercase(), term.values.join(",")),
-        });
-        f.write_str(&labels.chain(terms).collect::<Vec<_>>().join(","))
+        match self.parsed() {
+            Some(selector) => selector.fmt(f),
+            None => f.write_str("(an invalid selector)"),
+        }
     }
 }
 

@@ -1,6 +1,6 @@
 //! Everything that a diagnosis may read, at one moment.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::time::Duration;
 
 use jiff::{SignedDuration, Timestamp};
@@ -30,6 +30,11 @@ pub struct Snapshot {
     pub read_times: BTreeMap<Kind, Duration>,
     /// It was written by `snapshot`, so its lists and gaps are those of a live read.
     pub is_replay: bool,
+    /// It holds a few objects that someone pasted, so no finding is certain.
+    pub is_paste: bool,
+    /// The namespaces whose Subscriptions, plans or CSVs may be in a file that could not be read.
+    /// An empty name stands for all of them.
+    pub unread_in: BTreeSet<String>,
     /// The global catalog namespace as the user gave it, which overrides detection.
     pub global_namespace: Option<String>,
 }

@@ -8,12 +8,17 @@ pub const FILE_BYTES: u64 = 1024 * MIB;
 pub const EXPANDED_BYTES: u64 = 100 * 1024 * MIB;
 /// One catalog as catalogd serves it, uncompressed.
 pub const SERVED_BYTES: u64 = 8 * 1024 * MIB;
-/// All that is held in memory for later while archives are streamed.
-pub const HELD_BYTES: u64 = 2048 * MIB;
-/// YAML nesting, which the parser follows on the stack. serde_json allows JSON twice as much.
-pub const DEPTH: usize = 64;
-/// The parser events that the aliases of one YAML document may stand for.
-pub const ALIAS_EVENTS: usize = 50_000;
+/// All that is kept in memory for later while archives are streamed.
+pub const DEFERRED_BYTES: u64 = 2048 * MIB;
+/// One document of a catalog, or all that the anchors of any document name.
+pub const DOCUMENT_BYTES: usize = 64 << 20;
+pub const DOCUMENT_VALUES: usize = 2_000_000;
+/// Nesting, which the reader follows on the stack.
+pub const DEPTH: usize = 100;
+/// The values that the aliases of one YAML document may stand for. opm's limit is about the same.
+pub const ALIASED_VALUES: usize = 400_000;
+/// Outside catalogs, how many times its own size the aliases of a document may stand for.
+pub const ALIAS_FACTOR: usize = 4;
 /// The catalog cache on disk.
 pub const CACHE_BYTES: u64 = 256 * MIB;
 /// The end of a log that is kept.

@@ -1,12 +1,14 @@
 //! Fills a snapshot from a cluster or a dump.
 
 mod cache;
+pub mod document;
 pub mod dump;
 pub mod fbc;
 pub mod limits;
 pub mod live;
 mod log;
 pub mod manifests;
+mod paste;
 pub mod snapshot;
 pub mod text;
 

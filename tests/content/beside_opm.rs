@@ -73,7 +73,7 @@ fn pointers(value: &Value, at: &str) -> Vec<String> {
 fn any_value_in_any_place_gets_the_verdict_of_opm() {
     let opm = opm();
     let example = include_bytes!("../../examples/catalog/queue-operator/catalog.yaml");
-    let healthy = Value::from(kubectl_olm::source::text::documents(example).unwrap());
+    let healthy = Value::from(kubectl_olm::source::document::values(example).unwrap());
     let places = pointers(&healthy, "");
     let odd = json!([null, "", "x", 1, 1.5, true, [], {}, [null], ["x"], [{}]]);
     let mut random = fastrand::Rng::with_seed(11);

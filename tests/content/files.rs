@@ -104,7 +104,7 @@ fn no_prefix_of_a_file_gives_a_problem_beyond_its_end() {
         for end in (0..text.len()).step_by(13) {
             let last_line = text[..end].matches('\n').count() as u32 + 2;
             let report = lint(folder(&[("f", &text[..end])]).path());
-            let mut lines = report.problems.iter().filter_map(|p| Some(p.place.as_ref()?.line));
+            let mut lines = report.problems.iter().filter_map(|p| Some(p.location.as_ref()?.line));
             assert!(lines.all(|line| (1..=last_line).contains(&line)), "{:?}", &text[..end]);
         }
     }
@@ -141,7 +141,7 @@ fn ignore_files() {
 fn an_archive_gives_the_catalog_of_its_folder_in_any_order() {
     let files =
         [("q/a.yaml", QUEUE), ("README", "Text."), ("c", CERTS), (".indexignore", "README")];
-    let mut builder = fbc::Builder::default();
+    let mut builder = fbc::CatalogBuilder::default();
     files.iter().for_each(|(path, text)| builder.add(path, text.as_bytes()));
     assert_eq!(builder.finish().unwrap(), fbc::load_folder(folder(&files).path()).unwrap());
 }

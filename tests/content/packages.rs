@@ -94,7 +94,7 @@ fn manifests(dump: &TempDir, flags: &str) -> String {
             words.iter().filter(|word| !word.is_null()).map(ToString::to_string).collect();
         words.join(" ").replace('"', "")
     };
-    let objects = kubectl_olm::source::text::documents(ran.stdout.as_bytes()).unwrap();
+    let objects = kubectl_olm::source::document::values(ran.stdout.as_bytes()).unwrap();
     objects.into_iter().map(describe).collect::<Vec<_>>().join(", ")
 }
 

@@ -81,7 +81,7 @@ pub fn lint(root: &Path) -> LintReport {
 pub fn places(root: &TempDir) -> Vec<String> {
     let prefix = format!("{}{}", root.path().display(), std::path::MAIN_SEPARATOR);
     let describe = |problem: &rules::Problem| {
-        let place = problem.place.as_ref().map(|place| format!(" {place}").replace(&prefix, ""));
+        let place = problem.location.as_ref().map(|place| format!(" {place}").replace(&prefix, ""));
         problem.rule.code().to_owned() + &place.unwrap_or_default().replace('\\', "/")
     };
     lint(root.path()).problems.iter().map(describe).collect()

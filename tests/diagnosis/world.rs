@@ -359,7 +359,7 @@ impl World {
         }
         for (catalog, blobs) in &self.catalogs {
             let (namespace, name) = catalog.split_once('/').unwrap();
-            let mut builder = fbc::Builder::default();
+            let mut builder = fbc::CatalogBuilder::default();
             builder.add(
                 "catalog.json",
                 blobs.iter().map(Value::to_string).collect::<String>().as_bytes(),

@@ -55,7 +55,7 @@ fn solve(problem: &Value) -> String {
         snapshot.add(AnyObject::parse(Kind::ClusterCatalog, catalog.clone()));
     }
     for (name, blobs) in problem["content"].as_object().unwrap() {
-        let mut builder = fbc::Builder::default();
+        let mut builder = fbc::CatalogBuilder::default();
         builder.add(
             "all.json",
             String::from_iter(blobs.as_array().unwrap().iter().map(Value::to_string)).as_bytes(),

@@ -19,7 +19,7 @@ fn mistakes(text: &str) -> Vec<String> {
     let manifests = parse("f", text.as_bytes(), "default").unwrap();
     let mistakes = manifests.into_iter().flat_map(|manifest| manifest.mistakes);
     mistakes
-        .map(|mistake| format!("{}: {}. {}", mistake.place, mistake.what, mistake.remedy))
+        .map(|mistake| format!("{}: {}. {}", mistake.location, mistake.what, mistake.remedy))
         .collect()
 }
 
@@ -59,7 +59,7 @@ fn takes_what_helm_and_kustomize_print() {
     for text in [text.clone(), format!("\u{feff}{}", text.replace('\n', "\r\n"))] {
         let manifests = parse("f", text.as_bytes(), "default").unwrap();
         let lines: Vec<_> =
-            manifests.iter().map(|m| (m.place.line, m.place_of("channel").line)).collect();
+            manifests.iter().map(|m| (m.location.line, m.location_of("channel").line)).collect();
         assert_eq!(lines, [(15, 22), (29, 36)]);
     }
 }

@@ -53,7 +53,7 @@ fn disagreement(recording: Recording) -> Option<String> {
     snapshot.global_namespace = Some(recording.global_namespace);
     for (key, blobs) in &recording.catalogs {
         let (namespace, name) = key.split_once('/').unwrap();
-        let mut builder = fbc::Builder::default();
+        let mut builder = fbc::CatalogBuilder::default();
         builder.add("catalog.json", String::from_iter(blobs.iter().map(|b| b.get())).as_bytes());
         let registry = snapshot.registries.entry(Key::new(namespace, name)).or_default();
         registry.content = Some(Ok(Arc::new(builder.finish().unwrap())));

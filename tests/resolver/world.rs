@@ -177,7 +177,7 @@ impl World {
         }
         snapshot.global_namespace = Some("olm".into());
         for (key, blobs) in &self.contents {
-            let mut builder = fbc::Builder::default();
+            let mut builder = fbc::CatalogBuilder::default();
             builder.add(Path::new("catalog.json"), blobs.as_bytes());
             let content = Some(Ok(Arc::new(builder.finish().unwrap())));
             snapshot.registries.entry(key.clone()).or_default().content = content;

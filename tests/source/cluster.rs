@@ -9,7 +9,7 @@ use std::time::Duration;
 use futures::future::select;
 use kubectl_olm::model::{Kind, Need, ObjectRef};
 use kubectl_olm::source::live::{self, Connection, Settings};
-use kubectl_olm::source::{Scope, text};
+use kubectl_olm::source::{Scope, document};
 use serde_json::{Value, json};
 use tokio::io::{AsyncReadExt, copy};
 use tokio::net::TcpStream;
@@ -185,7 +185,7 @@ fn binding(kind: &str, namespace: &str, role: &Value, user: &str) -> Value {
 fn documented_role() -> Value {
     let page = include_str!("../../docs/permissions.md").replace('\r', "");
     let block = page.split("```yaml\n").nth(1).unwrap().split("```").next().unwrap();
-    text::documents(block.as_bytes()).unwrap().remove(0)
+    document::values(block.as_bytes()).unwrap().remove(0)
 }
 
 fn the_documented_role_is_enough(plane: &ControlPlane) {

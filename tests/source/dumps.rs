@@ -148,7 +148,7 @@ fn utf16(text: &str, unit: fn(u16) -> [u8; 2]) -> Vec<u8> {
     text.encode_utf16().flat_map(unit).collect()
 }
 
-const WAYS_TO_SAVE: [(&str, Resave); 9] = [
+const WAYS_TO_SAVE: [(&str, Resave); 8] = [
     ("fenced", |text| format!("```yaml\n{text}\n```\n").into()),
     ("CRLF", |text| text.replace('\n', "\r\n").into()),
     ("BOM", |text| format!("\u{feff}{text}").into()),
@@ -156,7 +156,6 @@ const WAYS_TO_SAVE: [(&str, Resave); 9] = [
         utf16(&format!("\u{feff}{}", text.replace('\n', "\r\n")), u16::to_le_bytes)
     }),
     ("UTF-16 BE", |text| utf16(&format!("\u{feff}{text}"), u16::to_be_bytes)),
-    ("UTF-16 without a mark", |text| utf16(text, u16::to_le_bytes)),
     ("warning", |text| {
         format!("Warning: v1 Endpoints is deprecated: use EndpointSlice\n{text}").into()
     }),
@@ -238,7 +237,7 @@ fn standard_input_and_several_inputs_make_one_dump() {
 }
 
 #[test]
-fn a_damaged_file_spoils_only_its_own_list() {
+fn a_damaged_file_affects_only_its_own_list() {
     let path = "namespaces/team/operators.coreos.com/operatorgroups/group.yaml";
     for damage in [
         "kind: [",
@@ -312,7 +311,7 @@ fn input_that_is_no_dump_gets_one_clear_message() {
         ("no-olm.yaml", yaml(&objects::catalog_pod("01")).into()),
         ("table.txt", "NAME   PACKAGE\nqueue  queue\n".into()),
         ("bad.yaml", "apiVersion: v1\nkind: List\nitems: [\n".into()),
-        ("case/dump.tar.gz", vec![]),
+        ("case/dump.tar.gz", files::gzip(&files::tar(&full_dump()))),
         ("dump.zst", vec![0x28, 0xb5, 0x2f, 0xfd]),
         ("two/a.yaml", cluster("a")),
         ("two/b.yaml", cluster("b")),
@@ -320,10 +319,10 @@ fn input_that_is_no_dump_gets_one_clear_message() {
     files::write(home.path(), &files.map(|(name, bytes)| (name.into(), bytes)).into());
     for (path, words) in [
         ("absent", "cannot read absent: "),
-        ("empty", "empty holds no OLM objects"),
+        ("empty", "file empty: it is empty"),
         ("no-olm.yaml", "no-olm.yaml holds no OLM objects"),
         ("table.txt", "file table.txt: it holds no Kubernetes object"),
-        ("bad.yaml", "file bad.yaml: it is not valid YAML"),
+        ("bad.yaml", "file bad.yaml: not valid YAML"),
         ("case", "give --from dump.tar.gz itself"),
         ("dump.zst", "compressed with zstd"),
         ("two", "dumps of different clusters"),

@@ -4,7 +4,7 @@ use fastrand::Rng;
 use kubectl_olm::catalog::range::Range;
 use kubectl_olm::catalog::version::Version;
 use kubectl_olm::diagnosis::{Options, Verdict, diagnose};
-use kubectl_olm::source::{Scope, dump, study, text};
+use kubectl_olm::source::{Scope, document, dump, study, text};
 use serde_json::json;
 
 use crate::open_bytes;
@@ -44,7 +44,7 @@ const PIECES: [&str; 30] = [
     "==== END logs for container ",
 ];
 
-fn rounds(usual: u64) -> impl Iterator<Item = Rng> {
+pub fn rounds(usual: u64) -> impl Iterator<Item = Rng> {
     let times = std::env::var("KUBECTL_OLM_FUZZ_ROUNDS").map_or(1, |times| times.parse().unwrap());
     (0..usual * times).map(Rng::with_seed)
 }
@@ -86,9 +86,11 @@ fn a_damaged_dump_is_read_or_refused() {
         files::gzip(&files::tar(&folder)),
         files::zip(&folder),
         files::xz(yaml(&all).as_bytes()),
+        [include_str!("pastes/csv.txt"), include_str!("pastes/pods.txt")].concat().into(),
+        include_str!("../../examples/ticket.md").into(),
     ];
     let mut outcomes = [0; 2];
-    for mut rng in rounds(300) {
+    for mut rng in rounds(400) {
         let seed = rng.choice(&seeds).unwrap();
         let opened = open_bytes(&mutate(&mut rng, seed));
         outcomes[usize::from(opened.is_ok())] += 1;
@@ -114,7 +116,7 @@ fn a_dump_cut_anywhere_never_looks_healthy() {
 }
 
 #[test]
-fn splitting_yaml_agrees_with_the_parser() {
+fn the_reader_agrees_with_serde_saphyr() {
     let seed = format!(
         "# note\n---\n{}---\n{}",
         yaml(&objects::group("a")),
@@ -123,10 +125,12 @@ fn splitting_yaml_agrees_with_the_parser() {
     let mut compared = 0;
     for mut rng in rounds(400) {
         let input = text::decode(&mutate(&mut rng, seed.as_bytes())).into_owned();
-        let parsed = serde_saphyr::from_str_multiple_with_options(&input, text::yaml_options());
+        let parsed = serde_saphyr::from_str_multiple(&input);
         let Ok::<Vec<serde_json::Value>, _>(expected) = parsed else { continue };
         assert_eq!(
-            text::each_document(&input).into_iter().collect::<Result<Vec<_>, _>>(),
+            document::parse(&input)
+                .map(|node| node.map(document::Node::into_json))
+                .collect::<Result<Vec<_>, _>>(),
             Ok(expected),
             "{input:?}"
         );

@@ -4,6 +4,7 @@ use kubectl_olm::source::{dump, limits};
 
 use crate::support::files::{self, yaml};
 use crate::support::objects::{self, healthy};
+use crate::support::plugin;
 use crate::{open_bytes, read};
 
 fn refusal(bytes: &[u8]) -> String {
@@ -16,8 +17,8 @@ fn nesting_is_limited() {
         format!("{}notes: {}{}\n", yaml(&objects::catalog()), "[".repeat(depth), "]".repeat(depth))
     };
     assert!(open_bytes(nested(limits::DEPTH - 2).as_bytes()).is_ok());
-    assert!(refusal(nested(limits::DEPTH + 1).as_bytes()).contains("nested deeper than 64"));
-    assert!(refusal("[".repeat(100_000).as_bytes()).contains("recursion limit"));
+    assert!(refusal(nested(limits::DEPTH + 1).as_bytes()).contains("nested more than 100"));
+    assert!(refusal("[".repeat(100_000).as_bytes()).contains("nested more than 100"));
 }
 
 #[test]
@@ -34,6 +35,40 @@ fn aliases_work_but_cannot_multiply() {
     assert!(open_bytes(levels(2).as_bytes()).is_ok());
     let refusal = refusal(levels(12).as_bytes());
     assert!(refusal.contains("aliases"), "{refusal}");
+}
+
+/// Each item is parsed alone and stays in memory, so a budget for each document would not do.
+#[test]
+fn aliases_cannot_multiply_the_items_of_a_list() {
+    let copies = String::from_iter((0..50).map(|n| format!("      a{n}: *text\n")));
+    let item = format!(
+        "- apiVersion: operators.coreos.com/v1\n  kind: OperatorGroup\n  metadata:\n    name: a\n    \
+         uid: &text {}\n    annotations:\n{copies}",
+        "x".repeat(10_000)
+    );
+    let refusal =
+        refusal(format!("apiVersion: v1\nitems:\n{}kind: List\n", item.repeat(3)).as_bytes());
+    assert!(refusal.contains("aliases expand to more than 4 times"), "{refusal}");
+}
+
+/// Under this cap, reading the file or expanding the aliases would abort the process.
+#[cfg(target_os = "linux")]
+#[test]
+fn a_refusal_needs_little_memory() {
+    let home = tempfile::tempdir().unwrap();
+    let huge = std::fs::File::create(home.path().join("huge.yaml")).unwrap();
+    huge.set_len(limits::FILE_BYTES + 1).unwrap();
+    let (text, aliases) = ("x".repeat(1 << 20), "*a, ".repeat(20_000));
+    let bomb = format!("{}a: &a {text}\nb: [{aliases}]\n", yaml(&objects::catalog()));
+    std::fs::write(home.path().join("bomb.yaml"), bomb).unwrap();
+    for (file, words) in [("huge.yaml", "larger than 1 GiB"), ("bomb.yaml", "aliases expand")] {
+        for command in ["doctor --from", "validate --no-cluster -f"] {
+            let mut shell = std::process::Command::new("sh");
+            shell.args(["-c", &format!("ulimit -v 1000000; exec \"$0\" {command} {file}")]);
+            shell.arg(env!("CARGO_BIN_EXE_kubectl-olm")).current_dir(home.path());
+            plugin::finish(shell.env("RAYON_NUM_THREADS", "2")).assert_refused(words);
+        }
+    }
 }
 
 #[test]

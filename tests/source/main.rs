@@ -8,10 +8,12 @@ mod fuzz;
 mod kubeconfig;
 mod layouts;
 mod limits;
+mod pastes;
 mod registries;
 mod sick_clusters;
 mod snapshots;
 mod support;
+mod unread_files;
 
 use kubectl_olm::model::{Need, Snapshot};
 use kubectl_olm::source::{Scope, Source, dump};

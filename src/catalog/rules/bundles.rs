@@ -19,13 +19,13 @@ pub fn check(blobs: &[BundleBlob], problems: &mut Vec<Problem>) {
 type AddProblem<'a> = dyn FnMut(u32, Rule, String, &str) + 'a;
 
 fn about(blob: &BundleBlob, line: u32, problem: Problem) -> Problem {
-    problem.package(&blob.package).bundle(&blob.bundle.name).at(blob.place.at(line))
+    problem.package(&blob.package).bundle(&blob.bundle.name).at(blob.location.at(line))
 }
 
 fn check_identity(blob: &BundleBlob, report: &mut AddProblem) {
     let name = &blob.bundle.name;
     let [identity] = &blob.identities[..] else {
-        let line = blob.identities.get(1).map_or(blob.place.line, |second| second.line);
+        let line = blob.identities.get(1).map_or(blob.location.line, |second| second.line);
         let message = format!("bundle {name} has {} olm.package properties", blob.identities.len());
         let fix = "Give it exactly one, with its packageName and version.";
         return report(line, Rule::PackagePropertyInvalid, message, fix);
@@ -54,7 +54,7 @@ fn check_identity(blob: &BundleBlob, report: &mut AddProblem) {
             "Drop the part after + or the release.",
         ),
         Ok(_) if *name != full_name => report(
-            blob.place.line,
+            blob.location.line,
             Rule::NameInvalid,
             format!("bundle {name} has a release, so it must be named {full_name}"),
             "Rename it here and in its channels, or drop the release.",
@@ -79,7 +79,7 @@ fn check_manifests(blob: &BundleBlob, report: &mut AddProblem) {
     let name = &blob.bundle.name;
     if blob.bundle.image.is_empty() && !blob.has_inline_objects {
         let fix = "Set image, or embed its manifests as olm.bundle.object properties.";
-        report(blob.place.line, Rule::ImageInvalid, format!("bundle {name} has no image"), fix);
+        report(blob.location.line, Rule::ImageInvalid, format!("bundle {name} has no image"), fix);
     }
     for (line, reference) in &blob.images {
         if let Some(error) = image::error(reference) {
@@ -109,7 +109,7 @@ fn check_versions_differ(blobs: &[BundleBlob], problems: &mut Vec<Problem>) {
         let (name, other) = (&blob.bundle.name, &first.bundle.name);
         if name != other {
             let message =
-                format!("{name} has version {version}, as has {other} at {}", first.place);
+                format!("{name} has version {version}, as has {other} at {}", first.location);
             let fix = "Give each bundle of a package its own version.";
             problems.push(about(blob, line, Problem::new(Rule::VersionDuplicate, message, fix)));
         }

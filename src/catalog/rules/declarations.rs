@@ -4,15 +4,16 @@ use std::collections::{BTreeMap, HashMap, HashSet};
 use std::hash::Hash;
 
 use super::{Problem, Rule};
-use crate::catalog::blobs::{Blobs, Place};
+use crate::catalog::Location;
+use crate::catalog::blobs::Blobs;
 
 pub fn check(blobs: &Blobs, problems: &mut Vec<Problem>) {
     check_packages(blobs, problems);
     check_owners(blobs, problems);
 
-    let channels = blobs.channels.iter().map(|blob| ((&blob.package, &blob.name), &blob.place));
+    let channels = blobs.channels.iter().map(|blob| ((&blob.package, &blob.name), &blob.location));
     problems.extend(check_names("channel", channels, Problem::channel));
-    let bundles = blobs.bundles.iter().map(|b| ((&b.package, &b.bundle.name), &b.place));
+    let bundles = blobs.bundles.iter().map(|b| ((&b.package, &b.bundle.name), &b.location));
     problems.extend(check_names("bundle", bundles, Problem::bundle));
 
     for blob in &blobs.channels {
@@ -21,7 +22,7 @@ pub fn check(blobs: &Blobs, problems: &mut Vec<Problem>) {
             let message = format!("channel {} already lists {name} on line {first}", blob.name);
             let problem = Problem::new(Rule::Duplicate, message, "Merge the two entries into one.");
             let problem = problem.package(&blob.package).channel(&blob.name).bundle(name);
-            problems.push(problem.at(blob.place.at(line)));
+            problems.push(problem.at(blob.location.at(line)));
         }
     }
 }
@@ -47,12 +48,13 @@ fn check_packages(blobs: &Blobs, problems: &mut Vec<Problem>) {
         };
         let fix = "Use 1 to 63 lower-case letters, digits and '-', with no '-' at either end.";
         let problem = Problem::new(Rule::NameInvalid, message, fix);
-        problems.push(problem.package(&blob.name).at(blob.place.clone()));
+        problems.push(problem.package(&blob.name).at(blob.location.clone()));
     }
-    for (name, place, first) in repeats(blobs.packages.iter().map(|b| (&b.name, &b.place))) {
+    for (name, location, first) in repeats(blobs.packages.iter().map(|b| (&b.name, &b.location))) {
         let message = format!("package {name} is already declared at {first}");
-        problems
-            .push(Problem::new(Rule::Duplicate, message, KEEP_ONE).package(name).at(place.clone()));
+        problems.push(
+            Problem::new(Rule::Duplicate, message, KEEP_ONE).package(name).at(location.clone()),
+        );
     }
 }
 
@@ -64,48 +66,48 @@ fn is_dns_label(name: &str) -> bool {
 
 fn check_owners(blobs: &Blobs, problems: &mut Vec<Problem>) {
     let declared: HashSet<&String> = blobs.packages.iter().map(|blob| &blob.name).collect();
-    let members = (blobs.channels.iter().map(|blob| (&blob.package, &blob.place)))
-        .chain(blobs.bundles.iter().map(|blob| (&blob.package, &blob.place)))
-        .chain(blobs.deprecations.iter().map(|blob| (&blob.package, &blob.place)));
-    let mut strays: BTreeMap<&String, Vec<&Place>> = BTreeMap::new();
-    for (package, place) in members.filter(|(package, _)| !declared.contains(package)) {
+    let members = (blobs.channels.iter().map(|blob| (&blob.package, &blob.location)))
+        .chain(blobs.bundles.iter().map(|blob| (&blob.package, &blob.location)))
+        .chain(blobs.deprecations.iter().map(|blob| (&blob.package, &blob.location)));
+    let mut strays: BTreeMap<&String, Vec<&Location>> = BTreeMap::new();
+    for (package, location) in members.filter(|(package, _)| !declared.contains(package)) {
         if package.is_empty() {
             let fix = "Set package to the name of its olm.package blob.";
             let problem = Problem::new(Rule::NameInvalid, "this blob names no package", fix);
-            problems.push(problem.at(place.clone()));
+            problems.push(problem.at(location.clone()));
         } else {
-            strays.entry(package).or_default().push(place);
+            strays.entry(package).or_default().push(location);
         }
     }
-    for (package, places) in strays {
-        let subject = match places.len() {
+    for (package, locations) in strays {
+        let subject = match locations.len() {
             1 => "this blob belongs".to_owned(),
             count => format!("{count} blobs, from this one on, belong"),
         };
         let message = format!("{subject} to package {package}, which no olm.package blob declares");
         let problem =
             Problem::new(Rule::PackageUnknown, message, "Add that blob, or correct the name.");
-        let place = places.into_iter().min().cloned();
-        problems.push(Problem { place, ..problem.package(package) });
+        let location = locations.into_iter().min().cloned();
+        problems.push(Problem { location, ..problem.package(package) });
     }
 }
 
 fn check_names<'a>(
     kind: &str,
-    blobs: impl Iterator<Item = ((&'a String, &'a String), &'a Place)> + Clone,
+    blobs: impl Iterator<Item = ((&'a String, &'a String), &'a Location)> + Clone,
     about: fn(Problem, &str) -> Problem,
 ) -> Vec<Problem> {
     let nameless = blobs.clone().filter(|((_, name), _)| name.is_empty());
-    let nameless = nameless.map(|((package, _), place)| {
+    let nameless = nameless.map(|((package, _), location)| {
         let problem =
             Problem::new(Rule::NameInvalid, format!("this {kind} has no name"), "Name it.");
-        problem.package(package).at(place.clone())
+        problem.package(package).at(location.clone())
     });
-    let repeated = repeats(blobs).map(|((package, name), place, first)| {
+    let repeated = repeats(blobs).map(|((package, name), location, first)| {
         let message = format!("{kind} {name} of package {package} is already declared at {first}");
         about(Problem::new(Rule::Duplicate, message, KEEP_ONE), name)
             .package(package)
-            .at(place.clone())
+            .at(location.clone())
     });
     nameless.chain(repeated).collect()
 }

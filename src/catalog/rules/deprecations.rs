@@ -7,11 +7,11 @@ use super::{Problem, Rule};
 use crate::catalog::blobs::{BUNDLE_SCHEMA, Blobs, CHANNEL_SCHEMA, Notice, PACKAGE_SCHEMA};
 
 pub fn check(blobs: &Blobs, problems: &mut Vec<Problem>) {
-    let places = blobs.deprecations.iter().map(|blob| (&blob.package, &blob.place));
-    for (package, place, first) in repeats(places) {
+    let locations = blobs.deprecations.iter().map(|blob| (&blob.package, &blob.location));
+    for (package, location, first) in repeats(locations) {
         let message = format!("package {package} already has an olm.deprecations blob at {first}");
         let problem = Problem::new(Rule::Duplicate, message, "Move these entries into that blob.");
-        problems.push(problem.package(package).at(place.clone()));
+        problems.push(problem.package(package).at(location.clone()));
     }
 
     let channels = blobs.channels.iter().map(|blob| (&blob.package, CHANNEL_SCHEMA, &blob.name));
@@ -20,7 +20,7 @@ pub fn check(blobs: &Blobs, problems: &mut Vec<Problem>) {
     let declared: HashSet<_> = blobs.packages.iter().map(|blob| &blob.name).collect();
     for blob in blobs.deprecations.iter().filter(|blob| declared.contains(&blob.package)) {
         let mut report = |line, problem: Problem| {
-            problems.push(problem.package(&blob.package).at(blob.place.at(line)));
+            problems.push(problem.package(&blob.package).at(blob.location.at(line)));
         };
         for notice in &blob.notices {
             let exists = existing.contains(&(&blob.package, notice.schema.as_str(), &notice.name));

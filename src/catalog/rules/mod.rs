@@ -9,9 +9,9 @@ mod declarations;
 mod dependencies;
 mod deprecations;
 mod image;
+mod locations;
 mod losses;
 mod packages;
-mod places;
 mod problem;
 mod report;
 mod upgrades;
@@ -21,7 +21,7 @@ pub use report::{Counts, LintReport, LintVerdict};
 
 use super::Catalog;
 use super::blobs::Blobs;
-use places::Places;
+use locations::Locations;
 
 /// Judges a file-based catalog, given the `problems` that came up in reading it. With `old`, it also
 /// reports what the catalog removes.
@@ -30,13 +30,13 @@ pub fn lint(blobs: Blobs, mut problems: Vec<Problem>, old: Option<&Catalog>) -> 
     bundles::check(&blobs.bundles, &mut problems);
     deprecations::check(&blobs, &mut problems);
 
-    let places = Places::of(&blobs);
+    let locations = Locations::of(&blobs);
     let catalog = blobs.into_catalog();
     let mut unplaced = check_content(&catalog);
     if let Some(old) = old {
         losses::check(old, &catalog, &mut unplaced);
     }
-    problems.extend(unplaced.into_iter().map(|problem| places.locate(problem)));
+    problems.extend(unplaced.into_iter().map(|problem| locations.locate(problem)));
     LintReport::new(&catalog, problems)
 }
 

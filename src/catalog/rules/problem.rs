@@ -2,7 +2,7 @@
 
 use serde::Serialize;
 
-use crate::catalog::blobs::Place;
+use crate::catalog::Location;
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize)]
 #[serde(rename_all = "lowercase")]
@@ -88,12 +88,12 @@ pub struct Problem {
     pub severity: LintSeverity,
     /// `None` for content that came from a registry, and for what a catalog lacks.
     #[serde(flatten)]
-    pub place: Option<Place>,
+    pub location: Option<Location>,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub package: Option<String>,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub channel: Option<String>,
-    /// Every bundle that it is about; the message may name fewer. The place is that of the first.
+    /// Every bundle that it is about; the message may name fewer. The location is that of the first.
     pub bundles: Vec<String>,
     pub message: String,
     pub fix: String,
@@ -107,7 +107,7 @@ impl Problem {
         Self {
             rule,
             severity: rule.severity(),
-            place: None,
+            location: None,
             package: None,
             channel: None,
             bundles: Vec::new(),
@@ -117,8 +117,8 @@ impl Problem {
         }
     }
 
-    pub fn at(self, place: Place) -> Self {
-        Self { place: Some(place), ..self }
+    pub fn at(self, location: Location) -> Self {
+        Self { location: Some(location), ..self }
     }
 
     pub fn package(self, name: &str) -> Self {

@@ -36,7 +36,7 @@ pub struct LintReport {
 impl LintReport {
     pub(super) fn new(catalog: &Catalog, mut problems: Vec<Problem>) -> Self {
         drop_consequences(&mut problems);
-        problems.sort_by(|a, b| (a.severity, &a.place).cmp(&(b.severity, &b.place)));
+        problems.sort_by(|a, b| (a.severity, &a.location).cmp(&(b.severity, &b.location)));
         let packages = catalog.packages.values();
         let checked = Counts {
             packages: packages.len(),
@@ -58,7 +58,7 @@ impl LintReport {
 
 /// A truncated file lacks its last blobs, and that is one problem rather than one for each blob.
 fn drop_consequences(problems: &mut Vec<Problem>) {
-    let file = |problem: &Problem| problem.place.as_ref().map(|place| place.file.clone());
+    let file = |problem: &Problem| problem.location.as_ref().map(|location| location.file.clone());
     let is_damage = |p: &&Problem| p.severity == LintSeverity::Error && p.rule.loses_content();
     let damaged: BTreeSet<_> = problems.iter().filter(is_damage).map(file).collect();
     problems.retain(|problem| match problem.rule {

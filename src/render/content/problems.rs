@@ -33,18 +33,22 @@ pub fn problems(page: &mut Page, report: &LintReport) {
     page.marked(0, tone, Tone::Strong, &summary);
 }
 
-/// The place stays in one piece, as `file:line`, so that an editor or a terminal can open it.
+/// The location stays in one piece, as `file:line`, so that an editor or a terminal can open it.
 fn one(page: &mut Page, problem: &Problem) {
     let (tone, word) = match problem.severity {
         LintSeverity::Error => (Tone::Bad, "error"),
         LintSeverity::Warning => (Tone::Warning, "warning"),
     };
     let title = format!("{} {word} {}", tone.mark(), problem.rule.code());
-    let place = problem.place.as_ref().map(ToString::to_string).unwrap_or_default();
-    let fits = display_width(&title) + 2 + display_width(&printable(&place)) <= page.width();
+    let location = problem.location.as_ref().map(ToString::to_string).unwrap_or_default();
+    let fits = display_width(&title) + 2 + display_width(&printable(&location)) <= page.width();
     let gap = if fits { "  " } else { "\n    " };
-    let place = if place.is_empty() { place } else { gap.to_owned() + &Tone::Strong.paint(&place) };
-    page.raw(&(tone.paint(&title) + &place));
+    let location = if location.is_empty() {
+        location
+    } else {
+        gap.to_owned() + &Tone::Strong.paint(&location)
+    };
+    page.raw(&(tone.paint(&title) + &location));
     page.paragraph(4, Tone::Plain, &shorten(&problem.message, 2000));
     page.labelled(4, (Tone::Faint, "Fix", 5), Tone::Plain, &shorten(&problem.fix, 2000));
 }

@@ -7,16 +7,16 @@ use crate::source::log;
 impl Dump {
     pub(super) fn answer(&self, snapshot: &mut Snapshot, need: &Need) {
         match need {
-            Need::List(kind, namespace) => lacks(snapshot, *kind, namespace),
+            Need::List(kind, namespace) => mark_not_collected(snapshot, *kind, namespace),
             Need::Object(object) => {
                 if snapshot.objects.meta(object).is_none() {
-                    lacks(snapshot, object.kind, &object.namespace);
+                    mark_not_collected(snapshot, object.kind, &object.namespace);
                 }
             }
             Need::Log(key) => {
-                let tail = self.backlog.logs.get(key).ok_or(Unavailable::NotInDump);
-                let tail = tail.and_then(|held| {
-                    held.log_tail().map_err(|error| Unavailable::Damaged(error.to_string()))
+                let tail = self.deferred.logs.get(key).ok_or(Unavailable::NotInDump);
+                let tail = tail.and_then(|content| {
+                    content.log_tail().map_err(|error| Unavailable::Damaged(error.to_string()))
                 });
                 snapshot.logs.entry(key.clone()).or_insert(tail.map(|tail| log::clean(&tail)));
             }
@@ -80,7 +80,7 @@ impl Dump {
 }
 
 /// Records that the dump lacks a list, with the command that collects it.
-fn lacks(snapshot: &mut Snapshot, kind: Kind, namespace: &str) {
+fn mark_not_collected(snapshot: &mut Snapshot, kind: Kind, namespace: &str) {
     let coverage = snapshot.objects.coverage_mut(kind);
     if !coverage.was_asked(namespace) {
         coverage.mark_refused(namespace, Unavailable::NotCollected(kind, namespace.into()));

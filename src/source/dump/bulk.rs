@@ -1,4 +1,4 @@
-//! Spares the YAML parser the blocks that the model has no field for.
+//! Removes the blocks that the model has no field for, so that they are not parsed.
 
 /// The file without the block under each of `keys`.
 pub fn cut(file: &[u8], keys: &[&str]) -> Vec<u8> {

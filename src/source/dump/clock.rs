@@ -28,6 +28,20 @@ pub fn in_some_zone(named: Timestamp, newest_event: Timestamp) -> Option<Timesta
 /// The newest time that records something past. Other times, such as `certsRotateAt` and a pod's
 /// `deletionTimestamp`, may lie ahead, and a `spec` holds whatever its author wrote.
 pub fn newest_event(value: &Value) -> Option<Timestamp> {
+    match value {
+        Value::Array(items) => items.iter().filter_map(newest_event).max(),
+        Value::Object(fields) => (fields.iter())
+            .filter_map(|(name, field)| match (name.as_str(), field) {
+                ("spec" | "data" | "annotations" | "labels" | "fieldsV1", _) => None,
+                (name, Value::String(time)) if is_past_event(name) => time.parse().ok(),
+                _ => newest_event(field),
+            })
+            .max(),
+        _ => None,
+    }
+}
+
+pub fn is_past_event(field: &str) -> bool {
     const PAST: [&str; 13] = [
         "creationTimestamp",
         "eventTime",
@@ -43,17 +57,7 @@ pub fn newest_event(value: &Value) -> Option<Timestamp> {
         "startedAt",
         "time",
     ];
-    match value {
-        Value::Array(items) => items.iter().filter_map(newest_event).max(),
-        Value::Object(fields) => (fields.iter())
-            .filter_map(|(name, field)| match (name.as_str(), field) {
-                ("spec" | "data" | "annotations" | "labels" | "fieldsV1", _) => None,
-                (name, Value::String(time)) if PAST.contains(&name) => time.parse().ok(),
-                _ => newest_event(field),
-            })
-            .max(),
-        _ => None,
-    }
+    PAST.contains(&field)
 }
 
 #[cfg(test)]

@@ -1,14 +1,14 @@
-//! What an Insights archive says of operators. It has no CSVs, so this is told and not diagnosed.
+//! What an Insights archive says of operators. It has no CSVs, so this is reported and not diagnosed.
 
 use serde_json::Value;
 
 use crate::model::Skipped;
 use crate::model::text::mask;
-use crate::source::text;
+use crate::source::document;
 
 /// The operators of `config/olm_operators.json` whose last condition is not Succeeded.
 pub fn unhealthy_operators(file: &[u8]) -> Vec<Skipped> {
-    let documents = text::documents(file).unwrap_or_default();
+    let documents = document::values(file).unwrap_or_default();
     let operators = documents.iter().filter_map(Value::as_array).flatten();
     let gap = |operator: &Value| {
         let last = operator["csv_conditions"].as_array()?.last()?;

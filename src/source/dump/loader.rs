@@ -8,95 +8,92 @@ use std::sync::Arc;
 use jiff::Timestamp;
 use rayon::prelude::*;
 
-use super::facts::Facts;
-use super::harvest::{Harvest, ListId};
-use super::held::Held;
-use super::place::{self, Collector, Place, Shelf};
-use super::walk::{self, Body, Visitor};
-use super::{capture, clock, insights, yaml_list};
+use super::content::FileContent;
+use super::content::head_of;
+use super::file::{DumpFile, FileSource};
+use super::layout::{self, ExpectedList, FileRole};
+use super::loose::{self, Relevance};
+use super::parse::{ListId, ParsedFile};
+use super::summary::InputSummary;
+use super::walk::{self, FileBody, FileVisitor};
+use super::{clock, insights};
 use crate::model::text::mask;
 use crate::model::{Key, Kind, LogKey, Snapshot};
 use crate::source::{Progress, fbc, limits, log, text};
 
 /// How much waits in memory to be parsed in parallel.
 const BATCH_BYTES: usize = 8 << 20;
-const SNIFF_BYTES: u64 = 8 << 10;
-/// Kubernetes allows 256 KiB of annotations, and YAML indents them.
-const CSV_HEAD_BYTES: u64 = 512 << 10;
 
-pub struct File {
-    path: String,
-    shelf: Option<Shelf>,
-    content: Held,
-}
-
-enum Deferred {
-    File(File),
+enum DeferredEntry {
+    File(DumpFile),
     Folder(PathBuf, String),
 }
 
-/// What was passed over. The key is a namespace, or empty for CRDs.
+/// What is read only on demand. The key is a namespace, or empty for CRDs.
 #[derive(Default)]
-pub struct Backlog {
-    objects: BTreeMap<String, Vec<Deferred>>,
-    pub logs: BTreeMap<LogKey, Held>,
+pub struct DeferredFiles {
+    objects: BTreeMap<String, Vec<DeferredEntry>>,
+    pub logs: BTreeMap<LogKey, FileContent>,
     /// A snapshot's extra lists. An empty one has no file.
-    pub on_request: BTreeMap<ListId, Option<File>>,
+    pub on_request: BTreeMap<ListId, Option<DumpFile>>,
 }
 
-pub struct Loader<'a> {
+pub struct DumpLoader<'a> {
     pub snapshot: &'a mut Snapshot,
-    pub backlog: &'a mut Backlog,
-    pub facts: Facts,
+    pub deferred: &'a mut DeferredFiles,
+    pub summary: InputSummary,
     progress: Progress,
     name: String,
-    batch: Vec<File>,
+    batch: Vec<DumpFile>,
     batch_bytes: usize,
-    held_bytes: u64,
+    deferred_bytes: u64,
     files: usize,
 }
 
-impl<'a> Loader<'a> {
+impl<'a> DumpLoader<'a> {
     pub fn new(
         snapshot: &'a mut Snapshot,
-        backlog: &'a mut Backlog,
+        deferred: &'a mut DeferredFiles,
         name: &str,
         progress: Progress,
     ) -> Self {
-        let (facts, name, batch) = (Facts::default(), name.into(), Vec::new());
+        let (summary, name, batch) = (InputSummary::default(), name.into(), Vec::new());
         Self {
             snapshot,
-            backlog,
-            facts,
+            deferred,
+            summary,
             progress,
             name,
             batch,
             batch_bytes: 0,
-            held_bytes: 0,
+            deferred_bytes: 0,
             files: 0,
         }
     }
 
-    /// Reads what was passed over in the namespaces that `matters` picks.
-    pub fn catch_up(&mut self, matters: impl Fn(&str) -> bool) {
-        // A folder yields files, which go through the backlog once more.
+    /// Reads what was deferred in the namespaces that `matters` picks.
+    pub fn read_deferred(&mut self, matters: impl Fn(&str) -> bool) {
+        // A folder yields files, which are deferred once more.
         loop {
-            let due = self.backlog.objects.extract_if(.., |namespace, _| matters(namespace));
-            let due: Vec<Deferred> = due.flat_map(|(_, deferred)| deferred).collect();
+            let due = self.deferred.objects.extract_if(.., |namespace, _| matters(namespace));
+            let due: Vec<DeferredEntry> = due.flat_map(|(_, deferred)| deferred).collect();
             if due.is_empty() {
                 return self.flush();
             }
             for deferred in due {
                 match deferred {
-                    Deferred::File(file) => {
-                        match file.list().and_then(|list| self.backlog.on_request.get_mut(&list)) {
+                    DeferredEntry::File(file) => {
+                        match file
+                            .whole_list()
+                            .and_then(|list| self.deferred.on_request.get_mut(&list))
+                        {
                             Some(withheld) => *withheld = Some(file),
                             None => self.queue(file),
                         }
                     }
-                    Deferred::Folder(folder, path) => {
+                    DeferredEntry::Folder(folder, path) => {
                         if let Err(error) = walk::folder(&folder, &path, self) {
-                            self.unreadable(&path, &error);
+                            self.unreadable_folder(&path, &error);
                         }
                     }
                 }
@@ -105,7 +102,7 @@ impl<'a> Loader<'a> {
     }
 
     pub fn release(&mut self, list: &ListId) {
-        if let Some(file) = self.backlog.on_request.remove(list) {
+        if let Some(file) = self.deferred.on_request.remove(list) {
             self.snapshot.objects.coverage_mut(list.0).mark_listed(&list.1);
             file.into_iter().for_each(|file| self.queue(file));
         }
@@ -113,21 +110,18 @@ impl<'a> Loader<'a> {
 
     pub fn flush(&mut self) {
         self.batch_bytes = 0;
-        let harvests: Vec<Harvest> = self.batch.par_drain(..).map(File::harvest).collect();
-        harvests.into_iter().for_each(|harvest| self.store(harvest));
+        let parsed: Vec<ParsedFile> = self.batch.par_drain(..).map(DumpFile::parse).collect();
+        parsed.into_iter().for_each(|parsed| self.store(parsed));
     }
 
-    pub fn store(&mut self, mut harvest: Harvest) {
-        self.facts.newest_event = self.facts.newest_event.max(harvest.newest_event);
-        self.facts.collected_together.append(&mut harvest.collected_together);
-        harvest.objects.iter().flatten().for_each(|object| self.facts.note_identity(object));
-        self.backlog
-            .logs
-            .extend(harvest.logs.drain(..).map(|(key, tail)| (key, Held::Plain(tail))));
-        harvest.store(self.snapshot);
+    pub fn store(&mut self, mut parsed: ParsedFile) {
+        self.summary.add(&mut parsed);
+        let tails = parsed.logs.drain(..).map(|(key, tail)| (key, FileContent::Plain(tail)));
+        self.deferred.logs.extend(tails);
+        parsed.store(self.snapshot);
     }
 
-    fn queue(&mut self, file: File) {
+    fn queue(&mut self, file: DumpFile) {
         self.batch_bytes += file.content.size();
         self.batch.push(file);
         if self.batch_bytes > BATCH_BYTES {
@@ -135,116 +129,132 @@ impl<'a> Loader<'a> {
         }
     }
 
-    fn objects(&mut self, path: &str, shelf: Shelf, body: Body) -> io::Result<()> {
-        let can_wait = shelf.kind == Kind::Crd || place::is_workload(shelf.kind);
+    fn objects(&mut self, path: &str, list: ExpectedList, body: FileBody) -> io::Result<()> {
+        let can_wait = list.kind == Kind::Crd || layout::is_workload(list.kind);
         let content = match body {
-            Body::Disk(path) => Held::Disk(path),
-            Body::Stream(input, _) if can_wait => self.hold(Held::pack(input)?)?,
+            FileBody::Disk(path) => FileContent::Disk(path),
+            FileBody::Stream(input, _) if can_wait => self.hold(FileContent::pack(input)?)?,
             // Half an object may still parse, and would seem to have no status.
-            Body::Stream(input, size) => match text::read_bounded(input)? {
-                bytes if bytes.len() as u64 == size => Held::Plain(bytes),
+            FileBody::Stream(input, size) => match text::read_bounded(input)? {
+                bytes if bytes.len() as u64 == size => FileContent::Plain(bytes),
                 _ => return Err(io::ErrorKind::UnexpectedEof.into()),
             },
         };
-        let namespace = shelf.namespace.clone();
-        let file = File { path: path.into(), shelf: Some(shelf), content };
+        let namespace = list.namespace.clone();
+        let file = DumpFile { path: path.into(), source: FileSource::Layout(list), content };
         if can_wait {
-            self.backlog.objects.entry(namespace).or_default().push(Deferred::File(file));
+            self.deferred.objects.entry(namespace).or_default().push(DeferredEntry::File(file));
         } else {
             self.queue(file);
         }
         Ok(())
     }
 
-    fn loose(&mut self, path: &str, body: Body) -> io::Result<()> {
+    fn loose(&mut self, path: &str, body: FileBody) -> io::Result<()> {
         let content = match body {
-            Body::Disk(path) => Held::Disk(path),
-            Body::Stream(input, _) => {
-                let mut bytes = Vec::new();
-                input.take(SNIFF_BYTES).read_to_end(&mut bytes)?;
-                if !capture::is_promising(&bytes) {
-                    return Ok(());
+            FileBody::Disk(path) => FileContent::Disk(path),
+            FileBody::Stream(input, size) => {
+                let mut start = Vec::new();
+                input.take(loose::HEAD_BYTES).read_to_end(&mut start)?;
+                let head = head_of(&start[..], loose::HEAD_BYTES);
+                match head.map(|head| loose::relevance(path, &head)) {
+                    Ok(Relevance::Irrelevant) => return Ok(()),
+                    Ok(Relevance::Parse) => match text::check_size(size) {
+                        Ok(()) => FileContent::Plain(text::read_bounded(start.chain(input))?),
+                        Err(error) => {
+                            self.store(ParsedFile::of_unreadable(path, None, error.to_string()));
+                            return Ok(());
+                        }
+                    },
+                    // Its start is enough to report it.
+                    _ => FileContent::Plain(start),
                 }
-                Held::Plain(text::read_bounded(bytes.chain(input))?)
             }
         };
-        self.queue(File { path: path.into(), shelf: None, content });
+        self.queue(DumpFile { path: path.into(), source: FileSource::Loose, content });
         Ok(())
     }
 
-    fn hold(&mut self, content: Held) -> io::Result<Held> {
-        self.held_bytes += content.size() as u64;
-        if self.held_bytes <= limits::HELD_BYTES {
+    fn hold(&mut self, content: FileContent) -> io::Result<FileContent> {
+        self.deferred_bytes += content.size() as u64;
+        if self.deferred_bytes <= limits::DEFERRED_BYTES {
             return Ok(content);
         }
-        let limit = limits::size(limits::HELD_BYTES);
+        let limit = limits::size(limits::DEFERRED_BYTES);
         let message =
             format!("it needs more than {limit} of memory as an archive; unpack it first");
         Err(io::Error::new(io::ErrorKind::FileTooLarge, message))
     }
 
-    fn take(&mut self, path: &str, place: Place, body: Body) -> io::Result<()> {
+    fn take(&mut self, path: &str, role: FileRole, body: FileBody) -> io::Result<()> {
         let whole = |body| match body {
-            Body::Disk(path) => Held::Disk(path).read(),
-            Body::Stream(input, _) => text::read_bounded(input),
+            FileBody::Disk(path) => FileContent::Disk(path).read(),
+            FileBody::Stream(input, _) => text::read_bounded(input),
         };
-        match place {
-            Place::Objects(shelf) => self.objects(path, shelf, body)?,
-            Place::Loose => self.loose(path, body)?,
-            Place::Log(key) => {
+        match role {
+            FileRole::Objects(list) => self.objects(path, list, body)?,
+            FileRole::Loose => self.loose(path, body)?,
+            FileRole::Log(key) => {
                 let tail = match body {
-                    Body::Disk(path) if path.metadata()?.len() > 0 => Some(Held::Disk(path)),
-                    Body::Stream(input, 1..) => {
-                        Some(self.hold(Held::pack(&log::tail(input)?[..])?)?)
+                    FileBody::Disk(path) if path.metadata()?.len() > 0 => {
+                        Some(FileContent::Disk(path))
+                    }
+                    FileBody::Stream(input, 1..) => {
+                        Some(self.hold(FileContent::pack(&log::tail(input)?[..])?)?)
                     }
                     _ => None,
                 };
                 // An empty log must not hide its `.insecure` twin.
                 match tail {
-                    Some(tail) => drop(self.backlog.logs.insert(key, tail)),
-                    None => drop(self.backlog.logs.entry(key).or_insert(Held::Plain(Vec::new()))),
+                    Some(tail) => drop(self.deferred.logs.insert(key, tail)),
+                    None => drop(
+                        self.deferred.logs.entry(key).or_insert(FileContent::Plain(Vec::new())),
+                    ),
                 }
             }
-            Place::Catalog(catalog, inner) => {
-                let builder = self.facts.catalog_files.entry(catalog).or_default();
+            FileRole::Catalog(catalog, inner) => {
+                let builder = self.summary.catalog_files.entry(catalog).or_default();
                 match body {
-                    Body::Disk(path) => builder.add(inner, std::fs::File::open(path)?),
-                    Body::Stream(input, _) => builder.add(inner, input),
+                    FileBody::Disk(path) => builder.add(inner, std::fs::File::open(path)?),
+                    FileBody::Stream(input, _) => builder.add(inner, input),
                 }
             }
-            Place::Timestamp => {
+            FileRole::Timestamp => {
                 let time = clock::from_timestamp_file(&text::decode(&whole(body)?));
-                self.facts.captured = self.facts.captured.max(time);
+                self.summary.captured = self.summary.captured.max(time);
             }
-            Place::Manifest => self.facts.manifests.push(whole(body)?),
-            Place::InsightsIndex => self.facts.is_insights = true,
-            Place::InsightsOperators => {
+            FileRole::Manifest => self.summary.snapshot_manifests.push(whole(body)?),
+            FileRole::InsightsIndex => self.summary.is_insights = true,
+            FileRole::InsightsOperators => {
                 self.snapshot.skipped.extend(insights::unhealthy_operators(&whole(body)?));
             }
-            Place::Archive => drop(self.facts.inner_archive.get_or_insert_with(|| path.into())),
-            Place::Ignored => {}
+            FileRole::CollectorErrors => {
+                self.store(ParsedFile::of_collector_errors(path, &whole(body)?))
+            }
+            FileRole::Ignored => {}
         }
         Ok(())
     }
 }
 
-impl Visitor for Loader<'_> {
-    fn file(&mut self, path: &str, body: Body) -> io::Result<()> {
+impl FileVisitor for DumpLoader<'_> {
+    fn file(&mut self, path: &str, body: FileBody) -> io::Result<()> {
         self.files += 1;
         if self.files.is_multiple_of(1000) {
             (self.progress)(&format!("reading {}: {} files", self.name, self.files));
         }
         if self.files == 1 {
-            self.facts.named_time = clock::from_name(path).or(clock::from_name(&self.name));
+            self.summary.named_time = clock::from_name(path).or(clock::from_name(&self.name));
         }
-        let place = place::of_file(path);
-        let is_parsed = matches!(place, Place::Objects(_));
+        let role = layout::of_file(path);
+        let is_parsed = matches!(role, FileRole::Objects(_));
+        self.summary.is_collected |= is_parsed;
         let taken = match body {
-            Body::Disk(_) => self.take(path, place, body),
-            Body::Stream(_, size) => match text::check_size(size) {
+            FileBody::Disk(_) => self.take(path, role, body),
+            FileBody::Stream(_, size) => match text::check_size(size) {
                 Err(error) if is_parsed => Err(error),
                 // After an error in a stream, nothing more comes from it.
-                _ => return self.take(path, place, body),
+                _ => return self.take(path, role, body),
             },
         };
         taken.unwrap_or_else(|error| self.unreadable(path, &error));
@@ -252,11 +262,19 @@ impl Visitor for Loader<'_> {
     }
 
     fn only_file(&mut self, bytes: Vec<u8>) {
-        self.queue(File { path: self.name.clone(), shelf: None, content: Held::Plain(bytes) });
+        self.queue(DumpFile {
+            path: self.name.clone(),
+            source: FileSource::Given,
+            content: FileContent::Plain(bytes),
+        });
     }
 
     fn workloads(&mut self, namespace: String, folder: PathBuf, path: String) {
-        self.backlog.objects.entry(namespace).or_default().push(Deferred::Folder(folder, path));
+        self.deferred
+            .objects
+            .entry(namespace)
+            .or_default()
+            .push(DeferredEntry::Folder(folder, path));
     }
 
     fn catalog(&mut self, catalog: Key, folder: &Path) {
@@ -266,49 +284,27 @@ impl Visitor for Loader<'_> {
     }
 
     fn unreadable(&mut self, path: &str, error: &io::Error) {
-        // A folder that cannot be read hides the files that would be in it.
-        let places = [place::of_file(path), place::of_file(&format!("{path}/any.yaml"))];
-        let shelf = places.iter().find_map(|place| match place {
-            Place::Objects(shelf) => Some(shelf),
-            _ => None,
-        });
-        if places[0] != Place::Ignored || shelf.is_some() {
-            self.store(Harvest::of_unreadable(path, shelf, error.to_string()));
+        let why = error.to_string();
+        let parsed = match layout::of_file(path) {
+            FileRole::Ignored => return,
+            FileRole::Objects(list) => ParsedFile::of_unreadable(path, Some(&list), why),
+            FileRole::Loose if loose::is_other_format(path) => return,
+            FileRole::Loose | FileRole::CollectorErrors => {
+                ParsedFile::of_unreadable(path, None, why)
+            }
+            _ => ParsedFile::of_unreadable_folder(path, Some(Vec::new()), why),
+        };
+        self.store(parsed);
+    }
+
+    fn unreadable_folder(&mut self, path: &str, error: &io::Error) {
+        if layout::of_folder(path) != layout::FolderRole::Skip {
+            let lists = layout::lists_under(path);
+            self.store(ParsedFile::of_unreadable_folder(path, lists, error.to_string()));
         }
     }
 
     fn modified(&mut self, time: Timestamp) {
-        self.facts.newest_member = self.facts.newest_member.max(Some(time));
-    }
-}
-
-impl File {
-    /// The list that the file is, going by its name.
-    fn list(&self) -> Option<ListId> {
-        let Shelf { kind, namespace, .. } = self.shelf.as_ref()?;
-        let name = format!("{}/{}.yaml", place::folder_of(*kind), kind.endpoint().plural);
-        self.path.replace('\\', "/").ends_with(&name).then(|| (*kind, namespace.clone()))
-    }
-
-    fn harvest(self) -> Harvest {
-        let Self { path, shelf, content } = self;
-        let read = || match &shelf {
-            None if matches!(content, Held::Disk(_))
-                && !capture::is_promising(&content.head(SNIFF_BYTES)?) =>
-            {
-                Ok(Harvest::default())
-            }
-            // The label that marks a copy comes after the annotations, which can be long.
-            Some(shelf @ Shelf { kind: Kind::Csv, collector: Collector::Inspect, .. })
-                if yaml_list::is_copy(&content.head(SNIFF_BYTES)?)
-                    || yaml_list::is_copy(&content.head(CSV_HEAD_BYTES)?) =>
-            {
-                Ok(Harvest::of_copy(shelf))
-            }
-            shelf => Ok(Harvest::of_file(&path, shelf.as_ref(), &content.read()?)),
-        };
-        read().unwrap_or_else(|error: io::Error| {
-            Harvest::of_unreadable(&path, shelf.as_ref(), error.to_string())
-        })
+        self.summary.newest_member = self.summary.newest_member.max(Some(time));
     }
 }

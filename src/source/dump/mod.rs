@@ -2,14 +2,18 @@
 
 mod answer;
 mod bulk;
-mod capture;
-mod clock;
-mod facts;
-mod harvest;
-mod held;
+pub(super) mod clock;
+mod content;
+mod file;
+mod info_dump;
 mod insights;
+mod item;
+mod layout;
 mod loader;
-mod place;
+mod loose;
+mod objects;
+mod parse;
+mod summary;
 mod walk;
 mod yaml_list;
 
@@ -29,16 +33,16 @@ use crate::model::{
     Controller, Coverage, Key, Kind, Layout, Need, Needs, Origin, Registry, Skipped, Snapshot,
     Unavailable,
 };
-use facts::Facts;
-use harvest::Harvest;
-use loader::{Backlog, Loader};
+use loader::{DeferredFiles, DumpLoader};
+use parse::ParsedFile;
+use summary::InputSummary;
 
-pub(super) use place::{MANIFEST, catalog_folder, folder_of, is_workload};
+pub(super) use layout::{MANIFEST, catalog_folder, folder_of, is_workload};
 
 #[derive(Default)]
 struct Dump {
     snapshot: Snapshot,
-    backlog: Backlog,
+    deferred: DeferredFiles,
     /// What registries said when a snapshot was taken.
     saved_answers: BTreeMap<Key, Registry>,
     /// The namespace that a snapshot was confined to.
@@ -65,14 +69,15 @@ pub fn open_with(paths: &[impl AsRef<Path>], progress: &Progress) -> Result<Box<
 /// A dump of objects and lists, as `kubectl get -o json` prints them.
 pub fn from_documents(documents: impl IntoIterator<Item = Value>) -> Result<Box<dyn Source>> {
     let mut dump = Dump::default();
-    let mut harvest = Harvest::default();
+    let mut parsed = ParsedFile { keeps_manifests: true, ..ParsedFile::default() };
     for document in documents {
-        harvest.add(document, None).map_err(|why| anyhow!(why))?;
+        parsed.add(document, None).map_err(|why| anyhow!(why))?;
     }
-    let mut loader = Loader::new(&mut dump.snapshot, &mut dump.backlog, "", silent());
-    loader.store(harvest);
-    let facts = loader.facts;
-    dump.finish("documents".into(), vec![facts])
+    let mut loader = DumpLoader::new(&mut dump.snapshot, &mut dump.deferred, "", silent());
+    loader.store(parsed);
+    let mut summary = loader.summary;
+    summary.is_collected = true;
+    dump.finish("documents".into(), vec![summary])
 }
 
 fn silent() -> Progress {
@@ -85,17 +90,28 @@ fn is_platform(namespace: &str) -> bool {
         || namespace == Layout::MARKETPLACE
 }
 
+fn is_olm_kind(kind: Kind) -> bool {
+    Kind::OLM.contains(&kind) || Kind::OLM_V1.contains(&kind)
+}
+
+/// Whether an unread object of this kind rules out the verdict `healthy`.
+fn decides_verdict(kind: Kind) -> bool {
+    matches!(kind, Kind::Subscription | Kind::InstallPlan | Kind::Csv | Kind::ClusterExtension)
+}
+
 impl Dump {
-    fn read_input(&mut self, path: &Path, name: &str, progress: &Progress) -> Result<Facts> {
-        let mut loader = Loader::new(&mut self.snapshot, &mut self.backlog, name, progress.clone());
+    fn read_input(&mut self, path: &Path, name: &str, progress: &Progress) -> Result<InputSummary> {
+        let mut loader =
+            DumpLoader::new(&mut self.snapshot, &mut self.deferred, name, progress.clone());
         let walked = walk::input(path, &mut loader);
         loader.flush();
-        let mut facts = loader.facts;
-        let has_objects = facts.newest_event.is_some();
+        let mut summary = loader.summary;
         let is_whole = walked.is_ok();
         match walked {
             Ok(()) => {}
-            Err(error) if !has_objects || error.kind() == ErrorKind::FileTooLarge => bail!(error),
+            Err(error) if !summary.has_objects || error.kind() == ErrorKind::FileTooLarge => {
+                bail!(error)
+            }
             // Any object may have been in the part that is lost, and any part of a catalog.
             Err(error) => {
                 let why = format!("the archive is cut short or damaged: {error}");
@@ -103,32 +119,33 @@ impl Dump {
                     let coverage = self.snapshot.objects.coverage_mut(kind);
                     coverage.mark_damaged(Coverage::EVERYWHERE, why.clone());
                 }
-                facts.catalog_files.clear();
+                self.snapshot.unread_in.insert(Coverage::EVERYWHERE.into());
+                summary.catalog_files.clear();
                 self.snapshot
                     .skipped
                     .push(Skipped::new(format!("the rest of {name}"), Unavailable::Damaged(why)));
             }
         }
-        for (catalog, files) in std::mem::take(&mut facts.catalog_files) {
+        for (catalog, files) in std::mem::take(&mut summary.catalog_files) {
             let content = files
                 .finish()
                 .map(Arc::new)
                 .map_err(|e| Unavailable::Damaged(mask(format!("{e:#}"))));
             self.snapshot.registries.entry(catalog).or_default().content = Some(content);
         }
-        for manifest in &facts.manifests {
+        for manifest in &summary.snapshot_manifests {
             let manifest = Manifest::parse(manifest)?;
-            facts.captured = facts.captured.max(Some(manifest.captured_at));
+            summary.captured = summary.captured.max(Some(manifest.captured_at));
             self.restore(manifest, is_whole);
         }
-        Ok(facts)
+        Ok(summary)
     }
 
     fn restore(&mut self, manifest: Manifest, is_whole: bool) {
         self.namespace.clone_from(&manifest.namespace);
         // The manifest vouches for lists whose files may be among those lost.
         if is_whole {
-            self.backlog.on_request.extend(manifest.extra_lists().map(|list| (list, None)));
+            self.deferred.on_request.extend(manifest.extra_lists().map(|list| (list, None)));
             self.saved_answers.extend(manifest.restore(&mut self.snapshot));
         }
         for (key, saved) in &mut self.saved_answers {
@@ -137,8 +154,8 @@ impl Dump {
         }
     }
 
-    fn finish(mut self, path: String, inputs: Vec<Facts>) -> Result<Box<dyn Source>> {
-        facts::refuse_several_clusters(&path, &inputs)?;
+    fn finish(mut self, path: String, inputs: Vec<InputSummary>) -> Result<Box<dyn Source>> {
+        summary::refuse_several_clusters(&path, &inputs)?;
         let objects = &self.snapshot.objects;
         let in_use: BTreeSet<String> = (objects.catalogs.namespaces())
             .chain(objects.subscriptions.namespaces())
@@ -147,29 +164,43 @@ impl Dump {
             .chain(objects.extensions.seen().map(|extension| extension.spec.namespace.as_str()))
             .map(Into::into)
             .collect();
-        let is_snapshot = inputs.iter().any(|facts| !facts.manifests.is_empty());
+        let is_snapshot = inputs.iter().any(|summary| !summary.snapshot_manifests.is_empty());
         let is_about_olm = objects.has_olm_v0()
             || objects.has_olm_v1()
             || is_snapshot
-            || inputs.iter().any(|facts| facts.is_insights);
+            || inputs.iter().any(|summary| summary.is_insights || summary.has_manifests);
         if !is_about_olm {
             return Err(self.without_olm(&path, &inputs));
         }
-        let mut loader = Loader::new(&mut self.snapshot, &mut self.backlog, &path, silent());
-        loader.catch_up(|name| is_snapshot || in_use.contains(name) || is_platform(name));
-        let in_workloads = loader.facts.newest_event;
-        let times = inputs.iter().map(|facts| facts.time(in_workloads));
+        let mut loader = DumpLoader::new(&mut self.snapshot, &mut self.deferred, &path, silent());
+        loader.read_deferred(|name| is_snapshot || in_use.contains(name) || is_platform(name));
+        let in_workloads = loader.summary.newest_event;
+        let times = inputs.iter().map(|summary| summary.time(in_workloads));
         self.snapshot.now = times.max().flatten().unwrap_or_default();
-        for facts in inputs.iter().filter(|facts| facts.manifests.is_empty()) {
-            self.complete_olm_kinds(facts);
+        for summary in inputs.iter().filter(|summary| summary.snapshot_manifests.is_empty()) {
+            self.complete_olm_kinds(summary);
         }
+        self.snapshot.is_paste = !is_snapshot && self.is_paste(&inputs);
         self.snapshot.is_replay = is_snapshot && inputs.len() == 1;
         self.snapshot.origin = Origin::Dump { path };
         Ok(Box::new(self))
     }
 
-    fn without_olm(&self, path: &str, inputs: &[Facts]) -> anyhow::Error {
-        if let Some(archive) = inputs.iter().find_map(|facts| facts.inner_archive.as_ref()) {
+    /// Output that someone chose by hand, and that lacks a kind which every diagnosis needs.
+    fn is_paste(&self, inputs: &[InputSummary]) -> bool {
+        let objects = &self.snapshot.objects;
+        let has_v0 = objects.subscriptions.seen().next().is_some()
+            && objects.catalogs.seen().next().is_some()
+            && objects.csvs.seen().next().is_some();
+        let is_listed = |kind: Kind| objects.coverage(kind).is_listed_anywhere();
+        let has_lists = [Kind::Subscription, Kind::CatalogSource].into_iter().all(is_listed);
+        let has_v1 = objects.extensions.seen().next().is_some()
+            && objects.cluster_catalogs.seen().next().is_some();
+        !(has_v0 || has_lists || has_v1 || inputs.iter().any(|input| input.is_collected))
+    }
+
+    fn without_olm(&self, path: &str, inputs: &[InputSummary]) -> anyhow::Error {
+        if let Some(archive) = inputs.iter().find_map(|summary| summary.inner_archive.as_ref()) {
             return anyhow!(
                 "{path} holds no OLM objects, but an archive: give --from {archive} itself"
             );
@@ -187,14 +218,14 @@ impl Dump {
 
     /// `oc adm inspect` writes nothing for a kind without objects. Three kinds that every cluster
     /// has show that all of OLM's were asked for.
-    fn complete_olm_kinds(&mut self, facts: &Facts) {
-        let holds = |kind| facts.collected_together.iter().any(|(held, _)| *held == kind);
+    fn complete_olm_kinds(&mut self, summary: &InputSummary) {
+        let holds = |kind| summary.collected_together.iter().any(|(found, _)| *found == kind);
         // A cluster-scoped kind is collected whole, a file for each object.
         for kind in Kind::OLM_V1.into_iter().filter(|kind| holds(*kind)) {
             self.snapshot.objects.coverage_mut(kind).mark_listed(Coverage::EVERYWHERE);
         }
         if [Kind::CatalogSource, Kind::Csv, Kind::OperatorGroup].into_iter().all(holds) {
-            for (_, namespace) in facts.collected_together.iter().filter(|(_, n)| !n.is_empty()) {
+            for (_, namespace) in summary.collected_together.iter().filter(|(_, n)| !n.is_empty()) {
                 for kind in Kind::OLM {
                     self.snapshot.objects.coverage_mut(kind).mark_listed(namespace);
                 }
@@ -227,9 +258,9 @@ impl Source for Dump {
         });
         let places: BTreeSet<&str> =
             lists.iter().map(|(_, p)| p.as_str()).chain(for_logs).collect();
-        let mut loader = Loader::new(snapshot, &mut self.backlog, "", silent());
+        let mut loader = DumpLoader::new(snapshot, &mut self.deferred, "", silent());
         lists.iter().for_each(|list| loader.release(list));
-        loader.catch_up(|namespace| everywhere || places.contains(namespace));
+        loader.read_deferred(|namespace| everywhere || places.contains(namespace));
         needs.iter().for_each(|need| self.answer(snapshot, need));
     }
 

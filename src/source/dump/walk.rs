@@ -1,4 +1,4 @@
-//! Hands over the files of a folder, an archive or a stream. Nothing is unpacked to disk.
+//! Visits the files of a folder, an archive or a stream. Nothing is unpacked to disk.
 
 use std::fs::{self, File};
 use std::io::{self, BufReader, Cursor, Read, Seek};
@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 
 use jiff::Timestamp;
 
-use super::place::{self, Folder};
+use super::layout::{self, FolderRole};
 use crate::model::Key;
 use crate::source::{limits, text};
 
@@ -14,14 +14,14 @@ const BUFFER: usize = 256 * 1024;
 const TAR_BLOCK: u64 = 512;
 
 /// A file's content: on disk, where it can be read later, or in a stream that will not come back.
-pub enum Body<'a> {
+pub enum FileBody<'a> {
     Disk(PathBuf),
     Stream(&'a mut dyn Read, u64),
 }
 
-pub trait Visitor {
+pub trait FileVisitor {
     /// `path` is relative to the input.
-    fn file(&mut self, path: &str, body: Body) -> io::Result<()>;
+    fn file(&mut self, path: &str, body: FileBody) -> io::Result<()>;
 
     /// An input that is a single file and no archive.
     fn only_file(&mut self, bytes: Vec<u8>);
@@ -33,11 +33,13 @@ pub trait Visitor {
 
     fn unreadable(&mut self, path: &str, error: &io::Error);
 
+    fn unreadable_folder(&mut self, path: &str, error: &io::Error);
+
     /// When a member of an archive was last written.
     fn modified(&mut self, time: Timestamp);
 }
 
-pub fn input(path: &Path, visitor: &mut dyn Visitor) -> io::Result<()> {
+pub fn input(path: &Path, visitor: &mut dyn FileVisitor) -> io::Result<()> {
     if path == Path::new("-") {
         return stream(&mut io::stdin().lock(), visitor);
     }
@@ -46,10 +48,12 @@ pub fn input(path: &Path, visitor: &mut dyn Visitor) -> io::Result<()> {
     }
     let mut file = File::open(path)?;
     if file.metadata()?.is_file() {
-        let is_zip = peek(&mut file)?.starts_with(b"PK\x03\x04");
+        let head = peek(&mut file)?;
         file.rewind()?;
-        if is_zip {
-            return zip(BufReader::new(file), visitor);
+        match archive_format(&head) {
+            Some(ArchiveFormat::Zip) => return zip(BufReader::new(file), visitor),
+            Some(_) => {}
+            None => return text::read_file(path).map(|bytes| visitor.only_file(bytes)),
         }
     }
     stream(&mut file, visitor)
@@ -64,7 +68,7 @@ fn layout_prefix(folder: &Path) -> String {
     start.map(|start| last[start..].join("/")).unwrap_or_default()
 }
 
-pub fn folder(root: &Path, prefix: &str, visitor: &mut dyn Visitor) -> io::Result<()> {
+pub fn folder(root: &Path, prefix: &str, visitor: &mut dyn FileVisitor) -> io::Result<()> {
     // A root that cannot be read is the input's error, not one file's.
     fs::read_dir(root)?;
     let relative = |path: &Path| {
@@ -79,59 +83,85 @@ pub fn folder(root: &Path, prefix: &str, visitor: &mut dyn Visitor) -> io::Resul
             Err(error) => {
                 let path = relative(error.path().unwrap_or(root));
                 // A link that loops leads to nothing that is not read anyway.
-                if let Some(error) = error.io_error() {
-                    visitor.unreadable(&path, error);
+                // A link that leads nowhere may have been either.
+                let is_file = error.path().is_some_and(|path| {
+                    !path.is_dir()
+                        && path.extension().is_some_and(|end| end != "com" && end != "io")
+                });
+                match error.io_error() {
+                    Some(error) if is_file => visitor.unreadable(&path, error),
+                    Some(error) => visitor.unreadable_folder(&path, error),
+                    None => {}
                 }
                 continue;
             }
         };
         let path = relative(entry.path());
         if entry.file_type().is_file() {
-            visitor.file(&path, Body::Disk(entry.into_path()))?;
+            visitor.file(&path, FileBody::Disk(entry.into_path()))?;
         } else if entry.file_type().is_dir() {
-            match place::of_folder(&path) {
-                Folder::Enter => continue,
-                Folder::Catalog(_) if entry.path().join("namespaces").is_dir() => continue,
-                Folder::Catalog(catalog) => visitor.catalog(catalog, entry.path()),
-                Folder::Workloads(namespace) => {
+            match layout::of_folder(&path) {
+                FolderRole::Enter => continue,
+                FolderRole::Catalog(_) if entry.path().join("namespaces").is_dir() => continue,
+                FolderRole::Catalog(catalog) => visitor.catalog(catalog, entry.path()),
+                FolderRole::Workloads(namespace) => {
                     visitor.workloads(namespace, entry.into_path(), path)
                 }
-                Folder::Skip => {}
+                FolderRole::Skip => {}
             }
             entries.skip_current_dir();
+        } else {
+            visitor.unreadable(&path, &io::Error::other("it is a pipe, a socket or a device"));
         }
     }
     Ok(())
 }
 
-/// The format is told from the first bytes, because people rename files.
-fn stream(input: &mut dyn Read, visitor: &mut dyn Visitor) -> io::Result<()> {
+/// The format is detected from the first bytes, because people rename files.
+fn stream(input: &mut dyn Read, visitor: &mut dyn FileVisitor) -> io::Result<()> {
     let head = peek(input)?;
     let whole = BufReader::with_capacity(BUFFER, head.as_slice().chain(input));
-    match head[..] {
-        [0x1f, 0x8b, ..] => expanded(flate2::bufread::MultiGzDecoder::new(whole), visitor),
-        [0xfd, b'7', b'z', b'X', b'Z', 0, ..] => {
-            expanded(lzma_rust2::XzReader::new(whole, true), visitor)
-        }
+    match archive_format(&head) {
+        Some(ArchiveFormat::Gzip) => expanded(flate2::bufread::MultiGzDecoder::new(whole), visitor),
+        Some(ArchiveFormat::Xz) => expanded(lzma_rust2::XzReader::new(whole, true), visitor),
         _ => expanded(whole, visitor),
     }
 }
 
-fn expanded(input: impl Read, visitor: &mut dyn Visitor) -> io::Result<()> {
+fn expanded(input: impl Read, visitor: &mut dyn FileVisitor) -> io::Result<()> {
     let mut input = BufReader::with_capacity(BUFFER, input);
     let head = peek(&mut input)?;
     let whole = head.as_slice().chain(input);
     let refuse = |format| Err(io::Error::other(format!("it is {format}; unpack it first")));
-    match head[..] {
-        _ if head.get(257..262) == Some(b"ustar") => tar(whole, visitor),
-        [b'P', b'K', 3, 4, ..] => zip(Cursor::new(text::read_bounded(whole)?), visitor),
-        [0x1f, 0x8b, ..] => refuse("compressed twice"),
-        [0x28, 0xb5, 0x2f, 0xfd, ..] => refuse("compressed with zstd"),
-        [b'B', b'Z', b'h', ..] => refuse("compressed with bzip2"),
-        [b'7', b'z', 0xbc, 0xaf, ..] => refuse("a 7z archive"),
-        [b'R', b'a', b'r', b'!', ..] => refuse("a RAR archive"),
-        _ => text::read_bounded(whole).map(|bytes| visitor.only_file(bytes)),
+    match archive_format(&head) {
+        Some(ArchiveFormat::Tar) => tar(whole, visitor),
+        Some(ArchiveFormat::Zip) => zip(Cursor::new(text::read_bounded(whole)?), visitor),
+        Some(ArchiveFormat::Gzip | ArchiveFormat::Xz) => refuse("compressed twice"),
+        Some(ArchiveFormat::Unsupported(format)) => refuse(format),
+        None => text::read_bounded(whole).map(|bytes| visitor.only_file(bytes)),
     }
+}
+
+pub enum ArchiveFormat {
+    Tar,
+    Zip,
+    Gzip,
+    Xz,
+    Unsupported(&'static str),
+}
+
+pub fn archive_format(head: &[u8]) -> Option<ArchiveFormat> {
+    Some(match head {
+        _ if head.get(257..262) == Some(b"ustar") && head.contains(&0) => ArchiveFormat::Tar,
+        [b'P', b'K', 3, 4, ..] => ArchiveFormat::Zip,
+        [0x1f, 0x8b, ..] => ArchiveFormat::Gzip,
+        [0xfd, b'7', b'z', b'X', b'Z', 0, ..] => ArchiveFormat::Xz,
+        [0x28, 0xb5, 0x2f, 0xfd, ..] => ArchiveFormat::Unsupported("compressed with zstd"),
+        [b'B', b'Z', b'h', ..] => ArchiveFormat::Unsupported("compressed with bzip2"),
+        [b'7', b'z', 0xbc, 0xaf, ..] => ArchiveFormat::Unsupported("a 7z archive"),
+        [b'R', b'a', b'r', b'!', ..] => ArchiveFormat::Unsupported("a RAR archive"),
+        _ => return None,
+    })
 }
 
 fn peek(input: &mut dyn Read) -> io::Result<Vec<u8>> {
@@ -140,13 +170,21 @@ fn peek(input: &mut dyn Read) -> io::Result<Vec<u8>> {
     Ok(head)
 }
 
-fn tar(input: impl Read, visitor: &mut dyn Visitor) -> io::Result<()> {
+fn tar(input: impl Read, visitor: &mut dyn FileVisitor) -> io::Result<()> {
     let mut archive = tar::Archive::new(input);
     let mut total = 0;
     for entry in archive.entries()? {
         let mut entry = entry?;
         let size = entry.size();
         add_to_expanded(&mut total, size.saturating_add(TAR_BLOCK))?;
+        let path = String::from_utf8_lossy(&entry.path_bytes()).into_owned();
+        // A support bundle links each YAML file to the JSON file beside it.
+        if entry.header().entry_type().is_symlink() && !path.contains("cluster-resources/") {
+            visitor.unreadable(
+                &path,
+                &io::Error::other("it is a link, which an archive cannot resolve"),
+            );
+        }
         if !entry.header().entry_type().is_file() {
             continue;
         }
@@ -154,8 +192,7 @@ fn tar(input: impl Read, visitor: &mut dyn Visitor) -> io::Result<()> {
         if let Some(time) = seconds.and_then(|seconds| Timestamp::from_second(seconds).ok()) {
             visitor.modified(time);
         }
-        let path = String::from_utf8_lossy(&entry.path_bytes()).into_owned();
-        visitor.file(&path, Body::Stream(&mut entry, size))?;
+        visitor.file(&path, FileBody::Stream(&mut entry, size))?;
     }
     // An archive cut between two members reads like a whole one, but for the blocks that end it.
     // Reading on also has the decompressor compare its checksum.
@@ -168,7 +205,7 @@ fn tar(input: impl Read, visitor: &mut dyn Visitor) -> io::Result<()> {
     }
 }
 
-fn zip(input: impl Read + Seek, visitor: &mut dyn Visitor) -> io::Result<()> {
+fn zip(input: impl Read + Seek, visitor: &mut dyn FileVisitor) -> io::Result<()> {
     let mut archive = zip::ZipArchive::new(input).map_err(io::Error::other)?;
     let mut total = 0;
     for index in 0..archive.len() {
@@ -177,7 +214,7 @@ fn zip(input: impl Read + Seek, visitor: &mut dyn Visitor) -> io::Result<()> {
         add_to_expanded(&mut total, size)?;
         if member.is_file() {
             let path = String::from_utf8_lossy(member.name_raw()).into_owned();
-            visitor.file(&path, Body::Stream(&mut member.by_ref().take(size), size))?;
+            visitor.file(&path, FileBody::Stream(&mut member.by_ref().take(size), size))?;
         }
     }
     Ok(())

@@ -1,47 +1,36 @@
-//! Takes apart YAML in the form that kubectl writes, without parsing it.
+//! Splits a YAML list in the form that kubectl writes, without parsing it.
 //!
-//! Items then parse one at a time and in parallel, a damaged one spares the others, and copied
+//! Items then parse one at a time and in parallel, a damaged one does not affect the others, and copied
 //! CSVs, which can be nearly all of a dump, are never parsed. Any other form goes to the parser whole.
 
 use memchr::memmem;
 use serde_json::Value;
 
-use crate::source::text::YamlPiece;
+use crate::source::document::{Section, line_after};
 
-pub struct List<'a> {
-    before: &'a str,
-    /// Each is a sequence of one.
-    pub items: Vec<YamlPiece<'a>>,
-    after: &'a str,
-}
-
-impl List<'_> {
-    /// The list without its items.
-    pub fn frame(&self) -> Result<Value, String> {
-        YamlPiece { text: &format!("{}{}", self.before, self.after), lines_before: 0 }.parse()
-    }
-}
-
-pub fn split(piece: YamlPiece<'_>) -> Option<List<'_>> {
+/// The list without its items, and each item as a sequence of one.
+pub fn split(section: Section<'_>) -> Option<(Value, Vec<Section<'_>>)> {
     const OPENING: &str = "\nitems:\n";
-    let text = piece.text;
-    let opening = memmem::find(text.as_bytes(), b"\nitems:\n- ")?;
-    let before = &text[..=opening];
+    let text = section.text;
+    let opening = memmem::find(text.as_bytes(), OPENING.as_bytes())?;
     let mut offset = opening + OPENING.len();
-    let first_line = piece.lines_before + before.lines().count() + 1;
+    // kubectl puts the dashes level with the key, and yq indents them.
+    let dash = ["- ", "  - "].into_iter().find(|dash| text[offset..].starts_with(dash))?;
+    let first_line = line_after(section.line, &text.as_bytes()[..offset]);
     let mut starts = Vec::new();
-    for (number, line) in text[offset..].split_inclusive('\n').enumerate() {
-        if line.starts_with("- ") {
-            starts.push((offset, first_line + number));
+    for (line, number) in text[offset..].split_inclusive('\n').zip(first_line..=u32::MAX) {
+        if line.starts_with(dash) {
+            starts.push((offset, number));
         } else if !line.starts_with([' ', '\n', '#']) {
             break;
         }
         offset += line.len();
     }
+    let frame = format!("{}{}", &text[..=opening], &text[offset..]);
+    let frame = Section { text: &frame, line: section.line }.yaml().ok()?.into_json();
     let ends = starts.iter().skip(1).map(|(start, _)| *start).chain([offset]);
-    let items = (starts.iter().zip(ends))
-        .map(|(&(start, lines_before), end)| YamlPiece { text: &text[start..end], lines_before });
-    Some(List { before, items: items.collect(), after: &text[offset..] })
+    let item = |(&(start, line), end)| Section { text: &text[start..end], line };
+    Some((frame, starts.iter().zip(ends).map(item).collect()))
 }
 
 /// The namespace of a list's item, if the item is a copied CSV.

@@ -2,24 +2,24 @@
 
 use std::collections::BTreeMap;
 
-use super::node::{Node, Value};
-use super::shape::{Mismatch, Path, Shape};
-use super::{Reading, bundle, schema};
-use crate::catalog::Entry;
+use super::shape::{FieldPath, Mismatch, Shape};
+use super::{CatalogFiles, bundle, schema};
 use crate::catalog::blobs::{
     BUNDLE_SCHEMA, CHANNEL_SCHEMA, ChannelBlob, DEPRECATIONS_SCHEMA, DeprecationsBlob, Notice,
-    PACKAGE_SCHEMA, PackageBlob, Place,
+    PACKAGE_SCHEMA, PackageBlob,
 };
 use crate::catalog::rules::{Problem, Rule};
+use crate::catalog::{Entry, Location};
+use crate::source::document::{Data, Node};
 
-pub fn read(node: &Node, file: &Place, Reading { blobs, problems, .. }: &mut Reading) {
-    let place = file.at(node.line);
+pub fn read(node: &Node, file: &Location, CatalogFiles { blobs, problems, .. }: &mut CatalogFiles) {
+    let location = file.at(node.line);
     let schema = node.text("schema");
     if schema.is_empty() {
-        return problems.push(without_schema(node).at(place));
+        return problems.push(without_schema(node).at(location));
     }
     let mut mismatches = check_common_keys(node);
-    let mut check = |shape: &Shape| shape.check(node, &Path::Root(""), &mut mismatches);
+    let mut check = |shape: &Shape| shape.check(node, &FieldPath::Root(""), &mut mismatches);
     let (package, name) = (label(node, "package"), label(node, "name"));
     let owner = if schema == PACKAGE_SCHEMA { name.clone() } else { package.clone() };
     let mut found = Vec::new();
@@ -27,23 +27,28 @@ pub fn read(node: &Node, file: &Place, Reading { blobs, problems, .. }: &mut Rea
         PACKAGE_SCHEMA => {
             check(&schema::PACKAGE);
             let default_channel = label(node, "defaultChannel");
-            blobs.packages.push(PackageBlob { place, name, default_channel });
+            blobs.packages.push(PackageBlob { location, name, default_channel });
         }
         CHANNEL_SCHEMA => {
             check(&schema::CHANNEL);
             let entries = node.list("entries").iter().map(|item| (item.line, entry(item)));
-            blobs.channels.push(ChannelBlob { place, package, name, entries: entries.collect() });
+            blobs.channels.push(ChannelBlob {
+                location,
+                package,
+                name,
+                entries: entries.collect(),
+            });
         }
         BUNDLE_SCHEMA => {
             check(&schema::BUNDLE);
-            blobs.bundles.push(bundle::read(node, place, &mut found));
+            blobs.bundles.push(bundle::read(node, location, &mut found));
         }
         DEPRECATIONS_SCHEMA => {
             check(&schema::DEPRECATIONS);
             let notices = node.list("entries").iter().map(notice).collect();
-            blobs.deprecations.push(DeprecationsBlob { place, package, notices });
+            blobs.deprecations.push(DeprecationsBlob { location, package, notices });
         }
-        _ => found.extend(check_custom(schema, &package).map(|problem| problem.at(place))),
+        _ => found.extend(check_custom(schema, &package).map(|problem| problem.at(location))),
     }
     found.extend(mismatches.into_iter().map(|Mismatch { line, message, fix }| {
         Problem::new(Rule::FieldInvalid, format!("in this {schema}, {message}"), fix)
@@ -56,27 +61,27 @@ pub fn read(node: &Node, file: &Place, Reading { blobs, problems, .. }: &mut Rea
 /// A name or a version. One that lacks its quotes is reported, and then read as it was likely meant,
 /// so that the mistake is not reported again as an empty name.
 pub fn label(node: &Node, key: &str) -> String {
-    match node.get(key).map(|node| &node.value) {
-        Some(Value::Number(number)) => number.to_string(),
-        Some(Value::Bool(value)) => value.to_string(),
+    match node.get(key).map(|node| &node.data) {
+        Some(Data::Number(number, _)) => number.to_string(),
+        Some(Data::Bool(value, _)) => value.to_string(),
         _ => node.text(key).to_owned(),
     }
 }
 
 fn without_schema(node: &Node) -> Problem {
     const IGNORE: &str = "If the file is not catalog content, list it in .indexignore.";
-    match &node.value {
-        Value::Null => Problem::new(
+    match &node.data {
+        Data::Null => Problem::new(
             Rule::DocumentEmpty,
             "this document holds only comments or blank lines, which opm refuses",
             "Remove it with its ---. Comments may stand below the --- of a blob.",
         ),
-        Value::Object(_) => Problem::new(
+        Data::Object(_) => Problem::new(
             Rule::NotABlob,
             "this object names no schema",
             format!("Add one, such as schema: olm.bundle. {IGNORE}"),
         ),
-        Value::List(_) => Problem::new(
+        Data::List(_) => Problem::new(
             Rule::NotABlob,
             "this document is a list, not a blob",
             format!("Write the blobs one after another, without a list around them. {IGNORE}"),
@@ -95,8 +100,8 @@ fn check_common_keys(node: &Node) -> Vec<Mismatch> {
     for (key, value) in node.fields() {
         let folded = key.to_lowercase();
         let must_be_text = matches!(folded.as_str(), "package" | "name");
-        if must_be_text && !matches!(value.value, Value::Text(_)) {
-            found.push(Shape::Text.mismatch(value, &Path::Root(key)));
+        if must_be_text && !matches!(value.data, Data::Text(_)) {
+            found.push(Shape::Text.mismatch(value, &FieldPath::Root(key)));
         }
         if let Some(twin) = seen.insert(folded, key) {
             let message = format!("the keys {twin} and {key} differ only in case");

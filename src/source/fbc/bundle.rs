@@ -3,19 +3,18 @@
 use std::collections::BTreeSet;
 
 use super::blob::label;
-use super::node::{Node, Value};
 use super::schema::{self, BUNDLE_OBJECT, CSV_METADATA};
-use super::shape::{self, Mismatch, Path};
-use super::{json, yaml};
-use crate::catalog::blobs::{BundleBlob, Identity, Place};
+use super::shape::{self, FieldPath, Mismatch};
+use crate::catalog::blobs::{BundleBlob, Identity};
 use crate::catalog::rules::{Problem, Rule};
-use crate::catalog::{Bundle, InstallMode, Property};
+use crate::catalog::{Bundle, InstallMode, Location, Property};
+use crate::source::document::{Data, Dialect, Node, json, yaml};
 
-pub fn read(node: &Node, place: Place, problems: &mut Vec<Problem>) -> BundleBlob {
+pub fn read(node: &Node, location: Location, problems: &mut Vec<Problem>) -> BundleBlob {
     let images = std::iter::once(node).chain(node.list("relatedImages"));
     let images = images.filter_map(|holder| holder.get("image"));
     let mut blob = BundleBlob {
-        place,
+        location,
         package: label(node, "package"),
         bundle: Bundle {
             name: label(node, "name"),
@@ -40,32 +39,32 @@ pub fn read(node: &Node, place: Place, problems: &mut Vec<Problem>) -> BundleBlo
             continue;
         };
         if let Some(shape) = schema::of_property(kind) {
-            shape.check(value, &Path::Root(kind), &mut mismatches);
+            shape.check(value, &FieldPath::Root(kind), &mut mismatches);
         }
         match kind {
             CSV_METADATA => {
                 blob.csv_metadata_lines.push(line);
-                of_metadata.get_or_insert_with(|| Traits::read(value, "apiServiceDefinitions"));
+                of_metadata.get_or_insert_with(|| CsvSummary::read(value, "apiServiceDefinitions"));
             }
             BUNDLE_OBJECT => {
                 blob.has_inline_objects = true;
                 match read_manifest(value, of_csv.is_none()) {
-                    Ok(traits) => of_csv = of_csv.or(traits),
+                    Ok(summary) => of_csv = of_csv.or(summary),
                     Err(mismatch) => mismatches.push(mismatch),
                 }
             }
             _ => keep_property(&mut blob, kind, value, line),
         }
     }
-    if let Some(traits) = of_csv.or(of_metadata) {
-        blob.bundle.install_modes = Some(traits.install_modes);
-        blob.bundle.has_api_services = traits.has_api_services;
+    if let Some(summary) = of_csv.or(of_metadata) {
+        blob.bundle.install_modes = Some(summary.install_modes);
+        blob.bundle.has_api_services = summary.has_api_services;
     }
     blob.bundle.version = blob.identities.first().map(|id| id.version.clone()).unwrap_or_default();
     problems.extend(mismatches.into_iter().map(|Mismatch { line, message, fix }| {
         let name = &blob.bundle.name;
         Problem::new(Rule::PropertyInvalid, format!("in bundle {name}, {message}"), fix)
-            .at(blob.place.at(line))
+            .at(blob.location.at(line))
             .bundle(name)
     }));
     blob
@@ -82,10 +81,10 @@ fn keep_property(blob: &mut BundleBlob, kind: &str, value: &Node, line: u32) {
     blob.property_lines.push(line);
 }
 
-/// The traits, if they are wanted and the manifest is a ClusterServiceVersion.
-fn read_manifest(value: &Node, wanted: bool) -> Result<Option<Traits>, Mismatch> {
-    let traits_of = |manifest: &Node| {
-        let read = |spec| Traits::read(spec, "apiservicedefinitions");
+/// The summary, if it is wanted and the manifest is a ClusterServiceVersion.
+fn read_manifest(value: &Node, wanted: bool) -> Result<Option<CsvSummary>, Mismatch> {
+    let summary_of = |manifest: &Node| {
+        let read = |spec| CsvSummary::read(spec, "apiservicedefinitions");
         (manifest.text("kind") == "ClusterServiceVersion")
             .then(|| manifest.get("spec").map(read).unwrap_or_default())
     };
@@ -93,14 +92,14 @@ fn read_manifest(value: &Node, wanted: bool) -> Result<Option<Traits>, Mismatch>
     // opm takes on trust whatever starts like JSON.
     if data.trim_ascii_start().starts_with(b"{") {
         let may_be_csv = wanted && String::from_utf8_lossy(&data).contains("installModes");
-        let manifest = may_be_csv.then(|| json::parse(&data, 1).ok()).flatten();
-        return Ok(manifest.and_then(|(manifest, _)| traits_of(&manifest)));
+        let manifest = may_be_csv.then(|| json::parse(&data, 1, Dialect::Opm).ok()).flatten();
+        return Ok(manifest.and_then(|(manifest, _)| summary_of(&manifest)));
     }
-    match yaml::parse(&data, 1) {
-        Ok(document) => Ok(traits_of(&document.root)),
-        Err(fault) => Err(Mismatch {
+    match yaml::parse_as_opm(&data, 1) {
+        Ok(document) => Ok(summary_of(&document.root)),
+        Err(error) => Err(Mismatch {
             line: value.line,
-            message: format!("line {} of an {BUNDLE_OBJECT}: {}", fault.line, fault.message),
+            message: format!("line {} of an {BUNDLE_OBJECT}: {}", error.line, error.message),
             fix: "Encode a manifest in JSON or YAML, or render the bundle again.",
         }),
     }
@@ -108,15 +107,15 @@ fn read_manifest(value: &Node, wanted: bool) -> Result<Option<Traits>, Mismatch>
 
 /// What is kept of a CSV's spec, or of the metadata that stands for it.
 #[derive(Default)]
-struct Traits {
+struct CsvSummary {
     install_modes: BTreeSet<InstallMode>,
     has_api_services: bool,
 }
 
-impl Traits {
+impl CsvSummary {
     fn read(holder: &Node, api_services: &str) -> Self {
         let is_supported = |mode: &&Node| {
-            matches!(mode.get("supported"), Some(Node { value: Value::Bool(true), .. }))
+            matches!(mode.get("supported"), Some(Node { data: Data::Bool(true, _), .. }))
         };
         let modes = holder.list("installModes").iter().filter(is_supported);
         Self {

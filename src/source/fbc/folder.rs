@@ -8,19 +8,18 @@ use anyhow::{Context, Result, ensure};
 use rayon::prelude::*;
 use walkdir::WalkDir;
 
-use super::node::Fault;
-use super::{Reading, ignore};
-use crate::catalog::blobs::Place;
-use crate::catalog::rules::Rule;
+use super::{CatalogFiles, ignore, unreadable};
+use crate::catalog::Location;
+use crate::catalog::rules::{Problem, Rule};
 
 /// Fails only if `root` is no readable folder. What is wrong inside it becomes a problem.
-pub fn read_folder(root: &Path) -> Result<Reading> {
-    let unreadable = || format!("cannot read the catalog folder {}", root.display());
-    let is_folder = fs::metadata(root).with_context(unreadable)?.is_dir();
+pub fn read_folder(root: &Path) -> Result<CatalogFiles> {
+    let context = || format!("cannot read the catalog folder {}", root.display());
+    let is_folder = fs::metadata(root).with_context(context)?.is_dir();
     ensure!(is_folder, "{} is a file: name the folder that holds the catalog", root.display());
-    fs::read_dir(root).with_context(unreadable)?;
+    fs::read_dir(root).with_context(context)?;
 
-    let mut all = Reading::default();
+    let mut all = CatalogFiles::default();
     let mut files = Vec::new();
     let mut ignore_files = Vec::new();
     let relative = |path: &Path| path.strip_prefix(root).unwrap_or(path).to_owned();
@@ -28,56 +27,53 @@ pub fn read_folder(root: &Path) -> Result<Reading> {
         match entry {
             Ok(entry) if entry.file_type().is_dir() => {}
             Ok(entry) if ignore::is_ignore_file(entry.path()) => {
+                let name = entry.path().to_string_lossy();
                 let text = open(entry.path())
-                    .and_then(|file| ignore::read(file).map_err(|e| Fault::unreadable(1, &e)));
+                    .and_then(|file| ignore::read(file).map_err(|e| unreadable(&name, &e).into()));
                 match text {
                     Ok(text) => ignore_files.push((relative(entry.path()), text)),
-                    Err(fault) => all.append(failure(&entry.path().to_string_lossy(), fault)),
+                    Err(problem) => all.problems.push(*problem),
                 }
             }
             Ok(entry) => files.push(entry.into_path()),
             Err(error) => {
                 let name = error.path().unwrap_or(root).to_string_lossy().into_owned();
                 let cause = error.into_io_error().unwrap_or_else(|| io::ErrorKind::Other.into());
-                all.append(failure(&name, Fault::unreadable(1, &cause)));
+                all.problems.push(unreadable(&name, &cause));
             }
         }
     }
-    let ignored = ignore::Patterns::new(ignore_files);
+    let ignored = ignore::IgnorePatterns::new(ignore_files);
     files.retain(|path| !ignored.matches(&relative(path)));
 
     // Files differ in size a hundredfold, so each is a job of its own.
-    let readings: Vec<Reading> = files.into_par_iter().with_max_len(1).map(read_file).collect();
-    readings.into_iter().for_each(|reading| all.append(reading));
+    let parts: Vec<CatalogFiles> = files.into_par_iter().with_max_len(1).map(read_file).collect();
+    parts.into_iter().for_each(|part| all.append(part));
     Ok(all)
 }
 
-fn read_file(path: PathBuf) -> Reading {
+fn read_file(path: PathBuf) -> CatalogFiles {
     let name = path.to_string_lossy();
     match open(&path) {
-        Ok(file) => Reading::of_file(&name, file),
-        Err(fault) => failure(&name, fault),
+        Ok(file) => CatalogFiles::of_file(&name, file),
+        Err(problem) => CatalogFiles::of_problem(*problem),
     }
 }
 
 /// Follows a link to a file, as opm does. A pipe or a device is never opened: it might not end.
-fn open(path: &Path) -> Result<File, Fault> {
-    let message = match fs::metadata(path) {
+fn open(path: &Path) -> Result<File, Box<Problem>> {
+    let name = path.to_string_lossy();
+    let message: String = match fs::metadata(path) {
         Ok(target) if target.is_file() => {
-            return File::open(path).map_err(|error| Fault::unreadable(1, &error));
+            return File::open(path).map_err(|error| unreadable(&name, &error).into());
         }
         Ok(target) if target.is_dir() => {
             "this is a link to a folder, which opm does not follow".into()
         }
         Ok(_) => "this is a pipe, a socket or a device".into(),
         Err(error) if path.is_symlink() => format!("this link leads to no file: {error}"),
-        Err(error) => return Err(Fault::unreadable(1, &error)),
+        Err(error) => return Err(unreadable(&name, &error).into()),
     };
     let fix = "Replace it by the content it stands for, remove it, or list it in .indexignore.";
-    Err(Fault { rule: Rule::FileNotRegular, line: 1, message, fix })
-}
-
-pub(super) fn failure(name: &str, fault: Fault) -> Reading {
-    let problem = fault.into_problem(&Place { file: name.into(), line: 1 });
-    Reading { problems: vec![problem], ..Reading::default() }
+    Err(Problem::new(Rule::FileNotRegular, message, fix).at(Location::start_of(&name)).into())
 }

@@ -23,9 +23,9 @@ pub fn read(file: impl Read) -> io::Result<Vec<u8>> {
     Ok(text)
 }
 
-pub struct Patterns(Vec<Pattern>);
+pub struct IgnorePatterns(Vec<IgnorePattern>);
 
-impl Patterns {
+impl IgnorePatterns {
     /// Takes each ignore file's path below the root, and its text.
     pub fn new(mut files: Vec<(PathBuf, Vec<u8>)>) -> Self {
         files.sort();
@@ -35,7 +35,7 @@ impl Patterns {
             let text = String::from_utf8_lossy(text);
             let lines = text.lines().map(str::trim);
             let lines = lines.filter(|line| !line.is_empty() && !line.starts_with('#'));
-            patterns.extend(lines.map(|line| Pattern::new(folder, line)));
+            patterns.extend(lines.map(|line| IgnorePattern::new(folder, line)));
         }
         Self(patterns)
     }
@@ -47,33 +47,33 @@ impl Patterns {
     }
 }
 
-struct Pattern {
+struct IgnorePattern {
     folder: PathBuf,
     reincludes: bool,
     folders_only: bool,
     /// Without a slash, a pattern matches a name at any depth.
     anchored: bool,
-    segments: Vec<Segment>,
+    segments: Vec<PatternSegment>,
 }
 
-enum Segment {
+enum PatternSegment {
     Empty,
     AnyFolders,
     /// `None` for a malformed wildcard, which matches nothing.
     Name(Option<Regex>),
 }
 
-impl Pattern {
+impl IgnorePattern {
     fn new(folder: &Path, line: &str) -> Self {
         let (reincludes, line) = line.strip_prefix('!').map_or((false, line), |rest| (true, rest));
         let (folders_only, line) =
             line.strip_suffix('/').map_or((false, line), |rest| (true, rest));
         let anchored = line.contains('/');
         let segment = |text: &str| match text {
-            "" => Segment::Empty,
-            "**" if anchored => Segment::AnyFolders,
-            _ if anchored && text.contains("**") => Segment::Name(None),
-            _ => Segment::Name(wildcard(text)),
+            "" => PatternSegment::Empty,
+            "**" if anchored => PatternSegment::AnyFolders,
+            _ if anchored && text.contains("**") => PatternSegment::Name(None),
+            _ => PatternSegment::Name(wildcard(text)),
         };
         let segments = line.split('/').map(segment).collect();
         Self { folder: folder.to_owned(), reincludes, folders_only, anchored, segments }
@@ -87,10 +87,10 @@ impl Pattern {
         let mut may_descend = !self.anchored;
         for segment in &self.segments {
             match segment {
-                Segment::Empty => may_descend = false,
-                Segment::AnyFolders => may_descend = true,
-                Segment::Name(None) => return false,
-                Segment::Name(Some(wildcard)) => {
+                PatternSegment::Empty => may_descend = false,
+                PatternSegment::AnyFolders => may_descend = true,
+                PatternSegment::Name(None) => return false,
+                PatternSegment::Name(Some(wildcard)) => {
                     match rest.iter().position(|name| wildcard.is_match(name)) {
                         Some(index) if index == 0 || may_descend => rest = &rest[index + 1..],
                         _ => return false,

@@ -2,44 +2,43 @@
 
 mod blob;
 mod bundle;
-mod dialect;
-mod documents;
 mod folder;
 mod ignore;
-mod json;
-mod node;
-mod scalar;
 mod schema;
 mod shape;
-mod yaml;
 
-use std::io::Read;
+use std::io::{self, Read};
 use std::path::{Path, PathBuf};
 
 use anyhow::{Result, bail};
 
-use crate::catalog::Catalog;
-use crate::catalog::blobs::{Blobs, Place};
+use super::document::{self, ReadError, ReadErrorKind};
+use crate::catalog::blobs::Blobs;
 use crate::catalog::rules::{Problem, Rule};
+use crate::catalog::{Catalog, Location};
 
 pub use folder::read_folder;
 
 /// What was found in some files, and what kept parts of them from being read.
 #[derive(Debug, Default)]
-pub struct Reading {
+pub struct CatalogFiles {
     pub blobs: Blobs,
     pub problems: Vec<Problem>,
 }
 
-impl Reading {
+impl CatalogFiles {
     fn of_file(name: &str, content: impl Read) -> Self {
-        let mut reading = Self::default();
-        let file = Place { file: name.into(), line: 1 };
-        documents::for_each(content, &mut |document| match document {
-            Ok(node) => blob::read(node, &file, &mut reading),
-            Err(fault) => reading.problems.push(fault.into_problem(&file)),
+        let mut files = Self::default();
+        let file = Location::start_of(name);
+        document::stream(content, &mut |document| match document {
+            Ok(node) => blob::read(node, &file, &mut files),
+            Err(error) => files.problems.push(problem(error, &file)),
         });
-        reading
+        files
+    }
+
+    fn of_problem(problem: Problem) -> Self {
+        Self { problems: vec![problem], ..Self::default() }
     }
 
     fn append(&mut self, mut other: Self) {
@@ -51,11 +50,33 @@ impl Reading {
     fn into_catalog(self) -> Result<Catalog> {
         let is_fatal = |rule: Rule| rule.loses_content() || rule == Rule::FieldInvalid;
         match self.problems.iter().find(|problem| is_fatal(problem.rule)) {
-            Some(Problem { place: Some(place), message, .. }) => bail!("{place}: {message}"),
+            Some(Problem { location: Some(location), message, .. }) => {
+                bail!("{location}: {message}")
+            }
             Some(Problem { message, .. }) => bail!("{message}"),
             None => Ok(self.blobs.into_catalog()),
         }
     }
+}
+
+fn problem(error: ReadError, file: &Location) -> Problem {
+    let (rule, usual_fix) = match error.kind {
+        ReadErrorKind::Io => (Rule::FileUnreadable, "Make it readable, or remove it."),
+        ReadErrorKind::Syntax => (
+            Rule::Syntax,
+            "Fix the text. If the file is not catalog content, list it in .indexignore.",
+        ),
+        ReadErrorKind::Limit => (
+            Rule::LimitExceeded,
+            "Make it smaller. If the file is not catalog content, list it in .indexignore.",
+        ),
+        ReadErrorKind::Ignored => (Rule::ContentIgnored, "Put a line of --- before each blob."),
+    };
+    Problem::new(rule, error.message, error.fix.unwrap_or(usual_fix)).at(file.at(error.line))
+}
+
+fn unreadable(file: &str, error: &io::Error) -> Problem {
+    problem(ReadError::unreadable(1, error), &Location::start_of(file))
 }
 
 /// The catalog in a folder, even if it breaks rules. Fails on a file that cannot be read.
@@ -65,35 +86,35 @@ pub fn load_folder(root: &Path) -> Result<Catalog> {
 
 /// Builds a catalog from files that come in any order, as those of an archive do.
 #[derive(Debug, Default)]
-pub struct Builder {
+pub struct CatalogBuilder {
     ignore_files: Vec<(PathBuf, Vec<u8>)>,
-    readings: Vec<(PathBuf, Reading)>,
+    files: Vec<(PathBuf, CatalogFiles)>,
 }
 
-impl Builder {
+impl CatalogBuilder {
     /// `path` is relative to the catalog's root. The content is streamed; a `&[u8]` will do.
     pub fn add(&mut self, path: impl AsRef<Path>, content: impl Read) {
         let path = path.as_ref().to_owned();
         let name = path.to_string_lossy();
-        let reading = if ignore::is_ignore_file(&path) {
+        let files = if ignore::is_ignore_file(&path) {
             match ignore::read(content) {
                 Ok(text) => return self.ignore_files.push((path, text)),
-                Err(error) => folder::failure(&name, node::Fault::unreadable(1, &error)),
+                Err(error) => CatalogFiles::of_problem(unreadable(&name, &error)),
             }
         } else {
-            Reading::of_file(&name, content)
+            CatalogFiles::of_file(&name, content)
         };
-        self.readings.push((path, reading));
+        self.files.push((path, files));
     }
 
     /// As [`load_folder`].
     pub fn finish(mut self) -> Result<Catalog> {
-        let ignored = ignore::Patterns::new(self.ignore_files);
-        self.readings.sort_by(|a, b| a.0.cmp(&b.0));
-        let mut all = Reading::default();
-        for (path, reading) in self.readings {
+        let ignored = ignore::IgnorePatterns::new(self.ignore_files);
+        self.files.sort_by(|a, b| a.0.cmp(&b.0));
+        let mut all = CatalogFiles::default();
+        for (path, files) in self.files {
             if !ignored.matches(&path) {
-                all.append(reading);
+                all.append(files);
             }
         }
         all.into_catalog()

@@ -2,10 +2,8 @@
 
 use std::fmt;
 
-use base64::Engine;
-use base64::engine::{GeneralPurpose, GeneralPurposeConfig};
-
-use super::node::{Node, Value};
+use crate::source::document::scalar::decode_base64;
+use crate::source::document::{Data, Node};
 
 /// Null fits every shape, and fields that an object's shape does not name may hold anything.
 pub enum Shape {
@@ -25,13 +23,13 @@ pub struct Mismatch {
 }
 
 /// The way from a blob to one of its values, which is spelled out only for a mismatch.
-pub enum Path<'a> {
+pub enum FieldPath<'a> {
     Root(&'a str),
-    Key(&'a Path<'a>, &'a str),
-    Index(&'a Path<'a>, usize),
+    Key(&'a FieldPath<'a>, &'a str),
+    Index(&'a FieldPath<'a>, usize),
 }
 
-impl fmt::Display for Path<'_> {
+impl fmt::Display for FieldPath<'_> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self {
             Self::Root(name) | Self::Key(Self::Root(""), name) => f.write_str(name),
@@ -42,28 +40,28 @@ impl fmt::Display for Path<'_> {
 }
 
 impl Shape {
-    pub fn check(&self, node: &Node, path: &Path, found: &mut Vec<Mismatch>) {
-        match (self, &node.value) {
-            (_, Value::Null) | (Self::Text, Value::Text(_)) | (Self::Bool, Value::Bool(_)) => {}
-            (Self::Integer { bits }, Value::Number(number))
+    pub fn check(&self, node: &Node, path: &FieldPath, found: &mut Vec<Mismatch>) {
+        match (self, &node.data) {
+            (_, Data::Null) | (Self::Text, Data::Text(_)) | (Self::Bool, Data::Bool(..)) => {}
+            (Self::Integer { bits }, Data::Number(number, _))
                 if number.fract() == 0.0
                     && (-2f64.powi(bits - 1)..2f64.powi(bits - 1)).contains(number) => {}
             (Self::Bytes, _) if bytes(node).is_some() => {}
-            (Self::List(shape), Value::List(items)) => {
+            (Self::List(shape), Data::List(items)) => {
                 for (index, item) in items.iter().enumerate() {
-                    shape.check(item, &Path::Index(path, index), found);
+                    shape.check(item, &FieldPath::Index(path, index), found);
                 }
             }
-            (Self::TextMap, Value::Object(fields)) => {
+            (Self::TextMap, Data::Object(fields)) => {
                 for (key, value) in fields {
-                    Self::Text.check(value, &Path::Key(path, key), found);
+                    Self::Text.check(value, &FieldPath::Key(path, key), found);
                 }
             }
-            (Self::Object(shapes), Value::Object(fields)) => {
+            (Self::Object(shapes), Data::Object(fields)) => {
                 for (key, value) in fields {
                     if let Some((_, shape)) = shapes.iter().find(|s| s.0.eq_ignore_ascii_case(key))
                     {
-                        shape.check(value, &Path::Key(path, key), found);
+                        shape.check(value, &FieldPath::Key(path, key), found);
                     }
                 }
             }
@@ -71,9 +69,9 @@ impl Shape {
         }
     }
 
-    pub fn mismatch(&self, node: &Node, path: &Path) -> Mismatch {
-        let (wanted, fix) = match (self, &node.value) {
-            (Self::Text, Value::Bool(_) | Value::Number(_)) => ("a string", "Put it in quotes."),
+    pub fn mismatch(&self, node: &Node, path: &FieldPath) -> Mismatch {
+        let (wanted, fix) = match (self, &node.data) {
+            (Self::Text, Data::Bool(..) | Data::Number(..)) => ("a string", "Put it in quotes."),
             (Self::Text, _) => ("a string", "Write one string there."),
             (Self::Bool, _) => ("a boolean", "Write true or false, without quotes."),
             (Self::Integer { .. }, _) => ("an integer in range", "Write a whole number, unquoted."),
@@ -81,31 +79,22 @@ impl Shape {
             (Self::List(_), _) => ("a list", "Write a list, even for one item."),
             (Self::TextMap | Self::Object(_), _) => ("an object", "Write keys and values there."),
         };
-        let message = format!("{path} is {}, not {wanted}", node.value.kind());
+        let message = format!("{path} is {}, not {wanted}", node.data.kind());
         Mismatch { line: node.line, message, fix }
     }
 }
 
 /// Go takes bytes as base64 or as a list of numbers.
 pub fn bytes(node: &Node) -> Option<Vec<u8>> {
-    let byte = |item: &Node| match item.value {
-        Value::Null => Some(0),
-        Value::Number(number) if f64::from(number as u8) == number => Some(number as u8),
+    let byte = |item: &Node| match item.data {
+        Data::Null => Some(0),
+        Data::Number(number, _) if f64::from(number as u8) == number => Some(number as u8),
         _ => None,
     };
-    match &node.value {
-        Value::Null => Some(Vec::new()),
-        Value::Text(text) => decode_base64(text),
-        Value::List(items) => items.iter().map(byte).collect(),
+    match &node.data {
+        Data::Null => Some(Vec::new()),
+        Data::Text(text) => decode_base64(text),
+        Data::List(items) => items.iter().map(byte).collect(),
         _ => None,
     }
-}
-
-/// As Go decodes it: padding is required, line breaks and spare bits are overlooked.
-pub fn decode_base64(text: &str) -> Option<Vec<u8>> {
-    const ENGINE: GeneralPurpose = GeneralPurpose::new(
-        &base64::alphabet::STANDARD,
-        GeneralPurposeConfig::new().with_decode_allow_trailing_bits(true),
-    );
-    ENGINE.decode(text).or_else(|_| ENGINE.decode(text.replace(['\r', '\n'], ""))).ok()
 }

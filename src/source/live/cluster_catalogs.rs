@@ -142,7 +142,7 @@ impl Cluster {
 
 fn parse(body: &mut dyn Read) -> Result<Catalog, String> {
     let mut body = body.take(limits::SERVED_BYTES);
-    let mut builder = fbc::Builder::default();
+    let mut builder = fbc::CatalogBuilder::default();
     builder.add("api/v1/all", &mut body);
     match body.limit() {
         0 => Err(format!("it is larger than {}", limits::size(limits::SERVED_BYTES))),

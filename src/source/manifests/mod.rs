@@ -1,23 +1,22 @@
 //! Reads the manifests that a user is about to apply, and lays them over a snapshot.
 
-mod lines;
 mod no_cluster;
 mod overlay;
 mod schema;
 
-use std::fs::File;
+use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, anyhow, bail};
-use serde_json::Value;
 
 pub use no_cluster::NoCluster;
 pub use overlay::lay_over;
 
+use super::document::{self, Data, Node};
 use super::text;
+use crate::catalog::Location;
 use crate::model::text::{list, nearest};
-use crate::model::{AnyObject, Kind, Manifest, Mistake, ObjectRef, Place};
-use lines::Lines;
+use crate::model::{AnyObject, Kind, Manifest, Mistake, ObjectRef};
 
 const KINDS: [Kind; 6] = [
     Kind::Namespace,
@@ -36,7 +35,7 @@ pub fn read(paths: &[PathBuf], namespace: &str) -> Result<Vec<Manifest>> {
             let (name, bytes) = if file == Path::new("-") {
                 ("standard input".to_owned(), text::read_bounded(std::io::stdin()))
             } else {
-                (file.display().to_string(), File::open(&file).and_then(text::read_bounded))
+                (file.display().to_string(), text::read_file(&file))
             };
             let read = bytes.map_err(Into::into).and_then(|bytes| parse(&name, &bytes, namespace));
             manifests.extend(read.with_context(|| format!("cannot read {name}"))?);
@@ -52,20 +51,22 @@ pub fn read(paths: &[PathBuf], namespace: &str) -> Result<Vec<Manifest>> {
 pub fn parse(file: &str, bytes: &[u8], namespace: &str) -> Result<Vec<Manifest>> {
     let decoded = text::decode(bytes);
     let text = text::without_warnings(&decoded);
+    let file = Location::start_of(file);
     let mut manifests = Vec::new();
-    for (document, lines) in documents(&text)? {
-        let items = document["items"].as_array().filter(|_| is_list(&document));
-        let objects: Vec<(&Value, Lines)> = match items {
-            Some(items) => (items.iter().enumerate())
-                .map(|(index, item)| (item, lines.under(&format!("items.{index}"))))
-                .collect(),
-            None => vec![(&document, lines)],
-        };
-        manifests.extend(
-            objects
-                .into_iter()
-                .filter_map(|(value, lines)| manifest(file, value, &lines, namespace)),
-        );
+    for section in document::sections(&text) {
+        for document in section.documents() {
+            let document = document.map_err(|error| match section.text.contains("{{") {
+                true => anyhow!(
+                    "{error}. If it is a template, pipe `helm template` into `validate -f -`"
+                ),
+                false => anyhow!(error),
+            })?;
+            let objects = match document.field("items").map(|items| &items.data) {
+                Some(Data::List(items)) if document.text("kind").ends_with("List") => &items[..],
+                _ => std::slice::from_ref(&document),
+            };
+            manifests.extend(objects.iter().filter_map(|node| manifest(&file, node, namespace)));
+        }
     }
     Ok(manifests)
 }
@@ -89,42 +90,11 @@ fn files_under(path: &Path) -> Result<Vec<PathBuf>> {
     Ok(files)
 }
 
-fn documents(text: &str) -> Result<Vec<(Value, Lines)>> {
-    if let Some(documents) = text::is_json(text).then(|| json_documents(text)).flatten() {
-        return Ok(documents);
-    }
-    let parse = |piece: text::YamlPiece| match piece.parse() {
-        Ok(document) => Ok((document, Lines::of(piece.text, piece.lines_before))),
-        Err(why) if piece.text.contains("{{") => {
-            Err(anyhow!("{why}. If it is a template, pipe `helm template` into `validate -f -`"))
-        }
-        Err(why) => Err(anyhow!(why)),
-    };
-    text::yaml_pieces(text).into_iter().map(parse).collect()
-}
-
-/// `None` if it is not JSON throughout, since YAML can start with a brace too.
-fn json_documents(text: &str) -> Option<Vec<(Value, Lines)>> {
-    let mut stream = serde_json::Deserializer::from_str(text).into_iter();
-    let (mut documents, mut start, mut lines_before) = (Vec::new(), 0, 0);
-    while let Some(document) = stream.next() {
-        let piece = text.get(start..stream.byte_offset())?;
-        documents.push((document.ok()?, Lines::of(piece, lines_before)));
-        start = stream.byte_offset();
-        lines_before += piece.matches('\n').count();
-    }
-    Some(documents)
-}
-
-fn is_list(document: &Value) -> bool {
-    document["kind"].as_str().is_some_and(|kind| kind.ends_with("List"))
-}
-
-/// The kind that was meant, even if its name or group has a slip or the `apiVersion` is missing.
-fn intended_kind(value: &Value) -> Option<Kind> {
-    let api_version = value["apiVersion"].as_str().unwrap_or_default();
+/// The kind that was meant, even if its name or group is misspelled or the `apiVersion` is missing.
+fn intended_kind(object: &Node) -> Option<Kind> {
+    let api_version = object.text("apiVersion");
     let group = api_version.rsplit_once('/').map_or(api_version, |(group, _)| group);
-    let written = value["kind"].as_str()?;
+    let written = Some(object.text("kind")).filter(|kind| !kind.is_empty())?;
     KINDS.into_iter().find(|kind| match kind.endpoint().group {
         "" => written == kind.name() && !api_version.contains('/'),
         olm if nearest(group, [olm]).is_empty() => written == kind.name() && !group.contains('.'),
@@ -132,14 +102,10 @@ fn intended_kind(value: &Value) -> Option<Kind> {
     })
 }
 
-fn manifest(file: &str, value: &Value, lines: &Lines, namespace: &str) -> Option<Manifest> {
-    let kind = intended_kind(value)?;
-    let place = |line| Place { file: file.to_owned(), line };
-    let mut value = value.clone();
-    let mistakes: Vec<Mistake> = (schema::mistakes(kind, &value, lines).into_iter())
-        .map(|(path, what, remedy)| Mistake { place: place(lines.line(&path)), what, remedy })
-        .collect();
-
+fn manifest(file: &Location, node: &Node, namespace: &str) -> Option<Manifest> {
+    let kind = intended_kind(node)?;
+    let mistakes = schema::mistakes(kind, node, file);
+    let mut value = node.clone().into_json();
     let field = |name| value["metadata"][name].as_str().filter(|text| !text.is_empty());
     let namespace =
         if kind.endpoint().namespaced { field("namespace").unwrap_or(namespace) } else { "" };
@@ -153,14 +119,26 @@ fn manifest(file: &str, value: &Value, lines: &Lines, namespace: &str) -> Option
     // The API server ignores a status that is applied with the object.
     value.as_object_mut()?.remove("status");
 
-    let start = place(lines.line(""));
+    let location = file.at(node.line);
     let (object, mistakes) = match AnyObject::parse(kind, value) {
         _ if !mistakes.is_empty() => (None, mistakes),
         Ok(object) => (Some(object), mistakes),
         Err(error) => {
             let (what, remedy) = (error.cause, "Correct the value.".to_owned());
-            (None, vec![Mistake { place: start.clone(), what, remedy }])
+            (None, vec![Mistake { location: location.clone(), what, remedy }])
         }
     };
-    Some(Manifest { reference, place: start, field_lines: lines.of_spec(), object, mistakes })
+    let mut field_lines = BTreeMap::new();
+    node.field("spec").into_iter().for_each(|spec| note_lines(spec, "", &mut field_lines));
+    Some(Manifest { reference, location, field_lines, object, mistakes })
+}
+
+/// The line of each field below `object`, by dotted path. Findings point no deeper than a few levels.
+fn note_lines(object: &Node, path: &str, lines: &mut BTreeMap<String, u32>) {
+    const LONGEST_PATH: usize = 100;
+    for (key, value) in object.fields().iter().filter(|_| path.len() < LONGEST_PATH) {
+        let path = schema::child(path, key);
+        note_lines(value, &path, lines);
+        lines.insert(path, value.key_line);
+    }
 }

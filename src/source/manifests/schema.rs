@@ -1,29 +1,28 @@
 //! What the API server would refuse or silently drop, by the fields of OLM's CRDs.
 
-use serde_json::Value;
-
-use super::lines::Lines;
-use crate::model::Kind;
+use crate::catalog::Location;
 use crate::model::text::{list, nearest};
+use crate::model::{Kind, Mistake};
+use crate::source::document::{Data, Node};
 
-type Fields = &'static [(&'static str, Shape)];
+type Fields = &'static [(&'static str, FieldType)];
 
-enum Shape {
+enum FieldType {
     Text,
     Choice(&'static [&'static str]),
     Integer,
     Flag,
-    List(&'static Shape),
-    /// Any keys, with values of one shape.
-    Map(&'static Shape),
+    List(&'static FieldType),
+    /// Any keys, with values of one type.
+    Map(&'static FieldType),
     Object(Fields),
-    Required(&'static Shape),
+    Required(&'static FieldType),
     Unchecked,
 }
 
-use Shape::{Choice, Flag, Integer, List, Map, Object, Required, Text, Unchecked};
+use FieldType::{Choice, Flag, Integer, List, Map, Object, Required, Text, Unchecked};
 
-const METADATA: Shape = Object(&[
+const METADATA: FieldType = Object(&[
     ("name", Text),
     ("generateName", Text),
     ("namespace", Text),
@@ -41,7 +40,7 @@ const METADATA: Shape = Object(&[
     ("uid", Unchecked),
 ]);
 
-const SELECTOR: Shape = Object(&[
+const SELECTOR: FieldType = Object(&[
     ("matchLabels", Map(&Text)),
     (
         "matchExpressions",
@@ -53,7 +52,7 @@ const SELECTOR: Shape = Object(&[
     ),
 ]);
 
-const SUBSCRIPTION: Shape = Object(&[
+const SUBSCRIPTION: FieldType = Object(&[
     ("name", Required(&Text)),
     ("source", Required(&Text)),
     ("sourceNamespace", Required(&Text)),
@@ -87,7 +86,7 @@ const SUBSCRIPTION: Shape = Object(&[
     ),
 ]);
 
-const CATALOG_SOURCE: Shape = Object(&[
+const CATALOG_SOURCE: FieldType = Object(&[
     ("sourceType", Required(&Text)),
     ("image", Text),
     ("address", Text),
@@ -114,7 +113,7 @@ const CATALOG_SOURCE: Shape = Object(&[
     ),
 ]);
 
-const OPERATOR_GROUP: Shape = Object(&[
+const OPERATOR_GROUP: FieldType = Object(&[
     ("targetNamespaces", List(&Text)),
     ("selector", SELECTOR),
     ("serviceAccountName", Text),
@@ -122,7 +121,7 @@ const OPERATOR_GROUP: Shape = Object(&[
     ("upgradeStrategy", Choice(&["Default", "TechPreviewUnsafeFailForward"])),
 ]);
 
-const CLUSTER_CATALOG: Shape = Object(&[
+const CLUSTER_CATALOG: FieldType = Object(&[
     ("priority", Integer),
     ("availabilityMode", Choice(&["Available", "Unavailable"])),
     (
@@ -137,7 +136,7 @@ const CLUSTER_CATALOG: Shape = Object(&[
     ),
 ]);
 
-const CATALOG_FILTER: Shape = Object(&[
+const CATALOG_FILTER: FieldType = Object(&[
     ("packageName", Required(&Text)),
     ("version", Text),
     ("channels", List(&Text)),
@@ -145,10 +144,10 @@ const CATALOG_FILTER: Shape = Object(&[
     ("upgradeConstraintPolicy", Choice(&["CatalogProvided", "SelfCertified"])),
 ]);
 
-const PREFLIGHT: Shape =
+const PREFLIGHT: FieldType =
     Object(&[("crdUpgradeSafety", Object(&[("enforcement", Choice(&["Strict", "None"]))]))]);
 
-const CLUSTER_EXTENSION: Shape = Object(&[
+const CLUSTER_EXTENSION: FieldType = Object(&[
     ("namespace", Required(&Text)),
     ("serviceAccount", Object(&[("name", Required(&Text))])),
     (
@@ -163,8 +162,7 @@ const CLUSTER_EXTENSION: Shape = Object(&[
     ("progressDeadlineMinutes", Integer),
 ]);
 
-/// The path of each mistake, what it is, and what to do.
-pub(super) fn mistakes(kind: Kind, object: &Value, lines: &Lines) -> Vec<(String, String, String)> {
+pub(super) fn mistakes(kind: Kind, object: &Node, file: &Location) -> Vec<Mistake> {
     macro_rules! document {
         ($versions:expr, $kind:literal, $spec:expr) => {
             &[
@@ -189,70 +187,61 @@ pub(super) fn mistakes(kind: Kind, object: &Value, lines: &Lines) -> Vec<(String
         Kind::OperatorGroup => document!(V1, "OperatorGroup", OPERATOR_GROUP),
         _ => document!(["v1"], "Namespace", Unchecked),
     };
-    let mut checker = Checker { lines, found: Vec::new() };
-    checker.check("", object, &Object(fields));
-    checker.found
+    let mut check = SchemaCheck { file, found: Vec::new() };
+    check.check("", object, &Object(fields));
+    check.found
 }
 
-struct Checker<'a> {
-    lines: &'a Lines,
-    found: Vec<(String, String, String)>,
+struct SchemaCheck<'a> {
+    file: &'a Location,
+    found: Vec<Mistake>,
 }
 
-impl Checker<'_> {
-    fn check(&mut self, path: &str, value: &Value, shape: &Shape) {
-        match (shape, value) {
-            (_, Value::Null)
-            | (Unchecked, _)
-            | (Text, Value::String(_))
-            | (Flag, Value::Bool(_)) => {}
-            (Required(shape), _) => self.check(path, value, shape),
-            (Integer, Value::Number(number)) if number.is_i64() => {}
-            (Choice(allowed), Value::String(text)) if allowed.contains(&&**text) => {}
+impl SchemaCheck<'_> {
+    fn check(&mut self, path: &str, node: &Node, wanted: &FieldType) {
+        match (wanted, &node.data) {
+            (_, Data::Null) | (Unchecked, _) | (Text, Data::Text(_)) | (Flag, Data::Bool(..)) => {}
+            (Required(wanted), _) => self.check(path, node, wanted),
+            (Integer, Data::Number(number, _)) if number.fract() == 0.0 => {}
+            (Choice(allowed), Data::Text(text)) if allowed.contains(&&**text) => {}
             (Choice(allowed), _) => {
                 let allowed = list(*allowed).replace(" and ", " or ");
-                self.note(path, format!("{path} cannot be {value}"), format!("Write {allowed}."));
+                let value = serde_json::to_string(node).unwrap_or_default();
+                self.note(node, format!("{path} cannot be {value}"), format!("Write {allowed}."));
             }
-            (Text, Value::Number(_) | Value::Bool(_)) => {
-                let written = self.lines.text(path).map_or_else(|| value.to_string(), Into::into);
-                let read_as = if value.is_number() { "a number" } else { "a boolean" };
-                let what = format!("{path} must be text, but {written} is read as {read_as}");
-                self.note(path, what, format!("Put it in quotes: \"{written}\"."));
+            (Text, data @ (Data::Number(_, written) | Data::Bool(_, written))) => {
+                let what = format!("{path} must be text, but {written} is read as {}", data.kind());
+                self.note(node, what, format!("Put it in quotes: \"{written}\"."));
             }
-            (List(item), Value::Array(items)) => {
-                for (index, value) in items.iter().enumerate() {
-                    self.check(&child(path, &index.to_string()), value, item);
+            (List(wanted), Data::List(items)) => {
+                for (index, item) in items.iter().enumerate() {
+                    self.check(&child(path, &index.to_string()), item, wanted);
                 }
             }
-            (Map(item), Value::Object(values)) => {
-                values.iter().for_each(|(key, value)| self.check(&child(path, key), value, item));
+            (Map(wanted), Data::Object(values)) => {
+                values.iter().for_each(|(key, value)| self.check(&child(path, key), value, wanted));
             }
-            (Object(fields), Value::Object(values)) => self.check_fields(path, values, fields),
+            (Object(fields), Data::Object(_)) => self.check_fields(path, node, fields),
             (Text | Integer | Flag | List(_) | Map(_) | Object(_), _) => {
-                let wanted = match shape {
+                let wanted = match wanted {
                     Text => "text",
                     Integer => "a whole number",
                     Flag => "true or false",
                     List(_) => "a list",
                     _ => "a mapping",
                 };
-                self.note(path, format!("{path} must be {wanted}"), format!("Write {wanted}."));
+                self.note(node, format!("{path} must be {wanted}"), format!("Write {wanted}."));
             }
         }
     }
 
-    fn check_fields(
-        &mut self,
-        path: &str,
-        values: &serde_json::Map<String, Value>,
-        fields: Fields,
-    ) {
+    fn check_fields(&mut self, path: &str, object: &Node, fields: Fields) {
         let names = || fields.iter().map(|(name, _)| *name);
-        let mut misspelt = Vec::new();
-        for (key, value) in values {
+        let mut misspelled = Vec::new();
+        for (key, value) in object.fields() {
             let path = child(path, key);
-            if let Some((_, shape)) = fields.iter().find(|(name, _)| name == key) {
-                self.check(&path, value, shape);
+            if let Some((_, wanted)) = fields.iter().find(|(name, _)| name == key) {
+                self.check(&path, value, wanted);
                 continue;
             }
             let meant = nearest(key, names());
@@ -260,27 +249,27 @@ impl Checker<'_> {
                 Some(name) => format!("Rename it to {name}."),
                 None => format!("Remove or move it. The fields here are {}.", list(names())),
             };
-            misspelt.extend(meant);
-            self.note(&path, format!("{path} is no field, so it is refused or dropped"), remedy);
+            misspelled.extend(meant);
+            self.note(value, format!("{path} is no field, so it is refused or dropped"), remedy);
         }
-        let is_set = |name: &str| values.get(name).is_some_and(|value| !value.is_null());
-        let is_required = |(name, shape): &&(&str, Shape)| {
-            matches!(shape, Required(_))
+        let is_set = |name| object.field(name).is_some_and(|v| !matches!(v.data, Data::Null));
+        let is_required = |(name, wanted): &&(&str, FieldType)| {
+            matches!(wanted, Required(_))
                 || (path == "metadata" && *name == "name" && !is_set("generateName"))
         };
         for (name, _) in fields.iter().filter(is_required) {
-            if !is_set(name) && !misspelt.contains(name) {
-                let path = child(path, name);
-                self.note(&path, format!("{path} is missing"), "Add it.".to_owned());
+            if !is_set(name) && !misspelled.contains(name) {
+                let what = format!("{} is missing", child(path, name));
+                self.note(object.field(name).unwrap_or(object), what, "Add it.".to_owned());
             }
         }
     }
 
-    fn note(&mut self, path: &str, what: String, remedy: String) {
-        self.found.push((path.to_owned(), what, remedy));
+    fn note(&mut self, node: &Node, what: String, remedy: String) {
+        self.found.push(Mistake { location: self.file.at(node.key_line), what, remedy });
     }
 }
 
-fn child(path: &str, key: &str) -> String {
+pub(super) fn child(path: &str, key: &str) -> String {
     if path.is_empty() { key.to_owned() } else { format!("{path}.{key}") }
 }

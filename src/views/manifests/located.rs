@@ -19,11 +19,11 @@ pub fn located(mut finding: Finding, manifests: &[Manifest]) -> Finding {
         false => found.take(1).collect(),
     };
     let places = chosen.iter().map(|manifest| {
-        let place = match field(finding.code).filter(|_| manifest.reference == finding.object) {
-            Some(field) => manifest.place_of(field),
-            None => manifest.place.clone(),
+        let location = match field(finding.code).filter(|_| manifest.reference == finding.object) {
+            Some(field) => manifest.location_of(field),
+            None => manifest.location.clone(),
         };
-        Evidence::new("File", manifest.reference.clone(), place)
+        Evidence::new("File", manifest.reference.clone(), location)
     });
     finding.evidence.splice(0..0, places.collect::<Vec<_>>());
     for fix in &mut finding.fixes {

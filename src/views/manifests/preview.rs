@@ -7,10 +7,11 @@ use serde::Serialize;
 
 use super::arrivals;
 use super::located::located;
+use crate::catalog::Location;
 use crate::diagnosis::{Code, Context, Finding, Fix, Options, Report, Severity, Verdict};
 use crate::model::{
     AnyObject, CatalogSource, Coverage, Csv, InstallPlan, Kind, Manifest, Namespace, Object,
-    ObjectRef, OperatorGroup, Place, Reader, Subscription,
+    ObjectRef, OperatorGroup, Reader, Subscription,
 };
 use crate::resolver::extension::ExtensionResolution;
 use crate::resolver::{self, Conflict, ConflictCause, Fetch, Resolution};
@@ -36,7 +37,7 @@ pub fn scope<'m>(manifests: &'m [Manifest], global_namespace: &str) -> Option<&'
 }
 
 /// Asks for every object that a manifest could replace or disturb, so that none is fetched later
-/// and takes a manifest's place. Returns the findings that are there already.
+/// and takes a manifest's location. Returns the findings that are there already.
 pub fn ask_for_surroundings(
     reader: &Reader,
     options: &Options,
@@ -227,17 +228,17 @@ fn unaccounted(
 }
 
 fn mistakes(cx: &Context, manifests: &[Manifest]) -> Vec<Finding> {
-    let invalid = |manifest: &Manifest, place: &Place, what: &str, remedy: &str| {
+    let invalid = |manifest: &Manifest, location: &Location, what: &str, remedy: &str| {
         let object = &manifest.reference;
         Finding::new(Code::ManifestInvalid, object.clone(), format!("{object}: {what}"))
-            .note("File", place)
+            .note("File", location)
             .fix(Fix::advice(remedy))
     };
     let mut findings = Vec::new();
     let mut told = BTreeSet::new();
     for manifest in manifests {
         findings.extend(
-            manifest.mistakes.iter().map(|m| invalid(manifest, &m.place, &m.what, &m.remedy)),
+            manifest.mistakes.iter().map(|m| invalid(manifest, &m.location, &m.what, &m.remedy)),
         );
         let namespace = manifest.home();
         let is_declared =
@@ -250,7 +251,7 @@ fn mistakes(cx: &Context, manifests: &[Manifest]) -> Vec<Finding> {
             let what = format!("there is no namespace {namespace}");
             findings.push(invalid(
                 manifest,
-                &manifest.place,
+                &manifest.location,
                 &what,
                 "Add a Namespace to the manifests, or correct the name.",
             ));

@@ -1,5 +1,6 @@
 //! What a file's path says about its content, in each layout that collectors write.
 
+use super::parse::ListId;
 use crate::model::{Key, Kind, LogKey};
 
 const OLM_GROUP: &str = "operators.coreos.com";
@@ -9,9 +10,9 @@ const CLUSTER_SCOPE: &str = "_cluster";
 pub const MANIFEST: &str = "kubectl-olm-snapshot.json";
 
 #[derive(Debug, Clone, PartialEq, Eq)]
-pub enum Place {
+pub enum FileRole {
     /// Objects of one kind, from a collector that reads a whole namespace at a time.
-    Objects(Shelf),
+    Objects(ExpectedList),
     Log(LogKey),
     /// A file of a file-based catalog, and its path inside that catalog.
     Catalog(Key, String),
@@ -19,19 +20,26 @@ pub enum Place {
     Manifest,
     InsightsIndex,
     InsightsOperators,
-    /// An archive inside the input, which is not opened.
-    Archive,
+    /// The custom resources that a support bundle could not list.
+    CollectorErrors,
     /// The path says nothing, so the first bytes decide.
     Loose,
     Ignored,
 }
 
+/// The list that a file belongs to, going by its path.
 #[derive(Debug, Clone, PartialEq, Eq)]
-pub struct Shelf {
+pub struct ExpectedList {
     pub kind: Kind,
     /// Empty for a cluster-scoped kind.
     pub namespace: String,
     pub collector: Collector,
+}
+
+impl ExpectedList {
+    pub fn id(&self) -> ListId {
+        (self.kind, self.namespace.clone())
+    }
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -44,7 +52,7 @@ pub enum Collector {
 
 /// What to do with a folder on disk.
 #[derive(Debug, Clone, PartialEq, Eq)]
-pub enum Folder {
+pub enum FolderRole {
     Enter,
     Skip,
     /// It matters only if this namespace does.
@@ -52,32 +60,53 @@ pub enum Folder {
     Catalog(Key),
 }
 
-pub fn of_file(path: &str) -> Place {
+pub fn of_file(path: &str) -> FileRole {
     let parts = split(path);
-    if parts.iter().any(|part| is_litter(part)) {
-        return Place::Ignored;
+    if (1..=parts.len()).any(|end| is_ignored(&parts[..end])) {
+        return FileRole::Ignored;
     }
     (0..parts.len()).rev().find_map(|start| exact(&parts[start..])).unwrap_or_else(|| {
-        (0..parts.len()).find_map(|start| enclosing(&parts[start..])).unwrap_or(Place::Loose)
+        (0..parts.len()).find_map(|start| enclosing(&parts[start..])).unwrap_or(FileRole::Loose)
     })
 }
 
-pub fn of_folder(path: &str) -> Folder {
-    match split(path)[..] {
-        [.., last] if is_litter(last) => Folder::Skip,
-        [.., "namespaces", _, OLM_GROUP] => Folder::Enter,
-        [.., "namespaces", namespace, "pods"] => Folder::Workloads(namespace.into()),
+pub fn of_folder(path: &str) -> FolderRole {
+    let parts = split(path);
+    match parts[..] {
+        _ if is_ignored(&parts) => FolderRole::Skip,
+        [.., "namespaces", _, OLM_GROUP] => FolderRole::Enter,
+        [.., "namespaces", namespace, "pods"] => FolderRole::Workloads(namespace.into()),
         [.., "namespaces", namespace, group] if is_read_group(group) => {
-            Folder::Workloads(namespace.into())
+            FolderRole::Workloads(namespace.into())
         }
-        [.., "namespaces", _, group] if is_other_group(group) => Folder::Skip,
+        [.., "namespaces", _, group] if is_other_group(group) => FolderRole::Skip,
         [.., "cluster-scoped-resources", group, plural] if kind(group, plural).is_none() => {
-            Folder::Skip
+            FolderRole::Skip
         }
         [.., "catalogs", namespace, name] if namespace != "namespaces" && name != "namespaces" => {
-            Folder::Catalog(catalog_key(namespace, name))
+            FolderRole::Catalog(catalog_key(namespace, name))
         }
-        _ => Folder::Enter,
+        _ => FolderRole::Enter,
+    }
+}
+
+/// The lists that a folder would hold. `None` if it may hold any.
+pub fn lists_under(folder: &str) -> Option<Vec<ListId>> {
+    let of_group = |group, namespace: &str| {
+        let kinds = Kind::ALL.iter().filter(|kind| folder_of(**kind) == group);
+        let kinds = kinds.filter(|kind| kind.endpoint().namespaced != namespace.is_empty());
+        Some(kinds.map(|kind| (*kind, namespace.to_owned())).collect())
+    };
+    match (of_file(&format!("{folder}/any.yaml")), &split(folder)[..]) {
+        (FileRole::Objects(list), _) => Some(vec![list.id()]),
+        (_, [.., "namespaces", namespace, "pods"]) => Some(vec![(Kind::Pod, (*namespace).into())]),
+        (_, [.., "namespaces", namespace, group]) if is_read_group(group) => {
+            of_group(*group, namespace)
+        }
+        (_, [.., "cluster-scoped-resources", group]) => of_group(*group, ""),
+        (_, [.., "cluster-resources"] | [.., "cluster-resources", "custom-resources"]) => None,
+        (FileRole::Loose, _) => None,
+        _ => Some(Vec::new()),
     }
 }
 
@@ -87,7 +116,7 @@ fn split(path: &str) -> Vec<&str> {
 
 /// What archivers and editors leave, and the parts of a must-gather that hold no objects. Its
 /// Insights archives are older than the rest.
-fn is_litter(name: &str) -> bool {
+fn is_ignored(path: &[&str]) -> bool {
     const FOLDERS: [&str; 7] = [
         "__MACOSX",
         ".git",
@@ -97,23 +126,30 @@ fn is_litter(name: &str) -> bool {
         "network_logs",
         "static-pods",
     ];
-    FOLDERS.contains(&name) || name.starts_with("._")
+    match path {
+        [] | [.., "namespaces", _] => false,
+        [.., name] => FOLDERS.contains(name) || name.starts_with("._"),
+    }
 }
 
-/// The place of a path that a layout defines from its first part to its last.
-fn exact(parts: &[&str]) -> Option<Place> {
-    let shelf = |kind: Kind, namespace: &str, collector| {
+/// The role of a path that a layout defines from its first part to its last.
+fn exact(parts: &[&str]) -> Option<FileRole> {
+    let list = |kind: Kind, namespace: &str, collector| {
         let namespace = if kind.endpoint().namespaced { namespace } else { "" };
-        Place::Objects(Shelf { kind, namespace: namespace.into(), collector })
+        FileRole::Objects(ExpectedList { kind, namespace: namespace.into(), collector })
     };
     let log = |namespace, pod, container: &str, previous| {
-        Place::Log(LogKey { pod: Key::new(namespace, pod), container: container.into(), previous })
+        FileRole::Log(LogKey {
+            pod: Key::new(namespace, pod),
+            container: container.into(),
+            previous,
+        })
     };
-    let inspect = |kind, namespace| shelf(kind, namespace, Collector::Inspect);
-    let bundle = |kind, namespace| shelf(kind, namespace, Collector::SupportBundle);
+    let inspect = |kind, namespace| list(kind, namespace, Collector::Inspect);
+    let bundle = |kind, namespace| list(kind, namespace, Collector::SupportBundle);
     Some(match *parts {
-        ["timestamp"] => Place::Timestamp,
-        [MANIFEST] => Place::Manifest,
+        ["timestamp"] => FileRole::Timestamp,
+        [MANIFEST] => FileRole::Manifest,
         ["namespaces", namespace, file] if bare(file) == namespace => inspect(Kind::Namespace, ""),
         ["namespaces", namespace, "pods", pod, file] if bare(file) == pod => {
             inspect(Kind::Pod, namespace)
@@ -128,17 +164,20 @@ fn exact(parts: &[&str]) -> Option<Place> {
             )
         }
         ["namespaces", namespace, group, file] => inspect(kind(group, bare(file))?, namespace),
-        ["namespaces", namespace, group, plural, file] if !is_aside(file) => {
+        ["namespaces", namespace, group, plural, file] if !is_note(file) => {
             inspect(kind(group, plural)?, namespace)
         }
         ["cluster-scoped-resources", group, file] => inspect(kind(group, bare(file))?, ""),
-        ["cluster-scoped-resources", group, plural, file] if !is_aside(file) => {
+        ["cluster-scoped-resources", group, plural, file] if !is_note(file) => {
             inspect(kind(group, plural)?, "")
+        }
+        ["cluster-resources", "custom-resources", "custom-resources-errors.json"] => {
+            FileRole::CollectorErrors
         }
         ["cluster-resources", _, file] | ["cluster-resources", _, _, file]
             if file.ends_with("-errors.json") =>
         {
-            Place::Ignored
+            FileRole::Ignored
         }
         ["cluster-resources", "custom-resources", resource, file] => {
             let (plural, group) = resource.split_once('.')?;
@@ -157,48 +196,47 @@ fn exact(parts: &[&str]) -> Option<Place> {
         ["cluster-resources", plural, file] => bundle(Kind::from_plural(plural)?, stem(file)?),
         ["cluster-resources", "namespaces.json"] => bundle(Kind::Namespace, ""),
         ["cluster-resources", "custom-resource-definitions.json"] => bundle(Kind::Crd, ""),
-        ["insights-operator", "gathers.json"] => Place::InsightsIndex,
-        ["config", "olm_operators.json"] => Place::InsightsOperators,
+        ["insights-operator", "gathers.json"] => FileRole::InsightsIndex,
+        ["config", "olm_operators.json"] => FileRole::InsightsOperators,
         ["config", "pod", namespace, "logs", pod, file] => {
             let (container, run) = file.strip_suffix(".log")?.rsplit_once('_')?;
             log(namespace, pod, container, run == "previous")
         }
-        ["config", "version.json"] => shelf(Kind::ClusterVersion, "", Collector::Insights),
+        ["config", "version.json"] => list(Kind::ClusterVersion, "", Collector::Insights),
         ["config", "clusteroperator", file] if file.ends_with(".json") => {
-            shelf(Kind::ClusterOperator, "", Collector::Insights)
+            list(Kind::ClusterOperator, "", Collector::Insights)
         }
         ["config", "pod", namespace, file] if file.ends_with(".json") => {
-            shelf(Kind::Pod, namespace, Collector::Insights)
+            list(Kind::Pod, namespace, Collector::Insights)
         }
         // Insights removes their status, which would read as "never resolved".
-        ["config", "subscriptions", _, file] if file.ends_with(".json") => Place::Ignored,
+        ["config", "subscriptions", _, file] if file.ends_with(".json") => FileRole::Ignored,
         _ => return None,
     })
 }
 
-/// The place of any other file below a folder that a layout defines.
-fn enclosing(parts: &[&str]) -> Option<Place> {
+/// The role of any other file below a folder that a layout defines.
+fn enclosing(parts: &[&str]) -> Option<FileRole> {
     let is_plural = |name: &str| name.bytes().all(|byte| byte.is_ascii_lowercase());
     match *parts {
-        ["namespaces", _, "pods", _, _, ..] | ["cluster-resources", _, ..] => Some(Place::Ignored),
+        ["cluster-resources", "custom-resources", resource, ..] if resource.contains(OLM_GROUP) => {
+            Some(FileRole::Loose)
+        }
+        ["namespaces", _, "pods", _, _, ..] | ["cluster-resources", _, ..] => {
+            Some(FileRole::Ignored)
+        }
         ["namespaces", _, group, resource, ref below @ ..]
         | ["cluster-scoped-resources", group, resource, ref below @ ..]
             if is_read_group(group) || is_other_group(group) =>
         {
             // A file that was renamed is not another kind's.
             let plural = if below.is_empty() { bare(resource) } else { resource };
-            let is_other_kind = kind(group, plural).is_none() && is_plural(plural);
-            Some(if is_other_kind { Place::Ignored } else { Place::Loose })
+            let is_other_kind =
+                kind(group, plural).is_none() && is_plural(plural) && group != OLM_GROUP;
+            Some(if is_other_kind { FileRole::Ignored } else { FileRole::Loose })
         }
         ["catalogs", namespace, name, ref inner @ ..] if !inner.is_empty() => {
-            Some(Place::Catalog(catalog_key(namespace, name), inner.join("/")))
-        }
-        [file]
-            if [".tar", ".tar.gz", ".tgz", ".tar.xz", ".zip"]
-                .iter()
-                .any(|end| file.ends_with(end)) =>
-        {
-            Some(Place::Archive)
+            Some(FileRole::Catalog(catalog_key(namespace, name), inner.join("/")))
         }
         _ => None,
     }
@@ -237,7 +275,7 @@ fn is_other_group(name: &str) -> bool {
 
 fn stem(file: &str) -> Option<&str> {
     let (stem, extension) = file.rsplit_once('.')?;
-    let known = ["yaml", "yml", "json", "txt"];
+    let known = ["yaml", "yml", "json", "txt", "gz"];
     known.iter().any(|known| extension.eq_ignore_ascii_case(known)).then_some(stem)
 }
 
@@ -247,7 +285,7 @@ fn bare(file: &str) -> &str {
 }
 
 /// What people and their tools leave among the objects.
-fn is_aside(file: &str) -> bool {
+fn is_note(file: &str) -> bool {
     file.starts_with('.')
         || [".md", ".log", ".db", ".ini", ".swp"].iter().any(|end| file.ends_with(end))
 }

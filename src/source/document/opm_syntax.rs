@@ -1,4 +1,4 @@
-//! Where opm's YAML 1.1 parser and this program's YAML 1.2 parser part ways on syntax.
+//! Where opm's YAML 1.1 parser and this program's YAML 1.2 parser differ in syntax.
 
 use std::borrow::Cow;
 
@@ -7,7 +7,7 @@ use serde_saphyr::granit_parser::{
 };
 
 /// Follows a document's events and finds what only opm refuses.
-pub struct Strictness<'a> {
+pub struct SyntaxCheck<'a> {
     text: &'a str,
     has_tabs: bool,
     /// The column of each open collection, or `None` for one in flow style.
@@ -19,9 +19,9 @@ pub struct Strictness<'a> {
 }
 
 /// A byte offset, and what opm refuses there.
-pub type Refusal = (usize, &'static str);
+pub type Violation = (usize, &'static str);
 
-impl<'a> Strictness<'a> {
+impl<'a> SyntaxCheck<'a> {
     pub fn new(text: &'a str) -> Self {
         let has_tabs = memchr::memchr(b'\t', text.as_bytes()).is_some();
         Self { text, has_tabs, open: Vec::new(), seen_to: 0, tabs_beyond: None }
@@ -31,7 +31,7 @@ impl<'a> Strictness<'a> {
         self.open.last() == Some(&None)
     }
 
-    pub fn observe(&mut self, event: &Event, span: &Span) -> Result<(), Refusal> {
+    pub fn observe(&mut self, event: &Event, span: &Span) -> Result<(), Violation> {
         let Some(bytes) = span.byte_range() else { return Ok(()) };
         match event {
             Event::Scalar(value, style, ..) if !bytes.is_empty() => {
@@ -97,7 +97,7 @@ impl<'a> Strictness<'a> {
     }
 
     /// Outside brackets, no tab may stand where a key could: at the start of a line or after `-`.
-    fn check_gap(&self, end: usize) -> Result<(), Refusal> {
+    fn check_gap(&self, end: usize) -> Result<(), Violation> {
         if !self.has_tabs || self.is_in_flow() {
             return Ok(());
         }
@@ -134,8 +134,8 @@ fn has_json_escape(mut source: &str) -> bool {
     false
 }
 
-/// The text respelled, line for line, if `error` is about a slip that opm lets pass.
-pub fn forgive(text: &str, error: &ScanError) -> Option<String> {
+/// The text respelled, line for line, if `error` is about a mistake that opm accepts.
+pub fn respell(text: &str, error: &ScanError) -> Option<String> {
     let (before, rest) = text.split_at_checked(error.marker().byte_offset()?)?;
     match error.kind() {
         ErrorKind::CommentNotSeparated if rest.starts_with('#') => Some(format!("{before} {rest}")),

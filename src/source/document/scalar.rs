@@ -1,47 +1,48 @@
-//! The type of a YAML scalar. opm follows YAML 1.1, where `yes` and `4.10` are not strings.
+//! The type of a YAML scalar. kubectl and opm follow YAML 1.1, where `yes` and `4.10` are not strings.
 
 use std::borrow::Cow;
 
+use base64::Engine;
+use base64::engine::{GeneralPurpose, GeneralPurposeConfig};
 use serde_saphyr::granit_parser::{ScalarStyle, Tag};
 
-use super::node::Value;
-use super::shape::decode_base64;
+use super::Data;
 
-pub fn resolve<'a>(
+pub(super) fn resolve<'a>(
     text: Cow<'a, str>,
     style: ScalarStyle,
     tag: Option<&Tag>,
-) -> Result<Value<'a>, String> {
+) -> Result<Data<'a>, String> {
     let Some(tag) = tag else {
         let typed = if style == ScalarStyle::Plain { unquoted(&text) } else { None };
-        return Ok(typed.unwrap_or(Value::Text(text)));
+        return Ok(typed.unwrap_or(Data::Text(text)));
     };
     let name = tag.suffix_in_namespace("tag:yaml.org,2002:").unwrap_or_default();
     let value = match (&*name, unquoted(&text)) {
-        ("null", Some(value @ Value::Null))
-        | ("bool", Some(value @ Value::Bool(_)))
-        | ("float", Some(value @ Value::Number(_))) => Some(value),
-        ("int", _) => integer(&text.replace('_', "")).map(Value::Number),
+        ("null", Some(value @ Data::Null))
+        | ("bool", Some(value @ Data::Bool(..)))
+        | ("float", Some(value @ Data::Number(..))) => Some(value),
+        ("int", _) => integer(&text.replace('_', "")).map(|n| Data::Number(n, (&*text).into())),
         ("binary", _) => decode_base64(&text)
-            .map(|bytes| Value::Text(String::from_utf8_lossy(&bytes).into_owned().into())),
+            .map(|bytes| Data::Text(String::from_utf8_lossy(&bytes).into_owned().into())),
         ("null" | "bool" | "float", _) => None,
-        _ => return Ok(Value::Text(text)),
+        _ => return Ok(Data::Text(text)),
     };
     value.ok_or_else(|| format!("the value does not fit its tag !!{name}"))
 }
 
 /// `None` for a string.
-fn unquoted(text: &str) -> Option<Value<'static>> {
+fn unquoted(text: &str) -> Option<Data<'static>> {
     match text {
-        "" | "~" | "null" | "Null" | "NULL" => Some(Value::Null),
+        "" | "~" | "null" | "Null" | "NULL" => Some(Data::Null),
         "y" | "Y" | "yes" | "Yes" | "YES" | "true" | "True" | "TRUE" | "on" | "On" | "ON" => {
-            Some(Value::Bool(true))
+            Some(Data::Bool(true, text.into()))
         }
         "n" | "N" | "no" | "No" | "NO" | "false" | "False" | "FALSE" | "off" | "Off" | "OFF" => {
-            Some(Value::Bool(false))
+            Some(Data::Bool(false, text.into()))
         }
         _ if text.starts_with(|c| matches!(c, '0'..='9' | '+' | '-' | '.')) => {
-            number(text).map(Value::Number)
+            number(text).map(|number| Data::Number(number, text.into()))
         }
         _ => None,
     }
@@ -69,4 +70,13 @@ fn integer(text: &str) -> Option<f64> {
     };
     let size = u64::from_str_radix(digits, radix).ok().filter(|_| !digits.starts_with('+'))? as f64;
     Some(if text.starts_with('-') { -size } else { size })
+}
+
+/// As Go decodes it: padding is required, line breaks and spare bits are overlooked.
+pub fn decode_base64(text: &str) -> Option<Vec<u8>> {
+    const ENGINE: GeneralPurpose = GeneralPurpose::new(
+        &base64::alphabet::STANDARD,
+        GeneralPurposeConfig::new().with_decode_allow_trailing_bits(true),
+    );
+    ENGINE.decode(text).or_else(|_| ENGINE.decode(text.replace(['\r', '\n'], ""))).ok()
 }

@@ -3,55 +3,61 @@
 use std::collections::HashMap;
 
 use super::Problem;
-use crate::catalog::blobs::{Blobs, Place};
+use crate::catalog::Location;
+use crate::catalog::blobs::Blobs;
 
-type ByPackageAndName<Lines> = HashMap<(String, String), (Place, Lines)>;
+type ByPackageAndName<Lines> = HashMap<(String, String), (Location, Lines)>;
 
 /// Of two blobs with one name the first counts, as in the catalog that is made of them.
 #[derive(Default)]
-pub struct Places {
-    packages: HashMap<String, Place>,
+pub struct Locations {
+    packages: HashMap<String, Location>,
     /// With the line of each entry.
     channels: ByPackageAndName<Vec<(String, u32)>>,
     /// With the line of each property.
     bundles: ByPackageAndName<Vec<u32>>,
 }
 
-impl Places {
+impl Locations {
     pub fn of(blobs: &Blobs) -> Self {
-        let mut places = Self::default();
+        let mut locations = Self::default();
         for blob in blobs.packages.iter().rev() {
-            places.packages.insert(blob.name.clone(), blob.place.clone());
+            locations.packages.insert(blob.name.clone(), blob.location.clone());
         }
         for blob in blobs.channels.iter().rev() {
             let lines = blob.entries.iter().map(|(line, entry)| (entry.name.clone(), *line));
             let key = (blob.package.clone(), blob.name.clone());
-            places.channels.insert(key, (blob.place.clone(), lines.collect()));
+            locations.channels.insert(key, (blob.location.clone(), lines.collect()));
         }
         for blob in blobs.bundles.iter().rev() {
             let key = (blob.package.clone(), blob.bundle.name.clone());
-            places.bundles.insert(key, (blob.place.clone(), blob.property_lines.clone()));
+            locations.bundles.insert(key, (blob.location.clone(), blob.property_lines.clone()));
         }
-        places
+        locations
     }
 
     pub fn locate(&self, problem: Problem) -> Problem {
-        Problem { place: self.find(&problem), ..problem }
+        Problem { location: self.find(&problem), ..problem }
     }
 
     /// The narrowest of entry, channel, property, bundle and package that exists.
-    fn find(&self, problem: &Problem) -> Option<Place> {
+    fn find(&self, problem: &Problem) -> Option<Location> {
         let package = problem.package.as_ref()?;
         let key = |name: &String| (package.clone(), name.clone());
         let bundle = problem.bundles.first();
         let narrow = match &problem.channel {
-            Some(channel) => self.channels.get(&key(channel)).map(|(place, entries)| {
+            Some(channel) => self.channels.get(&key(channel)).map(|(location, entries)| {
                 let entry = entries.iter().find(|(name, _)| Some(name) == bundle);
-                place.at(entry.map_or(place.line, |(_, line)| *line))
+                location.at(entry.map_or(location.line, |(_, line)| *line))
             }),
-            None => bundle.and_then(|name| self.bundles.get(&key(name))).map(|(place, lines)| {
-                place.at(*problem.property.and_then(|at| lines.get(at)).unwrap_or(&place.line))
-            }),
+            None => {
+                bundle.and_then(|name| self.bundles.get(&key(name))).map(|(location, lines)| {
+                    location.at(*problem
+                        .property
+                        .and_then(|at| lines.get(at))
+                        .unwrap_or(&location.line))
+                })
+            }
         };
         narrow.or_else(|| self.packages.get(package).cloned())
     }

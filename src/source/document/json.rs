@@ -7,79 +7,91 @@ use std::sync::LazyLock;
 use regex::bytes::{Captures, Regex};
 use serde::de::{self, DeserializeSeed, Deserializer, MapAccess, SeqAccess, Visitor};
 
-use super::node::{Fault, MOST_DEPTH, MOST_NODES, Node, Value, line_after};
+use super::{Data, Dialect, Node, ReadError, line_after};
+use crate::source::limits::{DEPTH, DOCUMENT_VALUES};
 
-pub enum Failure {
-    /// The text ends inside the value, which more text may mend.
-    Incomplete(Fault),
-    Invalid(Fault),
+pub enum JsonError {
+    /// The text ends inside the value, so more text may complete it.
+    Incomplete(ReadError),
+    Invalid(ReadError),
 }
 
 /// The first value of `text`, which starts on `line`, and the number of bytes up to its end.
-pub fn parse(text: &[u8], line: u32) -> Result<(Node<'_>, usize), Failure> {
-    let mut builder = Builder { unseen: text, line, nodes: 0, depth: 0, refusal: None };
+pub fn parse(text: &[u8], line: u32, dialect: Dialect) -> Result<(Node<'_>, usize), JsonError> {
+    let values_left = if dialect == Dialect::Opm { DOCUMENT_VALUES } else { usize::MAX };
+    let mut builder = JsonBuilder { unseen: text, line, values_left, depth: 0, refusal: None };
     let mut deserializer = serde_json::Deserializer::from_slice(text);
     match (&mut builder).deserialize(&mut deserializer) {
         Ok(node) => Ok((node, deserializer.into_iter::<de::IgnoredAny>().byte_offset())),
         Err(error) if error.is_eof() => {
             let message = format!("the file ends inside the JSON value that starts on line {line}");
             let last_line = line_after(line, text.trim_ascii_end());
-            Err(Failure::Incomplete(Fault::syntax(last_line, message)))
+            Err(JsonError::Incomplete(ReadError::syntax(last_line, message)))
         }
-        Err(error) => Err(Failure::Invalid(builder.refusal.unwrap_or_else(|| {
+        Err(error) => Err(JsonError::Invalid(builder.refusal.unwrap_or_else(|| {
             let cause = error.to_string();
             let cause = cause.split(" at line ").next().unwrap_or_default();
-            // Column 0 means that the line break itself is at fault.
+            // Column 0 means that the line break itself is at error.
             let below = error.line().saturating_sub(1 + usize::from(error.column() == 0));
-            Fault::syntax(line.saturating_add(below as u32), format!("not valid JSON: {cause}"))
+            ReadError::syntax(line.saturating_add(below as u32), format!("not valid JSON: {cause}"))
         }))),
     }
 }
 
 /// Go reads bytes that are not UTF-8, and half a surrogate pair, as a replacement character,
 /// where serde_json fails. Returns the text with those replaced, if it has any.
-pub fn with_unicode_mended(text: &[u8]) -> Option<Vec<u8>> {
+pub(super) fn with_valid_unicode(text: &[u8]) -> Option<Vec<u8>> {
     static ESCAPE: LazyLock<Option<Regex>> = LazyLock::new(|| {
         let pair = r"ud[89ab][0-9a-f]{2}\\ud[c-f][0-9a-f]{2}";
         Regex::new(&format!(r"(?i-u)\\(?:\\|{pair}|(ud[89a-f][0-9a-f]{{2}}))")).ok()
     });
-    let mend = |escape: &Captures| match escape.get(1) {
+    let replace = |escape: &Captures| match escape.get(1) {
         Some(_) => br"\ufffd".to_vec(),
         None => escape[0].to_vec(),
     };
     // What follows the last ASCII byte may be a character that is not yet read to its end.
     let whole = text.iter().rposition(u8::is_ascii).map_or(0, |last| last + 1);
     let decoded = String::from_utf8_lossy(&text[..whole]);
-    let mended = [&ESCAPE.as_ref()?.replace_all(decoded.as_bytes(), mend), &text[whole..]].concat();
-    (mended != text).then_some(mended)
+    let valid =
+        [&ESCAPE.as_ref()?.replace_all(decoded.as_bytes(), replace), &text[whole..]].concat();
+    (valid != text).then_some(valid)
 }
 
-/// serde_json tells no positions, but a string that it borrows shows where it has got to. Keys are
+/// serde_json reports no positions, but a string that it borrows shows how far it has read. Keys are
 /// such strings, so a value has its key's line, and an object that of its first key.
-struct Builder<'a> {
+struct JsonBuilder<'a> {
     unseen: &'a [u8],
     line: u32,
-    nodes: usize,
+    values_left: usize,
     depth: usize,
-    refusal: Option<Fault>,
+    refusal: Option<ReadError>,
 }
 
-impl<'a> Builder<'a> {
-    fn node<E>(&self, value: Value<'a>) -> Result<Node<'a>, E> {
-        Ok(Node { line: self.line, value })
+impl<'a> JsonBuilder<'a> {
+    fn node<E>(&self, data: Data<'a>) -> Result<Node<'a>, E> {
+        Ok(Node::new(self.line, data))
+    }
+
+    /// The text of the number that follows a key. Only a fraction can lose digits when it is parsed.
+    fn spelling(&self, number: f64) -> Box<str> {
+        let is_numeric = |byte: &&u8| byte.is_ascii_digit() || b".-".contains(byte);
+        let ahead = self.unseen.iter().take(64).skip_while(|byte| b"\": ".contains(byte));
+        let text: String = ahead.take_while(is_numeric).map(|&byte| char::from(byte)).collect();
+        if text.parse() == Ok(number) { text.into() } else { number.to_string().into() }
     }
 }
 
-impl<'a> DeserializeSeed<'a> for &mut Builder<'a> {
+impl<'a> DeserializeSeed<'a> for &mut JsonBuilder<'a> {
     type Value = Node<'a>;
 
     fn deserialize<D: Deserializer<'a>>(self, deserializer: D) -> Result<Node<'a>, D::Error> {
-        self.nodes += 1;
-        if self.nodes > MOST_NODES || self.depth > MOST_DEPTH {
-            let refuse = if self.nodes > MOST_NODES { Fault::too_large } else { Fault::too_deep };
+        if self.values_left == 0 || self.depth > DEPTH {
+            let refuse =
+                if self.values_left == 0 { ReadError::too_large } else { ReadError::too_deep };
             self.refusal = Some(refuse(self.line));
             return Err(de::Error::custom("over a limit"));
         }
+        self.values_left -= 1;
         self.depth += 1;
         let node = deserializer.deserialize_any(&mut *self);
         self.depth -= 1;
@@ -87,7 +99,7 @@ impl<'a> DeserializeSeed<'a> for &mut Builder<'a> {
     }
 }
 
-impl<'a> Visitor<'a> for &mut Builder<'a> {
+impl<'a> Visitor<'a> for &mut JsonBuilder<'a> {
     type Value = Node<'a>;
 
     fn expecting(&self, f: &mut fmt::Formatter) -> fmt::Result {
@@ -95,27 +107,27 @@ impl<'a> Visitor<'a> for &mut Builder<'a> {
     }
 
     fn visit_unit<E>(self) -> Result<Node<'a>, E> {
-        self.node(Value::Null)
+        self.node(Data::Null)
     }
 
     fn visit_bool<E>(self, value: bool) -> Result<Node<'a>, E> {
-        self.node(Value::Bool(value))
+        self.node(Data::Bool(value, value.to_string().into()))
     }
 
     fn visit_i64<E>(self, value: i64) -> Result<Node<'a>, E> {
-        self.node(Value::Number(value as f64))
+        self.node(Data::Number(value as f64, value.to_string().into()))
     }
 
     fn visit_u64<E>(self, value: u64) -> Result<Node<'a>, E> {
-        self.node(Value::Number(value as f64))
+        self.node(Data::Number(value as f64, value.to_string().into()))
     }
 
     fn visit_f64<E>(self, value: f64) -> Result<Node<'a>, E> {
-        self.node(Value::Number(value))
+        self.node(Data::Number(value, self.spelling(value)))
     }
 
     fn visit_str<E>(self, text: &str) -> Result<Node<'a>, E> {
-        self.node(Value::Text(Cow::Owned(text.to_owned())))
+        self.node(Data::Text(Cow::Owned(text.to_owned())))
     }
 
     fn visit_borrowed_str<E>(self, text: &'a str) -> Result<Node<'a>, E> {
@@ -124,7 +136,7 @@ impl<'a> Visitor<'a> for &mut Builder<'a> {
             self.line = line_after(self.line, passed);
             self.unseen = rest.get(text.len()..).unwrap_or_default();
         }
-        self.node(Value::Text(Cow::Borrowed(text)))
+        self.node(Data::Text(Cow::Borrowed(text)))
     }
 
     fn visit_seq<A: SeqAccess<'a>>(self, mut list: A) -> Result<Node<'a>, A::Error> {
@@ -133,18 +145,20 @@ impl<'a> Visitor<'a> for &mut Builder<'a> {
         while let Some(item) = list.next_element_seed(&mut *self)? {
             items.push(item);
         }
-        Ok(Node { line, value: Value::List(items) })
+        Ok(Node::new(line, Data::List(items)))
     }
 
     fn visit_map<A: MapAccess<'a>>(self, mut object: A) -> Result<Node<'a>, A::Error> {
         let mut line = self.line;
         let mut fields = Vec::new();
-        while let Some(Node { value: Value::Text(key), .. }) = object.next_key_seed(&mut *self)? {
+        while let Some(Node { data: Data::Text(key), line: key_line, .. }) =
+            object.next_key_seed(&mut *self)?
+        {
             if fields.is_empty() {
                 line = self.line;
             }
-            fields.push((key, object.next_value_seed(&mut *self)?));
+            fields.push((key, Node { key_line, ..object.next_value_seed(&mut *self)? }));
         }
-        Ok(Node { line, value: Value::object(fields) })
+        Ok(Node::new(line, Data::object(fields)))
     }
 }
