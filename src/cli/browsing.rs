@@ -5,23 +5,23 @@ use std::path::PathBuf;
 use anyhow::{Result, bail};
 
 use super::input::CatalogOverrides;
-use super::{Outcome, Session};
+use super::{ExitStatus, Session};
 use crate::model::{Key, Reader};
 use crate::render::content;
 use crate::source::fbc;
-use crate::views::{self, CatalogSet, ViewError};
+use crate::views::{self, CatalogSet, Envelope, ViewError};
 
 #[derive(Debug, clap::Args)]
 #[group(skip)]
-pub struct Flags {
+pub struct BrowseFlags {
     /// Read this folder of file-based catalog files, and no cluster
     #[arg(long, value_name = "DIR", conflicts_with = "overrides")]
     #[arg(value_hint = clap::ValueHint::DirPath)]
     pub dir: Option<PathBuf>,
-    /// Look only into this catalog. With --dir, the name that the folder is served under
+    /// Read only this catalog. With --dir, the name that the folder is served under
     #[arg(long, value_name = "[NAMESPACE/]NAME")]
     pub source: Option<String>,
-    /// Look only into ClusterCatalogs. With --dir, read the folder by OLM v1's rules
+    /// Read only ClusterCatalogs. With --dir, read the folder by OLM v1's rules
     #[arg(long)]
     pub olm_v1: bool,
 
@@ -29,59 +29,60 @@ pub struct Flags {
     overrides: CatalogOverrides,
 }
 
-impl Flags {
-    /// Shows the answer of `view`. Where it came from and what could not be read go to stderr, so
-    /// that the same content gives the same output.
+impl BrowseFlags {
+    /// Shows the result of `view`. Its source and what could not be read go to stderr, so that the
+    /// same content gives the same text.
     pub fn run<T>(
         &self,
         session: &Session,
         view: impl Fn(&CatalogSet) -> Result<T, ViewError>,
-        show: impl FnOnce(T) -> Result<()>,
-    ) -> Result<Outcome> {
-        let look = |reader: &Reader, namespace: Option<&str>| match CatalogSet::new(
-            reader,
-            namespace,
-            self.source.as_deref(),
-            self.olm_v1,
-        ) {
-            Ok(catalogs) => (view(&catalogs), catalogs.gaps()),
-            Err(miss) => (Err(miss), Vec::new()),
+        show: impl FnOnce(&Envelope<T>) -> Result<()>,
+    ) -> Result<ExitStatus> {
+        let read = |reader: &Reader, namespace: Option<&str>| {
+            let catalogs = CatalogSet::new(reader, namespace, self.source.as_deref(), self.olm_v1)?;
+            let mut envelope = Envelope::new(reader, view(&catalogs)?);
+            envelope.skipped = catalogs.gaps();
+            Ok(envelope)
         };
-        let ((answer, gaps), origin) = match &self.dir {
+        let (result, namespace) = match &self.dir {
             Some(_) if !session.input.from.is_empty() => {
-                bail!("--dir and --from exclude each other")
+                bail!("--dir cannot be combined with --from")
             }
             Some(dir) => {
                 let folder = dir.to_string_lossy();
-                let key = match self.source.as_deref() {
+                let (namespace, name) = match self.source.as_deref() {
                     Some(source) => source.split_once('/').unwrap_or(("", source)),
                     None => ("", dir.file_name().and_then(|n| n.to_str()).unwrap_or(&folder)),
                 };
-                let snapshot =
-                    views::snapshot_of(Key::new(key.0, key.1), fbc::load_folder(dir)?, self.olm_v1);
-                (look(&Reader::new(&snapshot), session.input.namespace.as_deref()), None)
+                let content = fbc::load_folder(dir)?;
+                let snapshot = views::snapshot_of(Key::new(namespace, name), content, self.olm_v1);
+                let result = read(&Reader::new(&snapshot), session.input.namespace.as_deref());
+                (result.map(|envelope| Envelope::local(envelope.body)), None)
             }
             None => {
-                let mut study = session.open()?;
-                self.overrides.apply(&mut study.snapshot)?;
-                let namespace = study.namespace.clone();
-                let seen = study.view(|reader| look(reader, namespace.as_deref()));
-                let scope = namespace.map(|name| format!(" As namespace {name} sees it."));
-                let origin = content::origin(&study.snapshot.origin, study.snapshot.now);
-                (seen, Some(origin + &scope.unwrap_or_default()))
+                let mut loaded = session.open()?;
+                self.overrides.apply(&mut loaded.snapshot)?;
+                let namespace = loaded.namespace.clone();
+                (loaded.view(|reader| read(reader, namespace.as_deref())), namespace)
             }
         };
-        match answer {
-            Ok(answer) => show(answer)?,
-            Err(miss @ ViewError::Unreadable(_)) => return Err(miss.into()),
-            Err(miss @ ViewError::Absent(_)) => {
-                session.out.error(&miss.into());
-                return Ok(Outcome::FoundFault);
+        let envelope = match result {
+            Ok(envelope) => envelope,
+            Err(error @ ViewError::Unreadable(_)) => return Err(error.into()),
+            Err(error @ ViewError::Absent(_)) => {
+                session.out.error(&error.into());
+                return Ok(ExitStatus::Failure);
             }
+        };
+        show(&envelope)?;
+        for gap in &envelope.skipped {
+            session.out.note(&format!("Not read: {gap}"));
         }
-        gaps.iter()
-            .for_each(|gap| session.out.note(&format!("Not read: {}: {}", gap.what, gap.why)));
-        origin.iter().for_each(|origin| session.out.note(origin));
-        Ok(Outcome::Sound)
+        if let Some(observed) = &envelope.observed {
+            let scope = namespace.map(|name| format!(" Catalogs visible to namespace {name}."));
+            let origin = content::origin(&observed.source, observed.observed_at);
+            session.out.note(&(origin + &scope.unwrap_or_default()));
+        }
+        Ok(ExitStatus::Success)
     }
 }

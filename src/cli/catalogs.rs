@@ -3,7 +3,7 @@
 use anyhow::Result;
 
 use super::output::{TableFlags, TableFormat};
-use super::{Outcome, Session};
+use super::{ExitStatus, Session};
 use crate::render::{Tone, report};
 use crate::views::{Status, catalogs};
 
@@ -21,12 +21,12 @@ pub struct Args {
     table: TableFlags,
 }
 
-pub fn run(args: &Args, session: &Session) -> Result<Outcome> {
-    let mut study = session.open()?;
-    let (options, only) = session.catalog_options(&mut study, args.catalog.as_deref())?;
-    let view = study.view(|reader| catalogs::catalogs(reader, &options, only.as_ref()));
+pub fn run(args: &Args, session: &Session) -> Result<ExitStatus> {
+    let mut loaded = session.open()?;
+    let (options, only) = session.catalog_options(&mut loaded, args.catalog.as_deref())?;
+    let view = loaded.view(|reader| catalogs::catalogs(reader, &options, only.as_ref()));
     session.out.show(args.table.format(), &view, |page| match args.table.output {
-        TableFormat::Name => (view.catalogs.iter()).for_each(|catalog| {
+        TableFormat::Name => (view.body.catalogs.iter()).for_each(|catalog| {
             page.raw(&Tone::Plain.paint(&catalog.object_kind.qualified(&catalog.name)))
         }),
         TableFormat::Text if only.is_some() && !args.table.no_headers => {
@@ -40,18 +40,18 @@ pub fn run(args: &Args, session: &Session) -> Result<Outcome> {
         ),
     })?;
     let (objects, place) =
-        (&study.snapshot.objects, options.namespace.as_deref().unwrap_or_default());
+        (&loaded.snapshot.objects, options.namespace.as_deref().unwrap_or_default());
     let could_not_list = objects
         .catalogs
         .coverage
         .failure(place)
         .or(objects.cluster_catalogs.coverage.failure(""))
         .is_some();
-    Ok(match &view.catalogs[..] {
-        [] if could_not_list => Outcome::Undecided,
+    Ok(match &view.body.catalogs[..] {
+        [] if could_not_list => ExitStatus::Unknown,
         catalogs if catalogs.iter().any(|catalog| catalog.status == Status::Broken) => {
-            Outcome::FoundFault
+            ExitStatus::Failure
         }
-        _ => Outcome::Sound,
+        _ => ExitStatus::Success,
     })
 }

@@ -4,12 +4,12 @@ use std::time::Duration;
 
 use anyhow::Result;
 
-use super::{Outcome, Session, reporting, wait};
+use super::{ExitStatus, Session, reporting, wait};
 use crate::model::duration;
 use crate::render::report;
 use crate::repair;
 
-/// Say what is wrong, why, and how to fix it
+/// Show what is wrong, why, and how to fix it
 #[derive(Debug, clap::Args)]
 #[command(after_help = "Examples:
   kubectl olm doctor
@@ -27,15 +27,15 @@ pub struct Args {
     #[arg(long, requires = "wait")]
     pub fail_fast: bool,
     #[command(flatten)]
-    pub report: reporting::Flags,
+    pub report: reporting::ReportFlags,
 }
 
-pub fn run(args: &Args, session: &Session) -> Result<Outcome> {
+pub fn run(args: &Args, session: &Session) -> Result<ExitStatus> {
     if let Some(limit) = args.wait {
         return wait::run(args, limit, session);
     }
-    let mut study = args.report.open(session)?;
-    let options = args.report.options(session, &study, args.subscription.as_deref())?;
-    let found = study.view(|reader| repair::report(reader, &options));
+    let mut loaded = args.report.open(session)?;
+    let options = args.report.options(session, &loaded, args.subscription.as_deref())?;
+    let found = loaded.view(|reader| repair::report(reader, &options));
     args.report.finish(session, &found, &found, |page| report::text(page, &found))
 }

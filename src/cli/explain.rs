@@ -4,11 +4,12 @@ use anyhow::{Result, anyhow, bail};
 
 use super::output::Format;
 use super::reporting::{self, ReportFormat};
-use super::{Outcome, Session};
+use super::{ExitStatus, Session};
 use crate::diagnosis::checks;
 use crate::model::{Kind, Reader};
 use crate::render::report;
-use crate::views::lookup::{self, Name};
+use crate::views::Envelope;
+use crate::views::lookup::{self, ObjectName};
 use crate::views::{chain, install_plan};
 
 /// Explain a plan, a Subscription, an extension or a code
@@ -28,12 +29,12 @@ pub struct Args {
     #[arg(value_name = "NAME")]
     name: Option<String>,
     #[command(flatten)]
-    report: reporting::Flags,
+    report: reporting::ReportFlags,
 }
 
-pub fn run(args: &Args, session: &Session) -> Result<Outcome> {
+pub fn run(args: &Args, session: &Session) -> Result<ExitStatus> {
     let (kind, name) =
-        match (lookup::kind_named(&args.what), Name::parse(&args.what).kind, &args.name) {
+        match (lookup::kind_named(&args.what), ObjectName::parse(&args.what).kind, &args.name) {
             (Some(kind), _, name) => (kind, name.as_deref()),
             (None, Some(kind), None) => (kind, Some(args.what.as_str())),
             (None, None, None) => return code(args, session),
@@ -56,30 +57,30 @@ pub fn run(args: &Args, session: &Session) -> Result<Outcome> {
                 true => kind.qualified(name),
                 false => name.to_owned(),
             };
-            let mut study = args.report.open(session)?;
-            let options = args.report.options(session, &study, Some(&name))?;
-            let view = study.view(|reader| chain::validate(reader, &options, true));
+            let mut loaded = args.report.open(session)?;
+            let options = args.report.options(session, &loaded, Some(&name))?;
+            let view = loaded.view(|reader| chain::validate(reader, &options, true));
             args.report
                 .finish(session, &view, &view.report, |page| report::chain::text(page, &view))
         }
     }
 }
 
-fn install_plan(args: &Args, session: &Session, name: Option<&str>) -> Result<Outcome> {
-    let mut study = args.report.open(session)?;
-    let mut options = args.report.options(session, &study, None)?;
+fn install_plan(args: &Args, session: &Session, name: Option<&str>) -> Result<ExitStatus> {
+    let mut loaded = args.report.open(session)?;
+    let mut options = args.report.options(session, &loaded, None)?;
     let only = name
-        .map(|word| lookup::plan(&Reader::new(&study.snapshot), study.namespace.as_deref(), word))
+        .map(|word| lookup::plan(&Reader::new(&loaded.snapshot), loaded.namespace.as_deref(), word))
         .transpose()?;
     if let Some(plan) = &only {
         options.namespace = Some(plan.namespace.clone());
     }
     let only = only.map(|plan| plan.key());
-    let view = study.view(|reader| install_plan::explain(reader, &options, only.as_ref()));
-    args.report.finish(session, &view, &view.report, |page| report::plan::text(page, &view))
+    let view = loaded.view(|reader| install_plan::explain(reader, &options, only.as_ref()));
+    args.report.finish(session, &view, &view.report, |page| report::install_plan::text(page, &view))
 }
 
-fn code(args: &Args, session: &Session) -> Result<Outcome> {
+fn code(args: &Args, session: &Session) -> Result<ExitStatus> {
     let format = match args.report.output {
         ReportFormat::Text => Format::Text,
         ReportFormat::Json => Format::Json,
@@ -97,7 +98,7 @@ fn code(args: &Args, session: &Session) -> Result<Outcome> {
     } else {
         let code = args.what.parse::<crate::diagnosis::Code>().map_err(|why| anyhow!(why))?;
         let code = checks::explanation(code).ok_or_else(|| anyhow!("{code} has no explanation"))?;
-        session.out.show(format, code, |page| report::codes::one(page, code))?;
+        session.out.show(format, &Envelope::local(code), |page| report::codes::one(page, code))?;
     }
-    Ok(Outcome::Sound)
+    Ok(ExitStatus::Success)
 }

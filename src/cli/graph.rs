@@ -4,8 +4,9 @@ use anyhow::Result;
 use clap::ValueEnum;
 
 use super::output::Format;
-use super::{Outcome, Session, browsing};
-use crate::render::content::graph::{Picture, dot, mermaid, terminal};
+use super::{ExitStatus, Session, browsing};
+use crate::render::content::graph::{GraphLayout, dot, mermaid, terminal};
+use crate::views::Envelope;
 use crate::views::graph::{self, Graph, GraphQuery};
 
 /// Draw the upgrade graph of a package's channel
@@ -18,7 +19,7 @@ pub struct Args {
     /// The package's name
     package: String,
     #[command(flatten)]
-    catalogs: browsing::Flags,
+    catalogs: browsing::BrowseFlags,
     /// The channel to draw [default: that of a Subscription, or the package's]
     #[arg(long)]
     channel: Option<String>,
@@ -30,11 +31,11 @@ pub struct Args {
     full: bool,
     /// Output format
     #[arg(short, long, value_name = "FORMAT", default_value = "text")]
-    output: Output,
+    output: GraphFormat,
 }
 
 #[derive(Debug, Clone, Copy, ValueEnum)]
-enum Output {
+enum GraphFormat {
     Text,
     Mermaid,
     Dot,
@@ -42,22 +43,22 @@ enum Output {
     Yaml,
 }
 
-pub fn run(args: &Args, session: &Session) -> Result<Outcome> {
+pub fn run(args: &Args, session: &Session) -> Result<ExitStatus> {
     let query = GraphQuery {
         package: &args.package,
         channel: args.channel.as_deref(),
         installed: args.installed.as_deref(),
     };
-    let show = |graph: Graph| {
-        let picture = Picture::new(&graph, args.full);
+    let show = |envelope: &Envelope<Graph>| {
+        let layout = GraphLayout::new(&envelope.body, args.full);
         let format = match args.output {
-            Output::Mermaid => return session.out.print(&mermaid(&picture)),
-            Output::Dot => return session.out.print(&dot(&picture)),
-            Output::Text => Format::Text,
-            Output::Json => Format::Json,
-            Output::Yaml => Format::Yaml,
+            GraphFormat::Mermaid => return session.out.print(&mermaid(&layout)),
+            GraphFormat::Dot => return session.out.print(&dot(&layout)),
+            GraphFormat::Text => Format::Text,
+            GraphFormat::Json => Format::Json,
+            GraphFormat::Yaml => Format::Yaml,
         };
-        session.out.show(format, &graph, |page| terminal(page, &picture))
+        session.out.show(format, envelope, |page| terminal(page, &layout))
     };
     args.catalogs.run(session, |catalogs| graph::of(catalogs, query), show)
 }

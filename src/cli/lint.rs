@@ -8,7 +8,7 @@ use clap::builder::PossibleValuesParser;
 
 use super::output::Format;
 use super::reporting::Threshold;
-use super::{Outcome, Session};
+use super::{ExitStatus, Session};
 use crate::catalog::Catalog;
 use crate::catalog::rules::{self, LintSeverity, LintVerdict, Rule};
 use crate::render::content;
@@ -19,14 +19,14 @@ use crate::views::CatalogSet;
 #[derive(Debug, clap::Args)]
 #[command(after_help = "Examples:
   kubectl olm lint ./catalog
-  kubectl olm lint ./new --against ./old          what the new one takes away
+  kubectl olm lint ./new --against ./old          what the new one removes
   kubectl olm lint ./new --against olm/partners   the same, from a live catalog
   kubectl olm lint ./catalog --fail-on warning --allow dependency-unmet")]
 pub struct Args {
-    /// The folder that holds the catalog
+    /// The folder that contains the catalog
     #[arg(value_hint = clap::ValueHint::DirPath)]
     dir: PathBuf,
-    /// Also warn of what is lost since OLD: a folder, or a CatalogSource as NAMESPACE/NAME
+    /// Also warn about what was removed since OLD: a folder, or a CatalogSource as NAMESPACE/NAME
     #[arg(long, value_name = "OLD", value_hint = clap::ValueHint::DirPath)]
     against: Option<PathBuf>,
     /// The least severe problem that makes the exit code 1
@@ -45,7 +45,7 @@ fn warnings() -> impl Iterator<Item = Rule> {
     Rule::ALL.iter().copied().filter(|rule| rule.severity() == LintSeverity::Warning)
 }
 
-pub fn run(args: &Args, session: &Session) -> Result<Outcome> {
+pub fn run(args: &Args, session: &Session) -> Result<ExitStatus> {
     let reading = fbc::read_folder(&args.dir)?;
     let old = args.against.as_deref().map(|old| read_old(old, session)).transpose()?;
     let mut report = rules::lint(reading.blobs, reading.problems, old.as_deref());
@@ -53,11 +53,11 @@ pub fn run(args: &Args, session: &Session) -> Result<Outcome> {
     report.allow(&warnings().filter(is_allowed).collect::<Vec<_>>());
     session.out.show(args.output, &report, |page| content::problems(page, &report))?;
     Ok(match report.verdict {
-        LintVerdict::Unknown => Outcome::Undecided,
+        LintVerdict::Unknown => ExitStatus::Unknown,
         LintVerdict::Valid if report.problems.is_empty() || args.fail_on == Threshold::Error => {
-            Outcome::Sound
+            ExitStatus::Success
         }
-        LintVerdict::Valid | LintVerdict::Invalid => Outcome::FoundFault,
+        LintVerdict::Valid | LintVerdict::Invalid => ExitStatus::Failure,
     })
 }
 
@@ -72,5 +72,7 @@ fn read_old(old: &Path, session: &Session) -> Result<Arc<Catalog>> {
             session.open()?.view(|r| CatalogSet::new(r, None, Some(&name), false)?.sole_content());
         anyhow::Ok(content?)
     };
-    from_cluster().with_context(|| format!("--against {name} is no folder, and as a CatalogSource"))
+    from_cluster().with_context(|| {
+        format!("--against {name} is not a folder, and reading it as a CatalogSource failed")
+    })
 }

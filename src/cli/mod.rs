@@ -35,7 +35,7 @@ pub const NAME: &str = "olm";
     name = "kubectl-olm",
     bin_name = "kubectl olm",
     version,
-    about = "Says why an OLM operator does not install or upgrade, and what heals it",
+    about = "Shows why an OLM operator does not install or upgrade, and how to fix it",
     max_term_width = 80,
     after_help = "Examples:
   kubectl olm doctor                 what is wrong in the cluster, and the fix
@@ -46,15 +46,15 @@ Exit codes: 0 no error found, 1 an error found, 2 could not do the job."
 )]
 pub struct Cli {
     #[command(subcommand)]
-    command: Command,
+    command: CliCommand,
     #[command(flatten)]
-    output: output::Flags,
+    output: output::OutputFlags,
     #[command(flatten)]
-    input: input::Flags,
+    input: input::InputFlags,
 }
 
 #[derive(Debug, Subcommand)]
-enum Command {
+enum CliCommand {
     Doctor(doctor::Args),
     #[command(aliases = ["catalog", "catsrc", "catalogsource", "catalogsources", "clustercatalog", "clustercatalogs"])]
     Catalogs(catalogs::Args),
@@ -73,11 +73,11 @@ enum Command {
 
 /// How a command that did its job ends. One that could not returns an error, which is exit 2.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
-enum Outcome {
-    Sound = 0,
-    FoundFault = 1,
-    /// The report was printed, but too little could be read to judge by.
-    Undecided = 2,
+enum ExitStatus {
+    Success = 0,
+    Failure = 1,
+    /// The report was printed, but too little could be read for a verdict.
+    Unknown = 2,
 }
 
 pub fn main() -> ExitCode {
@@ -86,24 +86,24 @@ pub fn main() -> ExitCode {
     }
     let cli = Cli::parse();
     let session = Session::new(cli.input, &cli.output);
-    let outcome = match cli.command {
-        Command::Doctor(args) => doctor::run(&args, &session),
-        Command::Catalogs(args) => catalogs::run(&args, &session),
-        Command::Probe(args) => probe::run(&args, &session),
-        Command::Validate(args) => validate::run(&args, &session),
-        Command::Explain(args) => explain::run(&args, &session),
-        Command::Resolve(args) => resolve::run(&args, &session),
-        Command::Upgrades(args) => upgrades::run(&args, &session),
-        Command::Packages(args) => packages::run(&args, &session),
-        Command::Graph(args) => graph::run(&args, &session),
-        Command::Lint(args) => lint::run(&args, &session),
-        Command::Snapshot(args) => snapshot::run(&args, &session),
-        Command::Completion(args) => completion::run(&args, &session),
-        Command::Version(args) => version::run(&args, &session),
+    let status = match cli.command {
+        CliCommand::Doctor(args) => doctor::run(&args, &session),
+        CliCommand::Catalogs(args) => catalogs::run(&args, &session),
+        CliCommand::Probe(args) => probe::run(&args, &session),
+        CliCommand::Validate(args) => validate::run(&args, &session),
+        CliCommand::Explain(args) => explain::run(&args, &session),
+        CliCommand::Resolve(args) => resolve::run(&args, &session),
+        CliCommand::Upgrades(args) => upgrades::run(&args, &session),
+        CliCommand::Packages(args) => packages::run(&args, &session),
+        CliCommand::Graph(args) => graph::run(&args, &session),
+        CliCommand::Lint(args) => lint::run(&args, &session),
+        CliCommand::Snapshot(args) => snapshot::run(&args, &session),
+        CliCommand::Completion(args) => completion::run(&args, &session),
+        CliCommand::Version(args) => version::run(&args, &session),
     };
     session.out.spinner.clear();
-    ExitCode::from(outcome.unwrap_or_else(|error| {
+    ExitCode::from(status.unwrap_or_else(|error| {
         session.out.error(&error);
-        Outcome::Undecided
+        ExitStatus::Unknown
     }) as u8)
 }

@@ -11,7 +11,7 @@ use crate::render::{Page, Tone};
 
 #[derive(Debug, clap::Args)]
 #[group(skip)]
-pub struct Flags {
+pub struct OutputFlags {
     /// When to use colour
     #[arg(long, global = true, value_name = "WHEN", default_value = "auto", display_order = 900)]
     color: ColorChoice,
@@ -63,7 +63,7 @@ pub struct Output {
 }
 
 impl Output {
-    pub fn new(flags: &Flags) -> Self {
+    pub fn new(flags: &OutputFlags) -> Self {
         match flags.color {
             ColorChoice::Auto => anstream::ColorChoice::Auto,
             ColorChoice::Always => anstream::ColorChoice::Always,

@@ -1,15 +1,16 @@
-//! `packages`: what the catalogs offer.
+//! `packages`: the packages of the catalogs.
 
 use anyhow::{Context, Result, ensure};
 use clap::ValueEnum;
 
 use super::output::Format;
-use super::{Outcome, Session, browsing};
+use super::{ExitStatus, Session, browsing};
 use crate::render::content::{self, packages as draw};
+use crate::views::Envelope;
 use crate::views::install::{self, InstallRequest};
 use crate::views::packages::{self, PackageList};
 
-/// List what the catalogs offer, or show one package
+/// List the packages of the catalogs, or show one package
 #[derive(Debug, clap::Args)]
 #[command(after_help = "Examples:
   kubectl olm packages                    all packages, read from the registries
@@ -21,7 +22,7 @@ pub struct Args {
     /// A package's name, or part of one
     word: Option<String>,
     #[command(flatten)]
-    catalogs: browsing::Flags,
+    catalogs: browsing::BrowseFlags,
     /// With -o manifests, the channel to subscribe to [default: the package's]
     #[arg(long)]
     channel: Option<String>,
@@ -30,14 +31,14 @@ pub struct Args {
     target_namespace: Vec<String>,
     /// Output format
     #[arg(short, long, value_name = "FORMAT", default_value = "text")]
-    output: Output,
+    output: PackagesFormat,
     /// Leave out the table's header
     #[arg(long)]
     no_headers: bool,
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, ValueEnum)]
-enum Output {
+enum PackagesFormat {
     Text,
     Wide,
     Name,
@@ -46,25 +47,27 @@ enum Output {
     Manifests,
 }
 
-pub fn run(args: &Args, session: &Session) -> Result<Outcome> {
+pub fn run(args: &Args, session: &Session) -> Result<ExitStatus> {
     let format = match args.output {
-        Output::Manifests => return print_manifests(args, session),
-        Output::Json => Format::Json,
-        Output::Yaml => Format::Yaml,
-        Output::Text | Output::Wide | Output::Name => Format::Text,
+        PackagesFormat::Manifests => return print_manifests(args, session),
+        PackagesFormat::Json => Format::Json,
+        PackagesFormat::Yaml => Format::Yaml,
+        PackagesFormat::Text | PackagesFormat::Wide | PackagesFormat::Name => Format::Text,
     };
     ensure!(
         args.channel.is_none() && args.target_namespace.is_empty(),
-        "--channel and --target-namespace go with -o manifests"
+        "--channel and --target-namespace require -o manifests"
     );
-    let wants_table = args.no_headers || matches!(args.output, Output::Wide | Output::Name);
+    let wants_table =
+        args.no_headers || matches!(args.output, PackagesFormat::Wide | PackagesFormat::Name);
     let view = if wants_table { packages::list } else { packages::search };
-    let show = |listing: PackageList| {
-        session.out.show(format, &listing, |page| match args.output {
-            Output::Name => draw::names(page, &listing),
-            Output::Wide => draw::wide_table(page, &listing, !args.no_headers),
-            _ if listing.has_details() => draw::details(page, &listing),
-            _ => draw::table(page, &listing, !args.no_headers),
+    let show = |envelope: &Envelope<PackageList>| {
+        let listing = &envelope.body;
+        session.out.show(format, envelope, |page| match args.output {
+            PackagesFormat::Name => draw::names(page, listing),
+            PackagesFormat::Wide => draw::wide_table(page, listing, !args.no_headers),
+            _ if listing.has_details() => draw::details(page, listing),
+            _ => draw::table(page, listing, !args.no_headers),
         })
     };
     args.catalogs.run(
@@ -74,9 +77,9 @@ pub fn run(args: &Args, session: &Session) -> Result<Outcome> {
     )
 }
 
-fn print_manifests(args: &Args, session: &Session) -> Result<Outcome> {
-    let package = args.word.as_deref().context("-o manifests needs a package's name")?;
-    let browsing::Flags { dir, source, olm_v1, .. } = &args.catalogs;
+fn print_manifests(args: &Args, session: &Session) -> Result<ExitStatus> {
+    let package = args.word.as_deref().context("-o manifests requires a package name")?;
+    let browsing::BrowseFlags { dir, source, olm_v1, .. } = &args.catalogs;
     ensure!(
         dir.is_none() || *olm_v1 || source.as_ref().is_some_and(|source| source.contains('/')),
         "a Subscription names a CatalogSource: add --source NAMESPACE/NAME to --dir"
@@ -86,6 +89,6 @@ fn print_manifests(args: &Args, session: &Session) -> Result<Outcome> {
         channel: args.channel.as_deref(),
         targets: &args.target_namespace,
     };
-    let show = |plan| session.out.print(&content::manifests(&plan)?);
+    let show = |plan: &Envelope<_>| session.out.print(&content::manifests(&plan.body)?);
     args.catalogs.run(session, |catalogs| install::plan(catalogs, request), show)
 }

@@ -6,8 +6,8 @@ use serde::Serialize;
 
 use super::input::{CatalogOverrides, RegistryAccess};
 use super::output::Format;
-use super::session::Study;
-use super::{Outcome, Session};
+use super::session::LoadedSource;
+use super::{ExitStatus, Session};
 use crate::diagnosis::{Ignore, Options, Report, Severity, Verdict};
 use crate::model::Reader;
 use crate::render::{Page, report};
@@ -15,7 +15,7 @@ use crate::views::lookup::{self, NoMatch};
 
 #[derive(Debug, clap::Args)]
 #[group(skip)]
-pub struct Flags {
+pub struct ReportFlags {
     /// Output format
     #[arg(short, long, value_name = "FORMAT", default_value = "text")]
     pub output: ReportFormat,
@@ -47,26 +47,29 @@ pub enum Threshold {
     Warning,
 }
 
-impl Flags {
-    pub fn open(&self, session: &Session) -> Result<Study> {
-        let mut study =
+impl ReportFlags {
+    pub fn open(&self, session: &Session) -> Result<LoadedSource> {
+        let mut loaded =
             session.open_with(RegistryAccess { enabled: !self.no_probe, address: None })?;
-        self.catalogs.apply(&mut study.snapshot)?;
-        Ok(study)
+        self.catalogs.apply(&mut loaded.snapshot)?;
+        Ok(loaded)
     }
 
     /// The options of a diagnosis, narrowed to the operator that the user named.
     pub fn options(
         &self,
         session: &Session,
-        study: &Study,
+        loaded: &LoadedSource,
         operator: Option<&str>,
     ) -> Result<Options, NoMatch> {
-        let mut options = Options { ignore: self.ignore.clone(), ..session.options(study) };
+        let mut options = Options { ignore: self.ignore.clone(), ..session.options(loaded) };
         if let Some(word) = operator {
-            let found =
-                lookup::operator(&Reader::new(&study.snapshot), study.namespace.as_deref(), word)?;
-            let extension = study.snapshot.objects.extensions.at(&found.key()).found();
+            let found = lookup::operator(
+                &Reader::new(&loaded.snapshot),
+                loaded.namespace.as_deref(),
+                word,
+            )?;
+            let extension = loaded.snapshot.objects.extensions.at(&found.key()).found();
             options.namespace =
                 Some(extension.map_or(&found.namespace, |e| &e.spec.namespace).clone());
             options.focus = Some(vec![found]);
@@ -88,7 +91,7 @@ impl Flags {
         view: &impl Serialize,
         report: &Report,
         draw: impl FnOnce(&mut Page),
-    ) -> Result<Outcome> {
+    ) -> Result<ExitStatus> {
         let out = &session.out;
         match self.output {
             ReportFormat::Text => out.page(draw),
@@ -98,9 +101,9 @@ impl Flags {
             ReportFormat::Junit => out.print(&report::junit(report, self.threshold())),
         }?;
         Ok(match report.verdict {
-            Verdict::Unknown => Outcome::Undecided,
-            _ if report.has(self.threshold()) => Outcome::FoundFault,
-            _ => Outcome::Sound,
+            Verdict::Unknown => ExitStatus::Unknown,
+            _ if report.has(self.threshold()) => ExitStatus::Failure,
+            _ => ExitStatus::Success,
         })
     }
 }

@@ -4,9 +4,10 @@ use anyhow::Result;
 
 use super::input::CatalogOverrides;
 use super::output::Format;
-use super::{Outcome, Session};
+use super::{ExitStatus, Session};
 use crate::render::resolution::rounds;
-use crate::resolver::{self, Observed, ResolutionVerdict};
+use crate::resolver::{self, ResolutionVerdict};
+use crate::views::Envelope;
 
 /// Predict what OLM will install next, or the facts that prevent it
 #[derive(Debug, clap::Args)]
@@ -24,22 +25,22 @@ pub struct Args {
     output: Format,
 }
 
-pub fn run(args: &Args, session: &Session) -> Result<Outcome> {
-    let mut study = session.open()?;
-    args.catalogs.apply(&mut study.snapshot)?;
-    let scope = study.namespace.clone();
-    let all =
-        study.view(|reader| Observed::new(reader, resolver::resolve_all(reader, scope.as_deref())));
+pub fn run(args: &Args, session: &Session) -> Result<ExitStatus> {
+    let mut loaded = session.open()?;
+    args.catalogs.apply(&mut loaded.snapshot)?;
+    let scope = loaded.namespace.clone();
+    let all = loaded
+        .view(|reader| Envelope::new(reader, resolver::resolve_all(reader, scope.as_deref())));
     let draw = |page: &mut _| rounds(page, &all);
     match &scope {
         Some(namespace) => {
-            session.out.show(args.output, &all.with(all.answer.of_namespace(namespace)), draw)
+            session.out.show(args.output, &all.with(all.body.of_namespace(namespace)), draw)
         }
         None => session.out.show(args.output, &all, draw),
     }?;
-    Ok(match all.answer.verdict {
-        ResolutionVerdict::Resolved => Outcome::Sound,
-        ResolutionVerdict::Failed => Outcome::FoundFault,
-        ResolutionVerdict::Unknown => Outcome::Undecided,
+    Ok(match all.body.verdict {
+        ResolutionVerdict::Resolved => ExitStatus::Success,
+        ResolutionVerdict::Failed => ExitStatus::Failure,
+        ResolutionVerdict::Unknown => ExitStatus::Unknown,
     })
 }

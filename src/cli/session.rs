@@ -12,12 +12,12 @@ use crate::source::{self, Source};
 use crate::views::lookup;
 
 pub struct Session {
-    pub input: input::Flags,
+    pub input: input::InputFlags,
     pub out: Output,
 }
 
 /// An open source and what has been read from it so far.
-pub struct Study {
+pub struct LoadedSource {
     pub source: Box<dyn Source>,
     pub snapshot: Snapshot,
     /// The one namespace in scope, or `None` for the whole cluster.
@@ -25,42 +25,43 @@ pub struct Study {
 }
 
 impl Session {
-    pub fn new(input: input::Flags, output: &output::Flags) -> Self {
+    pub fn new(input: input::InputFlags, output: &output::OutputFlags) -> Self {
         Self { input, out: Output::new(output) }
     }
 
     /// Opens the cluster or the dump and makes the first read.
-    pub fn open(&self) -> Result<Study> {
+    pub fn open(&self) -> Result<LoadedSource> {
         self.open_with(RegistryAccess::default())
     }
 
-    pub fn open_with(&self, access: RegistryAccess) -> Result<Study> {
+    pub fn open_with(&self, access: RegistryAccess) -> Result<LoadedSource> {
         let spinner = self.out.spinner.clone();
         let source = self.input.open_with(Arc::new(move |message| spinner.say(message)), access)?;
-        let mut study = Study { source, snapshot: Snapshot::default(), namespace: None };
-        self.refresh(&mut study)?;
-        Ok(study)
+        let mut loaded = LoadedSource { source, snapshot: Snapshot::default(), namespace: None };
+        self.refresh(&mut loaded)?;
+        Ok(loaded)
     }
 
-    /// What a diagnosis of the study's scope is run with.
-    pub fn options(&self, study: &Study) -> Options {
+    /// What a diagnosis of the loaded's scope is run with.
+    pub fn options(&self, loaded: &LoadedSource) -> Options {
         let tools = Tools {
             has_kubectl: is_on_path("kubectl"),
             has_oc: is_on_path("oc"),
             flags: self.input.repeated_flags(),
         };
-        Options { namespace: study.namespace.clone(), tools, ..Options::default() }
+        Options { namespace: loaded.namespace.clone(), tools, ..Options::default() }
     }
 
     /// The options for the catalog that `word` names, if any. A ClusterCatalog has no namespace.
     pub fn catalog_options(
         &self,
-        study: &mut Study,
+        loaded: &mut LoadedSource,
         word: Option<&str>,
     ) -> Result<(Options, Option<Key>)> {
-        let mut options = self.options(study);
-        let find =
-            |word| study.view(|reader| lookup::catalog(reader, options.namespace.as_deref(), word));
+        let mut options = self.options(loaded);
+        let find = |word| {
+            loaded.view(|reader| lookup::catalog(reader, options.namespace.as_deref(), word))
+        };
         let only = word.map(find).transpose()?;
         if only.as_ref().is_some_and(|key| key.namespace.is_empty()) {
             options.namespace = None;
@@ -69,23 +70,23 @@ impl Session {
     }
 
     /// Replaces the snapshot by a new first read.
-    pub fn refresh(&self, study: &mut Study) -> Result<()> {
-        (study.snapshot, study.namespace) = study.source.read(&self.input.scope())?;
+    pub fn refresh(&self, loaded: &mut LoadedSource) -> Result<()> {
+        (loaded.snapshot, loaded.namespace) = loaded.source.read(&self.input.scope())?;
         if self.input.global_namespace.is_some() {
-            study.snapshot.global_namespace.clone_from(&self.input.global_namespace);
+            loaded.snapshot.global_namespace.clone_from(&self.input.global_namespace);
         }
         Ok(())
     }
 }
 
-impl Study {
+impl LoadedSource {
     /// Runs a pure view, fetching what it needs.
     pub fn view<T>(&mut self, view: impl Fn(&Reader) -> T) -> T {
         source::study(self.source.as_mut(), &mut self.snapshot, view)
     }
 }
 
-impl Drop for Study {
+impl Drop for LoadedSource {
     /// It lasts until the process ends, which frees a large snapshot much faster.
     fn drop(&mut self) {
         std::mem::forget(std::mem::take(&mut self.snapshot));

@@ -10,7 +10,7 @@ use serde::Serialize;
 
 use super::input::RegistryAccess;
 use super::output::Format;
-use super::{Outcome, Session};
+use super::{ExitStatus, Session};
 use crate::diagnosis::{Options, diagnose};
 use crate::model::Skipped;
 use crate::model::text::count;
@@ -47,13 +47,13 @@ pub struct Args {
 }
 
 #[derive(Serialize)]
-struct Summary {
+struct SnapshotSummary {
     #[serde(flatten)]
     written: Written,
     skipped: Vec<Skipped>,
 }
 
-pub fn run(args: &Args, session: &Session) -> Result<Outcome> {
+pub fn run(args: &Args, session: &Session) -> Result<ExitStatus> {
     if !session.input.from.is_empty() {
         bail!("snapshot captures a live cluster, and cannot be combined with --from");
     }
@@ -78,12 +78,12 @@ pub fn run(args: &Args, session: &Session) -> Result<Outcome> {
     skipped.dedup();
 
     let written = destination.write(&captured, &recording.borrow(), namespace.as_deref())?;
-    let summary = Summary { written, skipped };
+    let summary = SnapshotSummary { written, skipped };
     session.out.show(args.output, &summary, |page| draw(page, &summary))?;
-    Ok(Outcome::Sound)
+    Ok(ExitStatus::Success)
 }
 
-fn draw(page: &mut Page, Summary { written, skipped }: &Summary) {
+fn draw(page: &mut Page, SnapshotSummary { written, skipped }: &SnapshotSummary) {
     let Written { file, bytes, objects, logs, catalogs, .. } = written;
     let (objects, logs) = (count(*objects, "object"), count(*logs, "log"));
     let (catalogs, size) = (count(catalogs.len(), "catalog"), bytes.div_ceil(1024));

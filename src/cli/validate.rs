@@ -2,7 +2,7 @@
 
 use anyhow::Result;
 
-use super::{Outcome, Session, reporting, validate_files};
+use super::{ExitStatus, Session, reporting, validate_files};
 use crate::render::report;
 use crate::views::chain;
 
@@ -19,17 +19,17 @@ pub struct Args {
     #[arg(value_name = "SUBSCRIPTION", conflicts_with = "files")]
     subscription: Option<String>,
     #[command(flatten)]
-    manifests: validate_files::Flags,
+    manifests: validate_files::ManifestFlags,
     #[command(flatten)]
-    report: reporting::Flags,
+    report: reporting::ReportFlags,
 }
 
-pub fn run(args: &Args, session: &Session) -> Result<Outcome> {
+pub fn run(args: &Args, session: &Session) -> Result<ExitStatus> {
     if !args.manifests.files.is_empty() {
         return validate_files::run(&args.manifests, &args.report, session);
     }
-    let mut study = args.report.open(session)?;
-    let options = args.report.options(session, &study, args.subscription.as_deref())?;
-    let view = study.view(|reader| chain::validate(reader, &options, false));
+    let mut loaded = args.report.open(session)?;
+    let options = args.report.options(session, &loaded, args.subscription.as_deref())?;
+    let view = loaded.view(|reader| chain::validate(reader, &options, false));
     args.report.finish(session, &view, &view.report, |page| report::chain::text(page, &view))
 }

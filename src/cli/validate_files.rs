@@ -6,8 +6,8 @@ use std::sync::Arc;
 use anyhow::{Result, bail};
 
 use super::input::RegistryAccess;
-use super::session::Study;
-use super::{Outcome, Session, reporting};
+use super::session::LoadedSource;
+use super::{ExitStatus, Session, reporting};
 use crate::model::{Reader, Snapshot};
 use crate::render::resolution::preview;
 use crate::source::manifests::{self, NoCluster};
@@ -15,7 +15,7 @@ use crate::views;
 
 #[derive(Debug, clap::Args)]
 #[group(skip)]
-pub struct Flags {
+pub struct ManifestFlags {
     /// Predict what these manifests would do: a file, a folder, or - for standard input (repeatable)
     #[arg(short = 'f', long = "filename", value_name = "PATH", num_args = 1..)]
     pub files: Vec<PathBuf>,
@@ -24,14 +24,18 @@ pub struct Flags {
     no_cluster: bool,
 }
 
-pub fn run(flags: &Flags, report: &reporting::Flags, session: &Session) -> Result<Outcome> {
+pub fn run(
+    flags: &ManifestFlags,
+    report: &reporting::ReportFlags,
+    session: &Session,
+) -> Result<ExitStatus> {
     let input = &session.input;
     let has_stdin = |paths: &[PathBuf]| paths.iter().any(|path| path == Path::new("-"));
     if has_stdin(&flags.files) && has_stdin(&input.from) {
         bail!("-f and --from cannot both read standard input");
     }
     if flags.no_cluster && !input.from.is_empty() {
-        bail!("--no-cluster and --from exclude each other");
+        bail!("--no-cluster cannot be combined with --from");
     }
     let access = RegistryAccess { enabled: !report.no_probe, address: None };
     let context = (input.from.is_empty() && !flags.no_cluster)
@@ -41,29 +45,29 @@ pub fn run(flags: &Flags, report: &reporting::Flags, session: &Session) -> Resul
     let manifests = manifests::read(&flags.files, namespace)?;
 
     let catalogs = report.catalogs.keys();
-    let mut study = match context {
+    let mut loaded = match context {
         Some(Err(why)) if !catalogs.is_empty() => {
-            session.out.note(&format!("Going by the files alone: {why:#}"));
+            session.out.note(&format!("Checking only the files: {why:#}"));
             without_cluster(session, NoCluster { catalogs })?
         }
         _ if flags.no_cluster => without_cluster(session, NoCluster { catalogs })?,
         _ => session.open_with(access)?,
     };
-    let mut options = report.options(session, &study, None)?;
-    let global = Reader::new(&study.snapshot).layout.global_namespace;
+    let mut options = report.options(session, &loaded, None)?;
+    let global = Reader::new(&loaded.snapshot).layout.global_namespace;
     options.namespace = views::manifests::scope(&manifests, &global).map(str::to_owned);
     let before =
-        study.view(|reader| views::manifests::ask_for_surroundings(reader, &options, &manifests));
-    manifests::lay_over(&mut study.snapshot, &manifests);
-    report.catalogs.apply(&mut study.snapshot)?;
+        loaded.view(|reader| views::manifests::ask_for_surroundings(reader, &options, &manifests));
+    manifests::lay_over(&mut loaded.snapshot, &manifests);
+    report.catalogs.apply(&mut loaded.snapshot)?;
     let view =
-        study.view(|reader| views::manifests::preview(reader, &options, &manifests, &before));
+        loaded.view(|reader| views::manifests::preview(reader, &options, &manifests, &before));
     report.finish(session, &view, &view.report, |page| preview(page, &view))
 }
 
-fn without_cluster(session: &Session, source: NoCluster) -> Result<Study> {
-    let mut study =
-        Study { source: Box::new(source), snapshot: Snapshot::default(), namespace: None };
-    session.refresh(&mut study)?;
-    Ok(study)
+fn without_cluster(session: &Session, source: NoCluster) -> Result<LoadedSource> {
+    let mut loaded =
+        LoadedSource { source: Box::new(source), snapshot: Snapshot::default(), namespace: None };
+    session.refresh(&mut loaded)?;
+    Ok(loaded)
 }

@@ -6,9 +6,10 @@ use anyhow::Result;
 use serde::Serialize;
 
 use super::output::Format;
-use super::{Outcome, Session};
+use super::{ExitStatus, Session};
+use crate::views::Envelope;
 
-/// Print the plugin's version, without asking a cluster
+/// Print the plugin's version, without contacting a cluster
 #[derive(Debug, clap::Args)]
 #[command(after_help = "Examples:
   kubectl olm version
@@ -20,17 +21,18 @@ pub struct Args {
 }
 
 #[derive(Serialize)]
-struct Build {
+struct VersionInfo {
     version: &'static str,
     platform: String,
 }
 
-pub fn run(args: &Args, session: &Session) -> Result<Outcome> {
-    let build = Build { version: concat!("v", env!("CARGO_PKG_VERSION")), platform: platform() };
-    session.out.show(args.output, &build, |page| {
+pub fn run(args: &Args, session: &Session) -> Result<ExitStatus> {
+    let build =
+        VersionInfo { version: concat!("v", env!("CARGO_PKG_VERSION")), platform: platform() };
+    session.out.show(args.output, &Envelope::local(&build), |page| {
         page.raw(&format!("{} {} ({})", env!("CARGO_PKG_NAME"), build.version, build.platform));
     })?;
-    Ok(Outcome::Sound)
+    Ok(ExitStatus::Success)
 }
 
 /// In Go's words, which kubectl, krew and the release archives use.

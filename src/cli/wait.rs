@@ -5,8 +5,8 @@ use std::time::{Duration, Instant};
 use anyhow::Result;
 
 use super::doctor::Args;
-use super::session::Study;
-use super::{Outcome, Session};
+use super::session::LoadedSource;
+use super::{ExitStatus, Session};
 use crate::diagnosis::{OperatorState, Report, Severity};
 use crate::model::text::list;
 use crate::render::report;
@@ -22,11 +22,11 @@ struct Look {
     awaited: Option<String>,
 }
 
-pub fn run(args: &Args, limit: Duration, session: &Session) -> Result<Outcome> {
+pub fn run(args: &Args, limit: Duration, session: &Session) -> Result<ExitStatus> {
     let started = Instant::now();
-    let mut study = args.report.open(session)?;
+    let mut loaded = args.report.open(session)?;
     let mut said = String::new();
-    let mut look = look_at(args, session, &mut study)?;
+    let mut look = look_at(args, session, &mut loaded)?;
     while let Some(awaited) = &look.awaited {
         let left = limit.saturating_sub(started.elapsed());
         let mut errors = look
@@ -47,17 +47,18 @@ pub fn run(args: &Args, limit: Duration, session: &Session) -> Result<Outcome> {
             session.out.status(&format!("Waiting for {awaited}"));
             said.clone_from(awaited);
         }
-        if left.is_zero() || !study.source.await_change(&study.snapshot, left.min(LONGEST_SILENCE))
+        if left.is_zero()
+            || !loaded.source.await_change(&loaded.snapshot, left.min(LONGEST_SILENCE))
         {
             session.out.note(&format!("Gave up waiting for {awaited}"));
             break;
         }
         // An API server that restarts in the middle of a long wait is no reason to give up.
         match session
-            .refresh(&mut study)
-            .and_then(|()| args.report.catalogs.apply(&mut study.snapshot))
+            .refresh(&mut loaded)
+            .and_then(|()| args.report.catalogs.apply(&mut loaded.snapshot))
         {
-            Ok(()) => look = look_at(args, session, &mut study)?,
+            Ok(()) => look = look_at(args, session, &mut loaded)?,
             Err(error) if started.elapsed() < limit => {
                 session.out.status(&format!("Waiting for the cluster: {error:#}"));
                 std::thread::sleep(Duration::from_secs(2));
@@ -69,19 +70,19 @@ pub fn run(args: &Args, limit: Duration, session: &Session) -> Result<Outcome> {
     let outcome = args.report.finish(session, found, found, |page| report::text(page, found))?;
     let has_warning = args.report.threshold() == Severity::Warning && found.has(Severity::Warning);
     Ok(match look.awaited {
-        Some(_) if outcome == Outcome::Undecided => outcome,
-        None if !has_warning => Outcome::Sound,
-        _ => Outcome::FoundFault,
+        Some(_) if outcome == ExitStatus::Unknown => outcome,
+        None if !has_warning => ExitStatus::Success,
+        _ => ExitStatus::Failure,
     })
 }
 
-fn look_at(args: &Args, session: &Session, study: &mut Study) -> Result<Look> {
+fn look_at(args: &Args, session: &Session, loaded: &mut LoadedSource) -> Result<Look> {
     let named = args.subscription.as_deref();
-    let (options, absent) = match args.report.options(session, study, named) {
-        Err(NoMatch::Absent(_)) => (args.report.options(session, study, None)?, named),
+    let (options, absent) = match args.report.options(session, loaded, named) {
+        Err(NoMatch::Absent(_)) => (args.report.options(session, loaded, None)?, named),
         options => (options?, None),
     };
-    let report = study.view(|reader| repair::report(reader, &options));
+    let report = loaded.view(|reader| repair::report(reader, &options));
     let pending = report.operators.iter().filter(|operator| operator.state != OperatorState::Ready);
     let awaited = match absent {
         Some(name) => Some(format!("{name} to be created")),

@@ -8,7 +8,6 @@ mod change;
 pub mod extension;
 mod fact;
 mod installed;
-mod observed;
 mod problem;
 mod resolution;
 mod solver;
@@ -18,7 +17,6 @@ pub use catalog::{IndexedCatalog, precedence};
 pub use change::Change;
 pub use fact::{BundleRef, Fact};
 pub use installed::InstalledCsv;
-pub use observed::Observed;
 pub use problem::{Fetch, NamespaceProblem};
 pub use resolution::{
     Conflict, ConflictCause, HeldBack, Install, OfNamespace, Resolution, ResolutionVerdict,

@@ -3,22 +3,17 @@
 use jiff::Timestamp;
 use serde::Serialize;
 
-use super::Status;
+use super::{Envelope, Status};
 use crate::diagnosis::{Context, Finding, Options, Report};
 use crate::model::{
-    Backing, CatalogSource, ClusterCatalog, Key, Kind, Object, ObjectRef, Origin, Pod, Reader,
-    Skipped,
+    Backing, CatalogSource, ClusterCatalog, Key, Kind, Object, ObjectRef, Pod, Reader,
 };
 use crate::repair;
 
 #[derive(Debug, Clone, Serialize)]
 #[serde(rename_all = "camelCase")]
 pub struct Catalogs {
-    pub schema_version: u32,
-    pub observed_at: Timestamp,
-    pub source: Origin,
     pub catalogs: Vec<CatalogState>,
-    pub skipped: Vec<Skipped>,
 }
 
 #[derive(Debug, Clone, Serialize)]
@@ -51,19 +46,13 @@ pub struct CatalogState {
     pub findings: Vec<Finding>,
 }
 
-pub fn catalogs(reader: &Reader, options: &Options, only: Option<&Key>) -> Catalogs {
+pub fn catalogs(reader: &Reader, options: &Options, only: Option<&Key>) -> Envelope<Catalogs> {
     let cx = Context::new(reader, options);
     let report = repair::report_on_catalogs(&cx, options);
     let of_v0 = selected(&cx, only).into_iter().map(|catalog| state(&cx, catalog, &report));
     let of_v1 = selected_v1(&cx, only).into_iter().map(|catalog| state_v1(&cx, catalog, &report));
     let catalogs = of_v0.chain(of_v1).collect();
-    Catalogs {
-        schema_version: Report::SCHEMA_VERSION,
-        observed_at: report.observed_at,
-        source: report.source,
-        catalogs,
-        skipped: reader.skipped(),
-    }
+    Envelope::new(reader, Catalogs { catalogs })
 }
 
 pub(super) fn selected<'a>(cx: &Context<'a>, only: Option<&Key>) -> Vec<&'a CatalogSource> {

@@ -9,9 +9,7 @@ use super::{AnyCatalog, CatalogSet, ViewError};
 use crate::catalog::range::Range;
 use crate::catalog::version::Version;
 use crate::catalog::{Channel, Entry, Package};
-use crate::model::{
-    CatalogFilter, ClusterExtension, Csv, Key, Object, Reader, Skipped, Subscription,
-};
+use crate::model::{CatalogFilter, ClusterExtension, Csv, Key, Object, Reader, Subscription};
 use crate::resolver::extension::ExtensionProblem;
 use crate::resolver::upgrades::{self, BundleVersion, UpgradeGraph, UpgradePath, UpgradeState};
 
@@ -27,7 +25,6 @@ pub struct GraphQuery<'a> {
 #[derive(Debug, Serialize)]
 #[serde(rename_all = "camelCase")]
 pub struct Graph {
-    pub schema_version: u32,
     pub package: String,
     pub catalog: Key,
     pub channel: String,
@@ -37,7 +34,6 @@ pub struct Graph {
     /// Each entry comes before those that it replaces or skips.
     pub nodes: Vec<GraphNode>,
     pub installed: Vec<InstalledPath>,
-    pub skipped: Vec<Skipped>,
 }
 
 #[derive(Debug, Default, Serialize)]
@@ -288,7 +284,6 @@ fn build(
             node(&Entry { name: bundle.csv.clone(), ..Entry::default() }, &bundle.version)
         });
     Graph {
-        schema_version: 1,
         package: package.name.clone(),
         catalog: catalog.key(),
         channel: channel.name.clone(),
@@ -296,7 +291,6 @@ fn build(
         fault,
         nodes: newest_first(listed.chain(unlisted).collect()),
         installed: paths,
-        skipped: catalogs.gaps(),
     }
 }
 

@@ -2,49 +2,49 @@
 
 use serde::Serialize;
 
-use super::{Moment, timeline};
+use super::{TimelineEntry, timeline};
 use crate::diagnosis::{Code, Context, Options, Report, checks};
 use crate::model::{InstallPlan, Key, Object, ObjectRef, Phase, Reader, Step};
 use crate::repair;
 
 /// The report, narrowed to the plans that it explains.
 #[derive(Debug, Clone, Serialize)]
-pub struct Explanation {
+pub struct PlanReport {
     #[serde(flatten)]
     pub report: Report,
-    pub plans: Vec<PlanStory>,
+    pub plans: Vec<PlanDetails>,
 }
 
 #[derive(Debug, Clone, Serialize)]
 #[serde(rename_all = "camelCase")]
-pub struct PlanStory {
+pub struct PlanDetails {
     pub plan: ObjectRef,
     pub phase: Phase,
     /// The Subscriptions that OLM made it for. None means that it is history.
     pub made_for: Vec<ObjectRef>,
-    pub changes: Vec<Change>,
+    pub changes: Vec<CsvChange>,
     pub approval: String,
     pub approved: bool,
     /// The Subscriptions that make the namespace's plans Manual.
     pub manual_because_of: Vec<ObjectRef>,
-    pub unpacking: Vec<Unpack>,
+    pub unpacking: Vec<BundleUnpack>,
     pub steps: Vec<StepState>,
     pub error: Option<String>,
     /// Whether OLM will go on with it by itself.
     pub will_retry: bool,
     pub outlook: &'static str,
-    pub timeline: Vec<Moment>,
+    pub timeline: Vec<TimelineEntry>,
 }
 
 #[derive(Debug, Clone, Serialize)]
-pub struct Change {
+pub struct CsvChange {
     pub csv: String,
     /// The installed CSV that it upgrades.
     pub replaces: Option<String>,
 }
 
 #[derive(Debug, Clone, Serialize)]
-pub struct Unpack {
+pub struct BundleUnpack {
     pub csv: String,
     pub image: String,
     pub state: String,
@@ -54,19 +54,19 @@ pub struct Unpack {
 pub struct StepState {
     pub kind: String,
     pub name: String,
-    pub progress: Progress,
+    pub progress: StepProgress,
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize)]
 #[serde(rename_all = "lowercase")]
-pub enum Progress {
+pub enum StepProgress {
     Done,
     Failed,
     Left,
 }
 
 /// One plan, or with `None` every plan that a Subscription waits on and that is not simply running.
-pub fn explain(reader: &Reader, options: &Options, only: Option<&Key>) -> Explanation {
+pub fn explain(reader: &Reader, options: &Options, only: Option<&Key>) -> PlanReport {
     let cx = Context::new(reader, options);
     let plans: Vec<&InstallPlan> = match only {
         Some(key) => cx.objects.plans.at(key).found().into_iter().collect(),
@@ -81,21 +81,18 @@ pub fn explain(reader: &Reader, options: &Options, only: Option<&Key>) -> Explan
                 .collect()
         }
     };
-    let stories: Vec<PlanStory> = plans.into_iter().map(|plan| story(&cx, plan)).collect();
-    let focus: Vec<ObjectRef> = stories
+    let plans: Vec<PlanDetails> = plans.into_iter().map(|plan| details(&cx, plan)).collect();
+    let focus: Vec<ObjectRef> = plans
         .iter()
-        .flat_map(|story| story.made_for.iter().chain([&story.plan]))
+        .flat_map(|details| details.made_for.iter().chain([&details.plan]))
         .cloned()
         .collect();
     // With no plan to explain, the whole report says why there is none.
     let focus = Some(focus).filter(|focus| !focus.is_empty());
-    Explanation {
-        report: repair::report(reader, &Options { focus, ..options.clone() }),
-        plans: stories,
-    }
+    PlanReport { report: repair::report(reader, &Options { focus, ..options.clone() }), plans }
 }
 
-fn story(cx: &Context, plan: &InstallPlan) -> PlanStory {
+fn details(cx: &Context, plan: &InstallPlan) -> PlanDetails {
     let made_for: Vec<ObjectRef> =
         cx.subscriptions_of_plan(plan).into_iter().map(Object::reference).collect();
     // While it waits for an OperatorGroup, no step has been tried.
@@ -109,37 +106,38 @@ fn story(cx: &Context, plan: &InstallPlan) -> PlanStory {
         kind: step.resource.kind.clone(),
         name: step.resource.name.clone(),
         progress: match failing {
-            Some(failing) if std::ptr::eq(failing, step) => Progress::Failed,
-            _ if step.is_done() => Progress::Done,
-            _ => Progress::Left,
+            Some(failing) if std::ptr::eq(failing, step) => StepProgress::Failed,
+            _ if step.is_done() => StepProgress::Done,
+            _ => StepProgress::Left,
         },
     };
     let unpacking = plan.status.bundle_lookups.iter().map(|lookup| {
         let holding = ["BundleLookupFailed", "BundleLookupPending"]
             .iter()
             .find_map(|kind| lookup.conditions.if_true(kind));
-        Unpack {
+        BundleUnpack {
             csv: lookup.identifier.clone(),
             image: lookup.path.to_string(),
             state: holding.map_or("unpacked".into(), ToString::to_string),
         }
     });
     let (will_retry, outlook) = outlook(plan, made_for.is_empty(), is_checking);
-    let mut moments = timeline::of(cx, plan, &plan.status.conditions);
-    moments.extend(Moment::at(plan.status.start_time, "began to apply its steps"));
+    let mut entries = timeline::of(cx, plan, &plan.status.conditions);
+    entries.extend(TimelineEntry::at(plan.status.start_time, "began to apply its steps"));
     let lookups = plan.status.bundle_lookups.iter().flat_map(|lookup| &lookup.conditions.0);
-    moments.extend(
-        lookups.filter_map(|condition| Moment::at(condition.last_transition_time, condition)),
+    entries.extend(
+        lookups
+            .filter_map(|condition| TimelineEntry::at(condition.last_transition_time, condition)),
     );
     let is_manual = plan.spec.approval == "Manual";
-    PlanStory {
+    PlanDetails {
         plan: plan.reference(),
         phase: plan.status.phase.clone(),
         made_for,
         changes: plan
             .csv_names()
             .into_iter()
-            .map(|csv| Change { csv: csv.into(), replaces: cx.replaced_by(plan, csv) })
+            .map(|csv| CsvChange { csv: csv.into(), replaces: cx.replaced_by(plan, csv) })
             .collect(),
         approval: plan.spec.approval.clone(),
         approved: plan.spec.approved,
@@ -153,7 +151,7 @@ fn story(cx: &Context, plan: &InstallPlan) -> PlanStory {
         error: plan.error().map(Into::into),
         will_retry,
         outlook,
-        timeline: timeline::in_order(moments),
+        timeline: timeline::in_order(entries),
     }
 }
 

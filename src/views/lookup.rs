@@ -13,7 +13,7 @@ pub enum NoMatch {
 
 /// `NAME`, `KIND/NAME`, `NAMESPACE/NAME` or `KIND/NAMESPACE/NAME`.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub struct Name<'a> {
+pub struct ObjectName<'a> {
     pub kind: Option<Kind>,
     pub namespace: Option<&'a str>,
     pub name: &'a str,
@@ -36,7 +36,7 @@ pub fn kind_named(word: &str) -> Option<Kind> {
     }
 }
 
-impl<'a> Name<'a> {
+impl<'a> ObjectName<'a> {
     pub fn parse(word: &'a str) -> Self {
         let kind = word.split_once('/').and_then(|(kind, rest)| Some((kind_named(kind)?, rest)));
         let rest = kind.map_or(word, |(_, rest)| rest);
@@ -48,7 +48,7 @@ impl<'a> Name<'a> {
 
 /// A Subscription or an extension by its name, its package or its CSV; or a CSV that has neither.
 pub fn operator(reader: &Reader, scope: Option<&str>, word: &str) -> Result<ObjectRef, NoMatch> {
-    let wanted = Name::parse(word);
+    let wanted = ObjectName::parse(word);
     let scope = wanted.namespace.or(scope);
     let objects = &reader.snapshot.objects;
     let in_scope = |namespace: &str| scope.is_none_or(|scope| scope == namespace);
@@ -95,7 +95,7 @@ pub fn operator(reader: &Reader, scope: Option<&str>, word: &str) -> Result<Obje
 
 /// In a namespace, its own catalog comes before a global one of the same name.
 pub fn catalog(reader: &Reader, scope: Option<&str>, word: &str) -> Result<Key, NoMatch> {
-    let wanted = Name::parse(word);
+    let wanted = ObjectName::parse(word);
     let table = &reader.snapshot.objects.catalogs;
     let candidates = match (wanted.namespace, scope) {
         (Some(namespace), _) => reader.seen(namespace).collect(),
@@ -118,7 +118,7 @@ pub fn catalog(reader: &Reader, scope: Option<&str>, word: &str) -> Result<Key, 
 
 /// A plan by its name, or the plan of an operator.
 pub fn plan(reader: &Reader, scope: Option<&str>, word: &str) -> Result<ObjectRef, NoMatch> {
-    let wanted = Name::parse(word);
+    let wanted = ObjectName::parse(word);
     let objects = &reader.snapshot.objects;
     let place = wanted.namespace.or(scope);
     let plans =

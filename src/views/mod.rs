@@ -5,6 +5,7 @@ mod any_catalog;
 mod catalog_set;
 pub mod catalogs;
 pub mod chain;
+mod envelope;
 pub mod graph;
 pub mod install;
 pub mod install_plan;
@@ -19,7 +20,8 @@ use serde::Serialize;
 
 pub use any_catalog::AnyCatalog;
 pub use catalog_set::{CatalogSet, ViewError, snapshot_of};
-pub use timeline::Moment;
+pub use envelope::{Envelope, Observation};
+pub use timeline::TimelineEntry;
 
 use crate::diagnosis::{Options, Report, diagnose};
 use crate::model::Reader;

@@ -7,17 +7,15 @@ use serde::Serialize;
 use super::{AnyCatalog, CatalogSet, ViewError};
 use crate::catalog::requirement::Requirement;
 use crate::catalog::{Bundle, InstallMode, Outline, Package};
-use crate::model::{Key, Kind, Skipped};
+use crate::model::{Key, Kind};
 
 #[derive(Debug, Serialize)]
 #[serde(rename_all = "camelCase")]
 pub struct PackageList {
-    pub schema_version: u32,
     /// By name, and the offers of one package in the order in which OLM prefers them.
     pub packages: Vec<PackageSummary>,
     /// With the details of one package: the others whose names contain its name.
     pub similar: BTreeSet<String>,
-    pub skipped: Vec<Skipped>,
 }
 
 /// One package in one catalog.
@@ -138,7 +136,7 @@ fn listing(
             _ => offers[0].global || catalogs.namespace.is_some(),
         };
     }
-    PackageList { schema_version: 1, packages, similar, skipped: catalogs.gaps() }
+    PackageList { packages, similar }
 }
 
 fn summary(catalogs: &CatalogSet, catalog: AnyCatalog, outline: &Outline) -> PackageSummary {

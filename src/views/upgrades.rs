@@ -49,7 +49,7 @@ pub fn upgrades(
 
 #[derive(Debug, Clone, Serialize)]
 #[serde(rename_all = "camelCase")]
-pub struct Portabilities {
+pub struct V1Readiness {
     pub operators: Vec<V1Support>,
     /// No operator-controller is in sight, so the defaults of current releases were taken.
     pub gates_are_assumed: bool,
@@ -57,11 +57,11 @@ pub struct Portabilities {
 }
 
 /// Whether OLM v1 could install each operator that OLM v0 has installed.
-pub fn portabilities(reader: &Reader, options: &Options) -> Portabilities {
+pub fn v1_support(reader: &Reader, options: &Options) -> V1Readiness {
     let cx = Context::new(reader, options);
     let operators =
         cx.csvs().filter(|csv| !csv.is_being_replaced() && csv.name() != "packageserver");
-    Portabilities {
+    V1Readiness {
         operators: operators.map(|csv| V1Support::of(reader, csv)).collect(),
         gates_are_assumed: !Gates::detect(cx.objects).is_seen,
         is_complete: scope_is_readable(&cx),

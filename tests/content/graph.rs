@@ -98,9 +98,9 @@ fn any_edges_at_all_can_be_drawn_with_each_entry_once() {
         let graph =
             graph::of(&CatalogSet::new(&reader, None, None, false).unwrap(), query).unwrap();
         for is_full in [false, true] {
-            let picture = draw::Picture::new(&graph, is_full);
-            draw::terminal(&mut Page::new(80), &picture);
-            let dot = draw::dot(&picture);
+            let layout = draw::GraphLayout::new(&graph, is_full);
+            draw::terminal(&mut Page::new(80), &layout);
+            let dot = draw::dot(&layout);
             let folded =
                 |line: &str| line.split_once(" versions")?.0.rsplit("\\n").next()?.parse().ok();
             let boxes = dot.lines().filter(|line| line.contains("fillcolor"));

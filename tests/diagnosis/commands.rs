@@ -115,8 +115,9 @@ fn waiting_ends_with_the_operators_state() {
 fn a_failed_plan_and_its_subscription_are_explained() {
     let snapshot = load("plan-crd-schema-rejects-objects").snapshot();
     let (reader, options) = (Reader::new(&snapshot), Options::default());
-    let plans =
-        text(|page| report::plan::text(page, &install_plan::explain(&reader, &options, None)));
+    let plans = text(|page| {
+        report::install_plan::text(page, &install_plan::explain(&reader, &options, None))
+    });
     let chain = text(|page| report::chain::text(page, &chain::validate(&reader, &options, true)));
     insta::assert_snapshot!(format!("{plans}\n\n{chain}"));
 }
@@ -142,10 +143,14 @@ fn a_registry_that_answers_points_at_the_path_once_the_catalog_is_old() {
                 .into();
         snapshot.registries.entry(Key::new("team-demo", "demo-index")).or_default().probe =
             Some(Ok(ProbeRecord { calls }));
-        let walked =
-            probe::probe(&Reader::new(&snapshot), &Options::default(), probe::Request::default())
-                .probes
-                .remove(0);
+        let walked = probe::probe(
+            &Reader::new(&snapshot),
+            &Options::default(),
+            probe::ProbeRequest::default(),
+        )
+        .body
+        .probes
+        .remove(0);
         let last = walked.layers.iter().rfind(|layer| layer.status != Status::NotReached).unwrap();
         assert_eq!((walked.status, last.layer), (status, stopped_at), "{recording}");
     }

@@ -2,9 +2,9 @@
 
 use kubectl_olm::diagnosis::{Options, Verdict};
 use kubectl_olm::model::{Kind, Reader};
-use kubectl_olm::render::resolution::{Columns, portabilities};
-use kubectl_olm::resolver::Observed;
+use kubectl_olm::render::resolution::{Columns, v1_support};
 use kubectl_olm::views;
+use kubectl_olm::views::Envelope;
 use serde_json::json;
 
 use crate::commands::run_on;
@@ -95,10 +95,10 @@ fn whether_v1_could_install_an_operator_of_v0() {
     let page = |world: &World| {
         let snapshot = world.snapshot();
         let reader = Reader::new(&snapshot);
-        let observed =
-            Observed::new(&reader, views::upgrades::portabilities(&reader, &Options::default()));
+        let envelope =
+            Envelope::new(&reader, views::upgrades::v1_support(&reader, &Options::default()));
         text(|page| {
-            portabilities(page, &observed, Columns { namespace: true, wide: false, headers: true })
+            v1_support(page, &envelope, Columns { namespace: true, wide: false, headers: true })
         }) + "\n"
     };
     insta::assert_snapshot!(worlds.iter().map(page).collect::<String>());

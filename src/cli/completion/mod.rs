@@ -1,8 +1,8 @@
 //! `completion`: scripts for the shells, and Tab through kubectl and oc.
 
-mod answer;
+mod request;
 mod shims;
-mod subject;
+mod values;
 
 use std::path::PathBuf;
 
@@ -12,10 +12,11 @@ use clap_complete::Shell;
 use serde_json::json;
 
 use super::output::Format;
-use super::{Cli, Outcome, Session};
+use super::{Cli, ExitStatus, Session};
 use crate::render::Tone;
+use crate::views::Envelope;
 
-pub use answer::answer_shell;
+pub use request::answer_shell;
 
 const PROGRAM: &str = env!("CARGO_PKG_NAME");
 
@@ -31,11 +32,11 @@ see `kubectl completion --help`.")]
 pub struct Args {
     /// `install` for kubectl and oc, or a shell to print the script of `kubectl-olm` for
     #[arg(value_name = "WHAT")]
-    what: What,
+    what: CompletionTarget,
     /// With install, a folder on PATH to write to [default: that of kubectl-olm]
     #[arg(long, value_name = "DIR", value_hint = clap::ValueHint::DirPath)]
     dir: Option<PathBuf>,
-    /// With install, replace files that hold something else
+    /// With install, replace files that have other content
     #[arg(long)]
     force: bool,
     /// Output format
@@ -44,7 +45,7 @@ pub struct Args {
 }
 
 #[derive(Debug, Clone, Copy, ValueEnum)]
-enum What {
+enum CompletionTarget {
     Install,
     Bash,
     Zsh,
@@ -52,22 +53,22 @@ enum What {
     Powershell,
 }
 
-pub fn run(args: &Args, session: &Session) -> Result<Outcome> {
+pub fn run(args: &Args, session: &Session) -> Result<ExitStatus> {
     match args.what {
-        What::Install => install(args, session),
-        What::Bash => print_script(Shell::Bash, args, session),
-        What::Zsh => print_script(Shell::Zsh, args, session),
-        What::Fish => print_script(Shell::Fish, args, session),
-        What::Powershell => print_script(Shell::PowerShell, args, session),
+        CompletionTarget::Install => install(args, session),
+        CompletionTarget::Bash => print_script(Shell::Bash, args, session),
+        CompletionTarget::Zsh => print_script(Shell::Zsh, args, session),
+        CompletionTarget::Fish => print_script(Shell::Fish, args, session),
+        CompletionTarget::Powershell => print_script(Shell::PowerShell, args, session),
     }?;
-    Ok(Outcome::Sound)
+    Ok(ExitStatus::Success)
 }
 
 fn print_script(shell: Shell, args: &Args, session: &Session) -> Result<()> {
-    ensure!(args.dir.is_none() && !args.force, "--dir and --force go with `completion install`");
+    ensure!(args.dir.is_none() && !args.force, "--dir and --force require `completion install`");
     let script = script(shell)?;
     let value = json!({"shell": shell.to_string(), "script": script});
-    session.out.show(args.output, &value, |page| page.raw(&script))
+    session.out.show(args.output, &Envelope::local(value), |page| page.raw(&script))
 }
 
 fn script(shell: Shell) -> Result<String> {
@@ -82,7 +83,7 @@ fn script(shell: Shell) -> Result<String> {
 
 fn install(args: &Args, session: &Session) -> Result<()> {
     let installed = shims::install(args.dir.as_deref(), args.force)?;
-    session.out.show(args.output, &installed, |page| {
+    session.out.show(args.output, &Envelope::local(&installed), |page| {
         for file in &installed.files {
             page.marked(0, Tone::Good, Tone::Plain, &format!("Installed {}", file.display()));
         }

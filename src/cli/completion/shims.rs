@@ -10,20 +10,20 @@ use anyhow::{Context, Result, ensure};
 use serde::Serialize;
 
 use super::PROGRAM;
-use super::answer::REQUEST;
+use super::request::REQUEST;
 use crate::cli::NAME;
 
 /// Each looks only for a shim under its own name.
 const HOSTS: [&str; 2] = ["kubectl", "oc"];
 
 #[derive(Serialize)]
-pub struct Installed {
+pub struct InstalledShims {
     pub files: [PathBuf; 2],
     /// Why Tab will not work yet.
     pub warnings: Vec<String>,
 }
 
-pub fn install(folder: Option<&Path>, force: bool) -> Result<Installed> {
+pub fn install(folder: Option<&Path>, force: bool) -> Result<InstalledShims> {
     let path = env::var_os("PATH").unwrap_or_default();
     let path: Vec<_> = env::split_paths(&path).filter(|entry| entry.is_absolute()).collect();
     // Not `current_exe`: krew's link leads into a folder that is off PATH and goes with an upgrade.
@@ -42,7 +42,7 @@ pub fn install(folder: Option<&Path>, force: bool) -> Result<Installed> {
     for file in files.iter().filter(|file| !force && file.symlink_metadata().is_ok()) {
         ensure!(
             fs::read(file).is_ok_and(|held| held == script.as_bytes()),
-            "{} exists and holds something else; --force replaces it",
+            "{} exists and has other content; --force replaces it",
             file.display()
         );
     }
@@ -60,7 +60,7 @@ pub fn install(folder: Option<&Path>, force: bool) -> Result<Installed> {
     if home.is_none() {
         warnings.push(format!("Put {PROGRAM} on PATH, where these files look for it."));
     }
-    Ok(Installed { files, warnings })
+    Ok(InstalledShims { files, warnings })
 }
 
 /// By renaming, so that a link is replaced and what it leads to is not.

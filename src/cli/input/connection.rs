@@ -10,7 +10,7 @@ use crate::source::live::Connection;
 #[derive(Clone, Default, clap::Args)]
 #[group(skip)]
 #[command(next_help_heading = "Connection options, as in kubectl")]
-pub struct Flags {
+pub struct ConnectionFlags {
     /// The kubeconfig file to use
     #[arg(long, global = true, value_name = "FILE")]
     kubeconfig: Option<PathBuf>,
@@ -66,7 +66,7 @@ pub struct Flags {
     /// The time limit of each request; 0 means none
     #[arg(long, global = true, value_name = "DURATION", value_parser = parse_flag, hide_short_help = true)]
     pub request_timeout: Option<Duration>,
-    /// Do not ask the server to compress its answers
+    /// Do not ask the server to compress its responses
     #[arg(
         long,
         global = true,
@@ -81,13 +81,13 @@ pub struct Flags {
     cache_dir: Option<PathBuf>,
 }
 
-impl std::fmt::Debug for Flags {
+impl std::fmt::Debug for ConnectionFlags {
     fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
         self.repeated().fmt(f)
     }
 }
 
-impl Flags {
+impl ConnectionFlags {
     pub fn connection(&self) -> Connection {
         let flags = self.clone();
         Connection {

@@ -25,18 +25,18 @@ const COMPLETION_TIMEOUT: Duration = Duration::from_secs(2);
 
 #[derive(Debug, clap::Args)]
 #[group(skip)]
-pub struct Flags {
-    /// Look at this namespace and whatever acts on it
+pub struct InputFlags {
+    /// Check this namespace and everything that affects it
     #[arg(short, long, global = true, value_name = "NAMESPACE")]
     pub namespace: Option<String>,
-    /// Look at the whole cluster
+    /// Check the whole cluster
     #[arg(short = 'A', long, global = true)]
     pub all_namespaces: bool,
     /// Read a dump instead of a cluster: a folder, an archive, a YAML or JSON file, or - for
     /// standard input. Repeat it to combine dumps
     #[arg(long, global = true, value_name = "PATH")]
     pub from: Vec<PathBuf>,
-    /// The namespace whose catalogs all namespaces see [default: detected]
+    /// The namespace whose catalogs are visible to all namespaces [default: detected]
     #[arg(long, global = true, value_name = "NAMESPACE")]
     pub global_namespace: Option<String>,
     /// The time limit of the whole run against a cluster; 0 means none
@@ -51,10 +51,10 @@ pub struct Flags {
     #[arg(num_args = 0..=1, require_equals = true, default_missing_value = "1")]
     verbose: Option<u8>,
     #[command(flatten)]
-    connection: connection::Flags,
+    connection: connection::ConnectionFlags,
 }
 
-impl Flags {
+impl InputFlags {
     pub fn scope(&self) -> Scope {
         match &self.namespace {
             _ if self.all_namespaces => Scope::All,
@@ -72,7 +72,7 @@ impl Flags {
             return live::open(self.settings(progress, registries));
         }
         if registries.address.is_some() {
-            bail!("--address dials a live registry, and cannot be combined with --from");
+            bail!("--address connects to a live registry, and cannot be combined with --from");
         }
         dump::open_with(&self.from, &progress)
     }

@@ -12,16 +12,16 @@ use crate::views::install::Installation;
 
 #[derive(Serialize)]
 #[serde(rename_all = "camelCase")]
-struct Manifest<'a> {
+struct ManifestYaml<'a> {
     api_version: &'a str,
     kind: &'a str,
-    metadata: Metadata<'a>,
+    metadata: MetadataYaml<'a>,
     #[serde(skip_serializing_if = "Option::is_none")]
-    spec: Option<Spec<'a>>,
+    spec: Option<SpecYaml<'a>>,
 }
 
 #[derive(Serialize)]
-struct Metadata<'a> {
+struct MetadataYaml<'a> {
     name: &'a str,
     #[serde(skip_serializing_if = "Option::is_none")]
     namespace: Option<&'a str>,
@@ -29,7 +29,7 @@ struct Metadata<'a> {
 
 #[derive(Serialize)]
 #[serde(untagged, rename_all_fields = "camelCase")]
-enum Spec<'a> {
+enum SpecYaml<'a> {
     Group { target_namespaces: &'a BTreeSet<String> },
     Subscription { name: &'a str, channel: &'a str, source: &'a str, source_namespace: &'a str },
     Extension { namespace: &'a str, service_account: Value, source: Value },
@@ -39,30 +39,30 @@ pub fn manifests(plan: &Installation) -> Result<String> {
     let Installation { package, channel, head, catalog, namespace, .. } = plan;
     let mut objects = Vec::new();
     if plan.creates_namespace {
-        let metadata = Metadata { name: namespace, namespace: None };
-        objects.push(Manifest { api_version: "v1", kind: "Namespace", metadata, spec: None });
+        let metadata = MetadataYaml { name: namespace, namespace: None };
+        objects.push(ManifestYaml { api_version: "v1", kind: "Namespace", metadata, spec: None });
     }
     let mut summary = format!("Installs {head}.");
     if let Some(targets) = &plan.new_group {
         summary = format!("Installs {head}, watching {targets}.");
-        objects.push(Manifest {
+        objects.push(ManifestYaml {
             api_version: "operators.coreos.com/v1",
             kind: "OperatorGroup",
-            metadata: Metadata { name: namespace, namespace: Some(namespace) },
+            metadata: MetadataYaml { name: namespace, namespace: Some(namespace) },
             spec: match targets {
                 Targets::All => None,
-                Targets::Some(names) => Some(Spec::Group { target_namespaces: names }),
+                Targets::Some(names) => Some(SpecYaml::Group { target_namespaces: names }),
             },
         });
     }
     objects.push(if plan.is_extension {
         extension(plan)
     } else {
-        Manifest {
+        ManifestYaml {
             api_version: "operators.coreos.com/v1alpha1",
             kind: "Subscription",
-            metadata: Metadata { name: package, namespace: Some(namespace) },
-            spec: Some(Spec::Subscription {
+            metadata: MetadataYaml { name: package, namespace: Some(namespace) },
+            spec: Some(SpecYaml::Subscription {
                 name: package,
                 channel,
                 source: &catalog.name,
@@ -81,15 +81,15 @@ pub fn manifests(plan: &Installation) -> Result<String> {
 }
 
 /// The selector keeps a catalog that is added later from causing a tie.
-fn extension(plan: &Installation) -> Manifest<'_> {
+fn extension(plan: &Installation) -> ManifestYaml<'_> {
     let Installation { package, channel, catalog, namespace, .. } = plan;
     let selector = json!({ "matchLabels": { ClusterCatalog::NAME_LABEL: catalog.name } });
     let filter = json!({ "packageName": package, "channels": [channel], "selector": selector });
-    Manifest {
+    ManifestYaml {
         api_version: "olm.operatorframework.io/v1",
         kind: "ClusterExtension",
-        metadata: Metadata { name: package, namespace: None },
-        spec: Some(Spec::Extension {
+        metadata: MetadataYaml { name: package, namespace: None },
+        spec: Some(SpecYaml::Extension {
             namespace,
             service_account: json!({ "name": format!("{package}-installer") }),
             source: json!({ "sourceType": "Catalog", "catalog": filter }),

@@ -7,18 +7,17 @@ use crate::model::duration::brief;
 use crate::model::text::list;
 use crate::model::{Key, Kind};
 use crate::render::{Page, Table, Tone};
+use crate::views::Envelope;
 use crate::views::catalogs::{CatalogState, Catalogs};
 
-pub fn table(page: &mut Page, view: &Catalogs, is_wide: bool, with_headers: bool) {
-    let age = |time: Option<Timestamp>| {
-        time.map(|time| brief(view.observed_at.duration_since(time))).unwrap_or_default()
-    };
+pub fn table(page: &mut Page, view: &Envelope<Catalogs>, is_wide: bool, with_headers: bool) {
+    let age = |time: Option<Timestamp>| age(view, time).unwrap_or_default();
     let mut headers = vec!["NAMESPACE", "NAME", "STATE", "USERS", "CAUSE"];
     if is_wide {
         headers.extend(["POD", "DIGEST", "POLLED", "AGE", "SOURCE"]);
     }
     let mut table = Table::new(&headers);
-    for catalog in &view.catalogs {
+    for catalog in &view.body.catalogs {
         // OLM's state is long, and says no more than the cause beside it.
         let state = if catalog.state == "TRANSIENT_FAILURE" && !is_wide {
             "FAILING"
@@ -44,7 +43,7 @@ pub fn table(page: &mut Page, view: &Catalogs, is_wide: bool, with_headers: bool
     table.write(page, with_headers);
     if with_headers {
         page.blank();
-        for catalog in &view.catalogs {
+        for catalog in &view.body.catalogs {
             let state = if catalog.state.is_empty() {
                 String::new()
             } else {
@@ -64,15 +63,15 @@ pub fn table(page: &mut Page, view: &Catalogs, is_wide: bool, with_headers: bool
     }
 }
 
-pub fn detail(page: &mut Page, view: &Catalogs) {
-    for catalog in &view.catalogs {
+pub fn detail(page: &mut Page, view: &Envelope<Catalogs>) {
+    for catalog in &view.body.catalogs {
         page.marked(
             0,
             tone(catalog.status),
             Tone::Strong,
             &format!("Catalog {}", Key::new(&catalog.namespace, &catalog.name)),
         );
-        facts(page, catalog, view.observed_at);
+        facts(page, catalog, age(view, catalog.last_poll));
         for finding in &catalog.findings {
             page.blank();
             finding::draw(page, 0, finding);
@@ -82,10 +81,14 @@ pub fn detail(page: &mut Page, view: &Catalogs) {
     footer(page, view);
 }
 
-fn facts(page: &mut Page, catalog: &CatalogState, now: Timestamp) {
+fn age(view: &Envelope<Catalogs>, time: Option<Timestamp>) -> Option<String> {
+    Some(brief(view.observed.as_ref()?.observed_at.duration_since(time?)))
+}
+
+fn facts(page: &mut Page, catalog: &CatalogState, since_poll: Option<String>) {
     let or_empty = |text: &Option<String>| text.clone().unwrap_or_default();
-    let polled = match catalog.last_poll {
-        Some(time) => format!(", last {} ago", brief(now.duration_since(time))),
+    let polled = match since_poll {
+        Some(age) => format!(", last {age} ago"),
         None if catalog.object_kind == Kind::ClusterCatalog => String::new(),
         None => ", not yet".into(),
     };
@@ -109,14 +112,14 @@ fn facts(page: &mut Page, catalog: &CatalogState, now: Timestamp) {
                 .map(|interval| format!("every {interval}{polled}"))
                 .unwrap_or_default(),
         ),
-        ("Seen by", format!("{reach}, with priority {}", catalog.priority)),
+        ("Scope", format!("{reach}, with priority {}", catalog.priority)),
         ("Used by", list(catalog.subscribers.iter().map(|subscription| subscription.key()))),
     ] {
         field(page, 4, label, &text);
     }
 }
 
-fn footer(page: &mut Page, view: &Catalogs) {
+fn footer(page: &mut Page, view: &Envelope<Catalogs>) {
     summary::skipped(page, &view.skipped);
-    page.paragraph(0, Tone::Faint, &summary::origin(&view.source, view.observed_at));
+    summary::source(page, view);
 }

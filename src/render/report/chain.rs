@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 
 use super::{fields, finding, step, summary, timeline};
 use crate::render::{Page, Tone};
-use crate::views::chain::{Stage, Validation};
+use crate::views::chain::{LinkKind, Validation};
 
 pub fn text(page: &mut Page, view: &Validation) {
     let findings = &view.report.findings;
@@ -13,7 +13,7 @@ pub fn text(page: &mut Page, view: &Validation) {
         page.paragraph(0, Tone::Strong, &chain.subscription.key().to_string());
         for link in &chain.links {
             let name =
-                if link.link == Stage::Csv { "CSV".into() } else { format!("{:?}", link.link) };
+                if link.link == LinkKind::Csv { "CSV".into() } else { format!("{:?}", link.link) };
             step(page, (&name, 17), link.status, &link.detail);
             for (index, found) in
                 link.findings.iter().filter_map(|index| Some((index, findings.get(*index)?)))

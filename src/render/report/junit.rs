@@ -5,7 +5,7 @@ use crate::diagnosis::{Finding, OperatorState, Report, Severity, Verdict};
 use crate::model::text::printable;
 use crate::render::Page;
 
-enum Outcome {
+enum TestResult {
     Passed,
     Noted(String),
     Skipped(String),
@@ -13,50 +13,50 @@ enum Outcome {
     Undecided(String),
 }
 
-struct Case {
+struct TestCase {
     class: &'static str,
     name: String,
-    outcome: Outcome,
+    outcome: TestResult,
 }
 
 /// A finding fails its case if it is at least as severe as `fail_on`.
 pub fn junit(report: &Report, fail_on: Severity) -> String {
     let case =
-        |class, name: &dyn ToString, outcome| Case { class, name: name.to_string(), outcome };
+        |class, name: &dyn ToString, outcome| TestCase { class, name: name.to_string(), outcome };
     let findings = report.findings.iter().map(|finding| {
         let outcome = match finding.severity <= fail_on {
-            true => Outcome::Failed {
+            true => TestResult::Failed {
                 kind: finding.code.name(),
                 message: finding.summary.clone(),
                 body: plain(finding),
             },
-            false => Outcome::Noted(plain(finding)),
+            false => TestResult::Noted(plain(finding)),
         };
         case(finding.code.name(), &finding.object, outcome)
     });
     let operators = report.operators.iter().map(|operator| {
         let outcome = match operator.state {
-            OperatorState::Ready => Outcome::Passed,
+            OperatorState::Ready => TestResult::Passed,
             OperatorState::Affected => {
-                Outcome::Skipped("held up by a failure in this report".into())
+                TestResult::Skipped("held up by a failure in this report".into())
             }
-            OperatorState::Pending => Outcome::Skipped("not ready yet".into()),
+            OperatorState::Pending => TestResult::Skipped("not ready yet".into()),
         };
         case("operator", &operator.subscription.key(), outcome)
     });
     let ignored = report.ignored.iter().map(|finding| {
-        case(finding.code.name(), &finding.object, Outcome::Skipped("ignored".into()))
+        case(finding.code.name(), &finding.object, TestResult::Skipped("ignored".into()))
     });
     let gaps = report
         .skipped
         .iter()
-        .map(|gap| case("not-checked", &gap.what, Outcome::Skipped(gap.why.to_string())));
+        .map(|gap| case("not-checked", &gap.what, TestResult::Skipped(gap.why.to_string())));
     let readable = if report.verdict == Verdict::Unknown {
-        Outcome::Undecided(summary::verdict(report))
+        TestResult::Undecided(summary::verdict(report))
     } else {
-        Outcome::Passed
+        TestResult::Passed
     };
-    let cases: Vec<Case> = [case("olm", &"readable", readable)]
+    let cases: Vec<TestCase> = [case("olm", &"readable", readable)]
         .into_iter()
         .chain(findings)
         .chain(operators)
@@ -65,13 +65,13 @@ pub fn junit(report: &Report, fail_on: Severity) -> String {
         .collect();
 
     let number =
-        |test: fn(&Outcome) -> bool| cases.iter().filter(|case| test(&case.outcome)).count();
+        |test: fn(&TestResult) -> bool| cases.iter().filter(|case| test(&case.outcome)).count();
     let counts = format!(
         r#"tests="{}" failures="{}" errors="{}" skipped="{}""#,
         cases.len(),
-        number(|outcome| matches!(outcome, Outcome::Failed { .. })),
-        number(|outcome| matches!(outcome, Outcome::Undecided(_))),
-        number(|outcome| matches!(outcome, Outcome::Skipped(_))),
+        number(|outcome| matches!(outcome, TestResult::Failed { .. })),
+        number(|outcome| matches!(outcome, TestResult::Undecided(_))),
+        number(|outcome| matches!(outcome, TestResult::Skipped(_))),
     );
     format!(
         "<?xml version=\"1.0\" encoding=\"UTF-8\"?>\n<testsuites name=\"kubectl olm\" {counts}>\n  <testsuite name=\"{}\" timestamp=\"{}\" {counts}>\n{}  </testsuite>\n</testsuites>\n",
@@ -81,18 +81,18 @@ pub fn junit(report: &Report, fail_on: Severity) -> String {
     )
 }
 
-fn element(case: &Case) -> String {
+fn element(case: &TestCase) -> String {
     let text = |body: &str| body.lines().map(escape).collect::<Vec<_>>().join("\n");
     let inside = match &case.outcome {
-        Outcome::Passed => String::new(),
-        Outcome::Noted(body) => format!("<system-out>{}</system-out>", text(body)),
-        Outcome::Skipped(why) => format!("<skipped message=\"{}\"/>", escape(why)),
-        Outcome::Failed { kind, message, body } => format!(
+        TestResult::Passed => String::new(),
+        TestResult::Noted(body) => format!("<system-out>{}</system-out>", text(body)),
+        TestResult::Skipped(why) => format!("<skipped message=\"{}\"/>", escape(why)),
+        TestResult::Failed { kind, message, body } => format!(
             "<failure type=\"{kind}\" message=\"{}\">{}</failure>",
             escape(message),
             text(body)
         ),
-        Outcome::Undecided(why) => format!("<error message=\"{}\"/>", escape(why)),
+        TestResult::Undecided(why) => format!("<error message=\"{}\"/>", escape(why)),
     };
     format!(
         "    <testcase classname=\"{}\" name=\"{}\">{inside}</testcase>\n",

@@ -5,9 +5,9 @@ pub mod chain;
 pub mod codes;
 pub(super) mod finding;
 pub(super) mod fix;
+pub mod install_plan;
 mod junit;
 mod markdown;
-pub mod plan;
 pub mod probe;
 pub(super) mod summary;
 
@@ -16,7 +16,7 @@ pub use markdown::markdown;
 
 use super::{Page, Tone};
 use crate::diagnosis::Report;
-use crate::views::{Moment, Status};
+use crate::views::{Status, TimelineEntry};
 
 /// The width of the column of labels.
 const LABELS: usize = 10;
@@ -43,10 +43,10 @@ fn fields(page: &mut Page, indent: usize, label: &str, lines: impl IntoIterator<
     }
 }
 
-fn timeline(page: &mut Page, indent: usize, moments: &[Moment]) {
+fn timeline(page: &mut Page, indent: usize, entries: &[TimelineEntry]) {
     let mut day = None;
-    for moment in moments {
-        let date = moment.time.strftime("%F").to_string();
+    for entry in entries {
+        let date = entry.time.strftime("%F").to_string();
         if day.as_ref() != Some(&date) {
             field(
                 page,
@@ -58,9 +58,9 @@ fn timeline(page: &mut Page, indent: usize, moments: &[Moment]) {
         }
         page.labelled(
             indent + LABELS,
-            (Tone::Faint, &moment.time.strftime("%T").to_string(), 9),
+            (Tone::Faint, &entry.time.strftime("%T").to_string(), 9),
             Tone::Plain,
-            &moment.text,
+            &entry.text,
         );
     }
 }

@@ -1,13 +1,12 @@
 //! `probe catalog`: the layers, with their times.
 
 use super::{finding, step, summary, tone};
-use crate::render::{Page, Tone};
-use crate::views::Status;
-use crate::views::probe::{Probe, Probes};
+use crate::render::{Page, Tone, content};
+use crate::views::probe::Probes;
+use crate::views::{Envelope, Status};
 
-/// `after` draws whatever else there is to say of a catalog.
-pub fn text(page: &mut Page, view: &Probes, after: impl Fn(&mut Page, &Probe)) {
-    for probe in &view.probes {
+pub fn text(page: &mut Page, view: &Envelope<Probes>) {
+    for probe in &view.body.probes {
         page.paragraph(0, Tone::Strong, &format!("Catalog {}", probe.catalog));
         for layer in probe.layers.iter().filter(|layer| layer.status != Status::NotReached) {
             let time = layer.milliseconds.map(|time| format!("{time} ms")).unwrap_or_default();
@@ -25,8 +24,11 @@ pub fn text(page: &mut Page, view: &Probes, after: impl Fn(&mut Page, &Probe)) {
             finding::draw(page, 0, finding);
         }
         page.blank();
-        after(page, probe);
+        if let Some(report) = view.body.content.get(&probe.catalog) {
+            content::problems(page, report);
+        }
         page.blank();
     }
-    page.paragraph(0, Tone::Faint, &summary::origin(&view.source, view.observed_at));
+    summary::skipped(page, &view.skipped);
+    summary::source(page, view);
 }

@@ -8,6 +8,7 @@ use crate::diagnosis::{OperatorState, Report, Severity, Verdict};
 use crate::model::text::{count, list};
 use crate::model::{Origin, Skipped};
 use crate::render::{Page, Tone};
+use crate::views::Envelope;
 
 pub fn draw(page: &mut Page, report: &Report) {
     skipped(page, &report.skipped);
@@ -92,6 +93,13 @@ pub fn place(report: &Report) -> String {
         .map(|namespace| format!(" Namespace {namespace} only."))
         .unwrap_or_default();
     origin(&report.source, report.observed_at) + &scope
+}
+
+/// The last line of a view: which cluster or dump it is about.
+pub fn source<T>(page: &mut Page, envelope: &Envelope<T>) {
+    if let Some(observed) = &envelope.observed {
+        page.paragraph(0, Tone::Faint, &origin(&observed.source, observed.observed_at));
+    }
 }
 
 pub fn origin(source: &Origin, time: Timestamp) -> String {

@@ -1,18 +1,18 @@
 //! Views of what the resolver predicts.
 
-mod portability;
 mod preview;
 mod round;
 mod upgrades;
+mod v1_support;
 
-pub use portability::portabilities;
 pub use preview::preview;
 pub use round::rounds;
 pub use upgrades::{Columns, upgrade_names, upgrades};
+pub use v1_support::v1_support;
 
 use super::report::summary;
 use super::{Page, Tone};
-use crate::resolver::Observed;
+use crate::views::Envelope;
 
 /// The width of the column of labels.
 const LABEL: usize = 10;
@@ -29,9 +29,9 @@ fn items<T: AsRef<str>>(page: &mut Page, mut label: &str, texts: impl IntoIterat
 }
 
 /// What was not read, then the result and what it was read from.
-fn footer<T>(page: &mut Page, observed: &Observed<T>, tone: Tone, result: &str) {
+fn footer<T>(page: &mut Page, envelope: &Envelope<T>, tone: Tone, result: &str) {
     page.blank();
-    summary::skipped(page, &observed.skipped);
+    summary::skipped(page, &envelope.skipped);
     page.paragraph(0, tone, &format!("{result}."));
-    page.paragraph(0, Tone::Faint, &summary::origin(&observed.source, observed.observed_at));
+    summary::source(page, envelope);
 }

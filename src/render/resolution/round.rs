@@ -4,10 +4,11 @@ use super::{footer, item, items};
 use crate::model::text::{count, list};
 use crate::render::{Page, Tone};
 use crate::resolver::extension::ExtensionResolution;
-use crate::resolver::{Conflict, Install, Observed, Resolution, ResolutionVerdict, Resolutions};
+use crate::resolver::{Conflict, Install, Resolution, ResolutionVerdict, Resolutions};
+use crate::views::Envelope;
 
-pub fn rounds(page: &mut Page, observed: &Observed<Resolutions>) {
-    let Resolutions { verdict, namespaces, extensions } = &observed.answer;
+pub fn rounds(page: &mut Page, envelope: &Envelope<Resolutions>) {
+    let Resolutions { verdict, namespaces, extensions } = &envelope.body;
     namespaces.iter().for_each(|resolution| round(page, resolution));
     extensions.iter().for_each(|resolution| extension(page, resolution));
     let failed = extensions
@@ -25,7 +26,7 @@ pub fn rounds(page: &mut Page, observed: &Observed<Resolutions>) {
             (Tone::Bad, format!("Fails: {}", count(conflicts, "conflict")))
         }
     };
-    footer(page, observed, tone, &result);
+    footer(page, envelope, tone, &result);
 }
 
 /// How much would be installed, in the words of each OLM.

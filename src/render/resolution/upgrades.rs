@@ -4,8 +4,8 @@ use super::{footer, item, items};
 use crate::model::Kind;
 use crate::model::text::{count, list};
 use crate::render::{Page, Table, Tone};
-use crate::resolver::Observed;
 use crate::resolver::upgrades::{BundleVersion, OpenShiftBlocker, UpgradeState, UpgradeStatus};
+use crate::views::Envelope;
 use crate::views::upgrades::Upgrades;
 
 #[derive(Debug, Clone, Copy)]
@@ -17,26 +17,26 @@ pub struct Columns {
 }
 
 pub fn upgrade_names(page: &mut Page, upgrades: &Upgrades) {
-    for outlook in &upgrades.operators {
-        let kind = match (&outlook.subscription, &outlook.extension) {
+    for status in &upgrades.operators {
+        let kind = match (&status.subscription, &status.extension) {
             (Some(_), _) => Kind::Subscription,
             (None, Some(_)) => Kind::ClusterExtension,
             (None, None) => Kind::Csv,
         };
-        page.raw(&Tone::Plain.paint(&kind.qualified(name(outlook))));
+        page.raw(&Tone::Plain.paint(&kind.qualified(name(status))));
     }
 }
 
-pub fn upgrades(page: &mut Page, observed: &Observed<Upgrades>, columns: Columns) {
-    let Upgrades { operators, openshift, .. } = &observed.answer;
+pub fn upgrades(page: &mut Page, envelope: &Envelope<Upgrades>, columns: Columns) {
+    let Upgrades { operators, openshift, .. } = &envelope.body;
     if !operators.is_empty() {
         table(operators, openshift.is_some(), columns).write(page, columns.headers);
     }
     if !columns.headers {
         return;
     }
-    for outlook in operators {
-        details(page, outlook);
+    for status in operators {
+        details(page, status);
     }
     let with = |standings: &[UpgradeState]| {
         operators.iter().filter(|o| standings.contains(&o.standing)).count()
@@ -58,11 +58,11 @@ pub fn upgrades(page: &mut Page, observed: &Observed<Upgrades>, columns: Columns
             )
         }
     };
-    match observed.answer.is_complete {
-        true => footer(page, observed, tone, &result),
+    match envelope.body.is_complete {
+        true => footer(page, envelope, tone, &result),
         false => footer(
             page,
-            observed,
+            envelope,
             Tone::Warning,
             &format!("Incomplete. Of what could be read: {result}"),
         ),
@@ -99,15 +99,15 @@ fn table(operators: &[UpgradeStatus], is_of_openshift: bool, columns: Columns) -
     shown.extend(if is_of_openshift { &way_out[..] } else { &way[..] });
     shown.extend(wide.into_iter().filter(|_| columns.wide));
     let mut table = Table::new(&shown.iter().map(|(header, _)| *header).collect::<Vec<_>>());
-    operators.iter().for_each(|outlook| table.row(shown.iter().map(|(_, cell)| cell(outlook))));
+    operators.iter().for_each(|status| table.row(shown.iter().map(|(_, cell)| cell(status))));
     table
 }
 
-fn details(page: &mut Page, outlook: &UpgradeStatus) {
+fn details(page: &mut Page, status: &UpgradeStatus) {
     let UpgradeStatus { hops, blockers, newer_channels, awaits_approval, blocks_openshift, .. } =
-        outlook;
+        status;
     // Why something is unknown is told once, under what was not checked.
-    let blockers = if outlook.head.is_none() && outlook.standing == UpgradeState::Unknown {
+    let blockers = if status.head.is_none() && status.standing == UpgradeState::Unknown {
         &[][..]
     } else {
         blockers
@@ -120,7 +120,7 @@ fn details(page: &mut Page, outlook: &UpgradeStatus) {
     {
         return;
     }
-    let tone = match outlook.standing {
+    let tone = match status.standing {
         _ if blocks_openshift.is_some() => Tone::Bad,
         UpgradeState::Blocked => Tone::Bad,
         UpgradeState::HeldBack | UpgradeState::NoPath => Tone::Warning,
@@ -133,11 +133,11 @@ fn details(page: &mut Page, outlook: &UpgradeStatus) {
         | UpgradeState::Unknown => Tone::Plain,
     };
     page.blank();
-    page.marked(0, tone, Tone::Strong, &format!("{}/{}", outlook.namespace, name(outlook)));
+    page.marked(0, tone, Tone::Strong, &format!("{}/{}", status.namespace, name(status)));
     if let Some(blocker) = blocks_openshift {
-        item(page, "Blocks", &way_out(outlook, blocker));
+        item(page, "Blocks", &way_out(status, blocker));
     }
-    items(page, "Path", (!hops.is_empty()).then(|| path(outlook.installed.iter().chain(hops))));
+    items(page, "Path", (!hops.is_empty()).then(|| path(status.installed.iter().chain(hops))));
     items(
         page,
         "Waits",
@@ -154,7 +154,7 @@ fn details(page: &mut Page, outlook: &UpgradeStatus) {
     );
 }
 
-fn way_out(outlook: &UpgradeStatus, blocker: &OpenShiftBlocker) -> String {
+fn way_out(status: &UpgradeStatus, blocker: &OpenShiftBlocker) -> String {
     let OpenShiftBlocker { why, first_compatible, channel, reached_at } = blocker;
     let way = match (first_compatible, channel, reached_at) {
         (Some(first), Some(channel), Some(hop)) if hop != first => {
@@ -166,7 +166,7 @@ fn way_out(outlook: &UpgradeStatus, blocker: &OpenShiftBlocker) -> String {
         (Some(first), Some(channel), _) => {
             format!("{} in channel {channel} would not block", first.csv)
         }
-        _ if outlook.head.is_none() => "no later version is in sight".to_owned(),
+        _ if status.head.is_none() => "no later version is in sight".to_owned(),
         _ => "every version within reach blocks too".to_owned(),
     };
     format!("{why}; {way}")
@@ -183,7 +183,7 @@ fn version(release: Option<&BundleVersion>) -> String {
         .unwrap_or_default()
 }
 
-fn name(outlook: &UpgradeStatus) -> &str {
-    let csv = outlook.installed.as_ref().map(|installed| &installed.csv);
-    outlook.subscription.as_ref().or(outlook.extension.as_ref()).or(csv).map_or("", |name| name)
+fn name(status: &UpgradeStatus) -> &str {
+    let csv = status.installed.as_ref().map(|installed| &installed.csv);
+    status.subscription.as_ref().or(status.extension.as_ref()).or(csv).map_or("", |name| name)
 }

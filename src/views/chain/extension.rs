@@ -1,6 +1,6 @@
 //! The chain of a ClusterExtension: catalogs, package, channels and range, bundle, install, pods.
 
-use super::{History, Link, Stage, State, availability, join};
+use super::{ChainLink, History, LinkKind, LinkState, availability, join};
 use crate::diagnosis::checks::Case;
 use crate::diagnosis::{Code, Context, Finding, Report};
 use crate::model::text::list;
@@ -8,7 +8,11 @@ use crate::model::{ClusterExtension, Conditions, Deployment, Kind, Object};
 use crate::resolver::extension::{ExtensionError, FilterStage};
 use crate::views::{Status, timeline};
 
-pub fn links<'a>(cx: &Context<'a>, extension: &'a ClusterExtension, report: &Report) -> Vec<Link> {
+pub fn links<'a>(
+    cx: &Context<'a>,
+    extension: &'a ClusterExtension,
+    report: &Report,
+) -> Vec<ChainLink> {
     let case = Case::of(cx, extension);
     let (filter, problem) = (extension.filter(), &case.problem);
     let catalogs = match cx.objects.cluster_catalogs.coverage.is_complete("") {
@@ -46,42 +50,42 @@ pub fn links<'a>(cx: &Context<'a>, extension: &'a ClusterExtension, report: &Rep
     };
     let states = [
         (
-            Stage::Extension,
+            LinkKind::Extension,
             (Status::Sound, format!("{}, into {}", extension.name(), extension.spec.namespace)),
         ),
-        (Stage::Catalog, catalogs),
-        (Stage::Package, (passed, filter.package.clone())),
-        (Stage::Channel, (passed, format!("{channels}, {range}"))),
-        (Stage::Bundle, bundle),
-        (Stage::Install, install),
-        (Stage::Pods, pods(cx, extension)),
+        (LinkKind::Catalog, catalogs),
+        (LinkKind::Package, (passed, filter.package.clone())),
+        (LinkKind::Channel, (passed, format!("{channels}, {range}"))),
+        (LinkKind::Bundle, bundle),
+        (LinkKind::Install, install),
+        (LinkKind::Pods, pods(cx, extension)),
     ];
-    join(&extension.reference(), report, states, |finding| stage_of(finding, &case))
+    join(&extension.reference(), report, states, |finding| link_of(finding, &case))
 }
 
-fn stage_of(finding: &Finding, case: &Case) -> Stage {
+fn link_of(finding: &Finding, case: &Case) -> LinkKind {
     let is_rolling_out = finding.evidence.iter().any(|e| e.object.kind == Kind::Deployment);
     match finding.code {
-        _ if finding.object.kind == Kind::ClusterCatalog => Stage::Catalog,
-        _ if finding.object.kind != Kind::ClusterExtension => Stage::Extension,
-        Code::ExtensionSpecInvalid => Stage::Extension,
-        Code::UpgradeNoPath => Stage::Catalog,
+        _ if finding.object.kind == Kind::ClusterCatalog => LinkKind::Catalog,
+        _ if finding.object.kind != Kind::ClusterExtension => LinkKind::Extension,
+        Code::ExtensionSpecInvalid => LinkKind::Extension,
+        Code::UpgradeNoPath => LinkKind::Catalog,
         Code::ExtensionNoBundle => match case.miss {
             Some(ExtensionError::NoBundle(FilterStage::Channels | FilterStage::Version, _)) => {
-                Stage::Channel
+                LinkKind::Channel
             }
-            _ => Stage::Package,
+            _ => LinkKind::Package,
         },
-        Code::ExtensionNoUpgradePath | Code::ExtensionDeprecated => Stage::Channel,
+        Code::ExtensionNoUpgradePath | Code::ExtensionDeprecated => LinkKind::Channel,
         Code::ExtensionCatalogTie | Code::ExtensionBundleUnsupported | Code::BundleUnpackFailed => {
-            Stage::Bundle
+            LinkKind::Bundle
         }
-        code if code.is_about_operator_pods() || is_rolling_out => Stage::Pods,
-        _ => Stage::Install,
+        code if code.is_about_operator_pods() || is_rolling_out => LinkKind::Pods,
+        _ => LinkKind::Install,
     }
 }
 
-fn pods(cx: &Context, extension: &ClusterExtension) -> State {
+fn pods(cx: &Context, extension: &ClusterExtension) -> LinkState {
     match &cx.deployments_of(extension)[..] {
         [] if extension.installed().is_none() => (Status::NotReached, String::new()),
         [] if cx.list::<Deployment>(&extension.spec.namespace).is_none() => {

@@ -5,7 +5,7 @@ mod subscription;
 
 use serde::Serialize;
 
-use super::{Moment, Status};
+use super::{Status, TimelineEntry};
 use crate::diagnosis::{Context, Finding, Options, Report};
 use crate::model::{Deployment, Object, ObjectRef, Reader};
 use crate::repair;
@@ -22,15 +22,15 @@ pub struct Validation {
 pub struct Chain {
     /// A Subscription, or in OLM v1 a ClusterExtension.
     pub subscription: ObjectRef,
-    pub links: Vec<Link>,
+    pub links: Vec<ChainLink>,
     /// Only from `explain`.
     #[serde(flatten)]
     pub history: Option<History>,
 }
 
 #[derive(Debug, Clone, Serialize)]
-pub struct Link {
-    pub link: Stage,
+pub struct ChainLink {
+    pub link: LinkKind,
     pub status: Status,
     pub detail: String,
     /// Indexes into the report's findings.
@@ -41,12 +41,12 @@ pub struct Link {
 pub struct History {
     /// The conditions that are True, each with a word on whether to believe it.
     pub conditions: Vec<String>,
-    pub timeline: Vec<Moment>,
+    pub timeline: Vec<TimelineEntry>,
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize)]
 #[serde(rename_all = "lowercase")]
-pub enum Stage {
+pub enum LinkKind {
     Subscription,
     Extension,
     Catalog,
@@ -61,7 +61,7 @@ pub enum Stage {
 }
 
 /// How a link stands by itself, and what was seen.
-type State = (Status, String);
+type LinkState = (Status, String);
 
 pub fn validate(reader: &Reader, options: &Options, with_history: bool) -> Validation {
     let report = repair::report(reader, options);
@@ -91,15 +91,15 @@ pub fn validate(reader: &Reader, options: &Options, with_history: bool) -> Valid
 fn join(
     operator: &ObjectRef,
     report: &Report,
-    states: impl IntoIterator<Item = (Stage, State)>,
-    stage_of: impl Fn(&Finding) -> Stage,
-) -> Vec<Link> {
+    states: impl IntoIterator<Item = (LinkKind, LinkState)>,
+    link_of: impl Fn(&Finding) -> LinkKind,
+) -> Vec<ChainLink> {
     let own = report.findings.iter().enumerate().filter(|(_, finding)| finding.concerns(operator));
     let own: Vec<(usize, &Finding)> = own.collect();
     let mut is_stopped = false;
-    let link = |(stage, (status, detail)): (Stage, State)| {
-        let here: Vec<_> = own.iter().filter(|(_, finding)| stage_of(finding) == stage).collect();
-        let is_content = matches!(stage, Stage::Package | Stage::Channel | Stage::Bundle);
+    let link = |(stage, (status, detail)): (LinkKind, LinkState)| {
+        let here: Vec<_> = own.iter().filter(|(_, finding)| link_of(finding) == stage).collect();
+        let is_content = matches!(stage, LinkKind::Package | LinkKind::Channel | LinkKind::Bundle);
         let status = match status {
             _ if here.iter().any(|(_, finding)| finding.is_error()) => Status::Broken,
             _ if here.iter().any(|(_, finding)| finding.is_waiting()) => Status::Waiting,
@@ -108,7 +108,7 @@ fn join(
             status => status,
         };
         is_stopped |= matches!(status, Status::Broken | Status::Waiting);
-        Link {
+        ChainLink {
             link: stage,
             status,
             detail,
@@ -118,7 +118,7 @@ fn join(
     states.into_iter().map(link).collect()
 }
 
-fn availability(deployments: &[&Deployment]) -> State {
+fn availability(deployments: &[&Deployment]) -> LinkState {
     let describe = |d: &&Deployment| {
         format!("{} {}/{} available", d.name(), d.status.available_replicas, d.wanted_replicas())
     };

@@ -1,38 +1,38 @@
 //! The chain of a Subscription: catalog, package, channel, OperatorGroup, plan, CSV, pods.
 
-use super::{History, Link, Stage, State, availability, join};
+use super::{ChainLink, History, LinkKind, LinkState, availability, join};
 use crate::diagnosis::{Context, Finding, Report, checks};
 use crate::model::text::count;
 use crate::model::{Csv, Kind, Lookup, Object, ObjectRef, Phase, Subscription};
-use crate::views::{Moment, Status, timeline};
+use crate::views::{Status, TimelineEntry, timeline};
 
 /// The link that a finding breaks in this Subscription's chain.
-fn stage_of(finding: &Finding, subscription: &ObjectRef) -> Stage {
+fn link_of(finding: &Finding, subscription: &ObjectRef) -> LinkKind {
     use crate::diagnosis::Code::*;
     match (finding.code, finding.object.kind) {
         (OperatorGroupMissing | OperatorGroupMultiple, _) | (_, Kind::OperatorGroup) => {
-            Stage::OperatorGroup
+            LinkKind::OperatorGroup
         }
-        (code, _) if code.is_about_operator_pods() => Stage::Pods,
+        (code, _) if code.is_about_operator_pods() => LinkKind::Pods,
         // A neighbour's fault keeps OLM from making this one's plan.
-        (_, Kind::Subscription) if finding.object != *subscription => Stage::Plan,
+        (_, Kind::Subscription) if finding.object != *subscription => LinkKind::Plan,
         (SubscriptionCatalogMissing | SubscriptionCatalogNotVisible, _)
-        | (_, Kind::CatalogSource) => Stage::Catalog,
-        (SubscriptionPackageMissing, _) => Stage::Package,
+        | (_, Kind::CatalogSource) => LinkKind::Catalog,
+        (SubscriptionPackageMissing, _) => LinkKind::Package,
         (
             SubscriptionChannelMissing | SubscriptionStartingCsvMissing | SubscriptionDeprecated,
             _,
         )
-        | (UpgradeNoPath | UpgradeHeldBack, _) => Stage::Channel,
-        (SubscriptionDuplicate | SubscriptionApprovalInvalid, _) => Stage::Subscription,
-        (CsvOrphaned, _) => Stage::Plan,
-        (SubscriptionCsvDeleted, _) | (_, Kind::Csv) => Stage::Csv,
-        (_, Kind::Subscription | Kind::InstallPlan) => Stage::Plan,
-        _ => Stage::Subscription,
+        | (UpgradeNoPath | UpgradeHeldBack, _) => LinkKind::Channel,
+        (SubscriptionDuplicate | SubscriptionApprovalInvalid, _) => LinkKind::Subscription,
+        (CsvOrphaned, _) => LinkKind::Plan,
+        (SubscriptionCsvDeleted, _) | (_, Kind::Csv) => LinkKind::Csv,
+        (_, Kind::Subscription | Kind::InstallPlan) => LinkKind::Plan,
+        _ => LinkKind::Subscription,
     }
 }
 
-pub fn links(cx: &Context, subscription: &Subscription, report: &Report) -> Vec<Link> {
+pub fn links(cx: &Context, subscription: &Subscription, report: &Report) -> Vec<ChainLink> {
     let reference = subscription.reference();
     let approval = if subscription.is_manual() { "Manual" } else { "Automatic" };
     let (package, channel) = content(cx, subscription);
@@ -48,17 +48,17 @@ pub fn links(cx: &Context, subscription: &Subscription, report: &Report) -> Vec<
     }
     let states = [
         (
-            Stage::Subscription,
+            LinkKind::Subscription,
             (Status::Sound, format!("{}, {approval} approval", subscription.key())),
         ),
-        (Stage::Catalog, (status, detail)),
-        (Stage::Package, package),
-        (Stage::Channel, channel),
-        (Stage::OperatorGroup, group(cx, subscription.namespace())),
-        (Stage::Plan, plan(cx, subscription)),
-        (Stage::Csv, version(subscription, csv)),
+        (LinkKind::Catalog, (status, detail)),
+        (LinkKind::Package, package),
+        (LinkKind::Channel, channel),
+        (LinkKind::OperatorGroup, group(cx, subscription.namespace())),
+        (LinkKind::Plan, plan(cx, subscription)),
+        (LinkKind::Csv, version(subscription, csv)),
         (
-            Stage::Pods,
+            LinkKind::Pods,
             csv.found().map_or(
                 (
                     if csv.is_unknown() { Status::NotVisible } else { Status::NotReached },
@@ -68,10 +68,10 @@ pub fn links(cx: &Context, subscription: &Subscription, report: &Report) -> Vec<
             ),
         ),
     ];
-    join(&reference, report, states, |finding| stage_of(finding, &reference))
+    join(&reference, report, states, |finding| link_of(finding, &reference))
 }
 
-fn catalog(cx: &Context, subscription: &Subscription) -> State {
+fn catalog(cx: &Context, subscription: &Subscription) -> LinkState {
     let key = subscription.catalog();
     match cx.objects.catalogs.at(&key).found() {
         Some(catalog) if !catalog.state().is_empty() => {
@@ -82,7 +82,7 @@ fn catalog(cx: &Context, subscription: &Subscription) -> State {
     }
 }
 
-fn content(cx: &Context, subscription: &Subscription) -> (State, State) {
+fn content(cx: &Context, subscription: &Subscription) -> (LinkState, LinkState) {
     let spec = &subscription.spec;
     let outline = cx
         .catalog_of(subscription)
@@ -97,7 +97,7 @@ fn content(cx: &Context, subscription: &Subscription) -> (State, State) {
     ((Status::Sound, spec.package.clone()), (Status::Sound, channel))
 }
 
-fn group(cx: &Context, namespace: &str) -> State {
+fn group(cx: &Context, namespace: &str) -> LinkState {
     match (cx.group(namespace), cx.objects.groups.all_in(namespace)) {
         (Some(group), _) => {
             (Status::Sound, format!("{}, watches {}", group.name(), group.targets()))
@@ -107,7 +107,7 @@ fn group(cx: &Context, namespace: &str) -> State {
     }
 }
 
-fn plan(cx: &Context, subscription: &Subscription) -> State {
+fn plan(cx: &Context, subscription: &Subscription) -> LinkState {
     match cx.plan_of(subscription) {
         Lookup::Found(plan) => {
             let is_pinned = plan.awaits_approval() && cx.is_installed(subscription);
@@ -125,7 +125,7 @@ fn plan(cx: &Context, subscription: &Subscription) -> State {
     }
 }
 
-fn version(subscription: &Subscription, csv: Lookup<&Csv>) -> State {
+fn version(subscription: &Subscription, csv: Lookup<&Csv>) -> LinkState {
     let name = subscription.current_csv().unwrap_or_default();
     match csv {
         Lookup::Found(csv) => {
@@ -137,7 +137,7 @@ fn version(subscription: &Subscription, csv: Lookup<&Csv>) -> State {
     }
 }
 
-fn pods(cx: &Context, csv: &Csv) -> State {
+fn pods(cx: &Context, csv: &Csv) -> LinkState {
     let wanted = csv.spec.install.spec.deployments.iter();
     let deployments: Vec<_> =
         wanted.map(|wanted| cx.objects.deployments.get(csv.namespace(), &wanted.name)).collect();
@@ -182,15 +182,18 @@ pub fn history(cx: &Context, subscription: &Subscription, report: &Report) -> Hi
         }
     });
 
-    let mut moments = timeline::of(cx, subscription, conditions);
+    let mut entries = timeline::of(cx, subscription, conditions);
     if let Some(plan) = cx.plan_of(subscription).found() {
-        moments.extend(timeline::of(cx, plan, &plan.status.conditions));
+        entries.extend(timeline::of(cx, plan, &plan.status.conditions));
     }
     if let Some(csv) = cx.csv_of(subscription).found() {
         let steps = csv.status.history.iter();
-        moments.extend(steps.filter_map(|step| {
-            Moment::at(step.last_transition_time, format!("CSV {}: {}", step.phase, step.message))
+        entries.extend(steps.filter_map(|step| {
+            TimelineEntry::at(
+                step.last_transition_time,
+                format!("CSV {}: {}", step.phase, step.message),
+            )
         }));
     }
-    History { conditions: described.collect(), timeline: timeline::in_order(moments) }
+    History { conditions: described.collect(), timeline: timeline::in_order(entries) }
 }

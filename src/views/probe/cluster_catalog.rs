@@ -1,6 +1,6 @@
 //! The layers of a ClusterCatalog: its status, catalogd's pods, and the calls to them.
 
-use super::{Layer, Probe, cut_short, layer, layers_of_calls};
+use super::{CatalogProbe, ProbeLayer, layer, layers_of_calls, mark_not_reached};
 use crate::diagnosis::{Context, Report};
 use crate::model::text::{count, list, nearest};
 use crate::model::{ClusterCatalog, Kind, Object, ProbeRecord, ProbeStep};
@@ -20,7 +20,7 @@ pub fn walk(
     record: Option<&ProbeRecord>,
     report: &Report,
     package: Option<&str>,
-) -> Probe {
+) -> CatalogProbe {
     let (key, url) = (catalog.key(), catalog.url());
     let findings = findings_about(&catalog.reference(), report);
     let (verdict, took) = (status_of(&findings), |kind| cx.snapshot.read_times.get(&kind).copied());
@@ -61,7 +61,7 @@ pub fn walk(
             .for_each(|l| l.status = verdict);
     }
     let answers = record.is_some_and(|record| record.failure().is_none());
-    let (status, conclusion) = match cut_short(&mut layers) {
+    let (status, conclusion) = match mark_not_reached(&mut layers) {
         Some(stopped) => (stopped.status, meaning(stopped)),
         None if catalog.is_disabled() => (Status::Sound, "The catalog is switched off on purpose."),
         None if answers && catalog.pull_failure().is_some() => {
@@ -72,10 +72,14 @@ pub fn walk(
     };
     let content = cx.content_at_hand(&key).filter(|_| record.is_some());
     let packages = content.iter().flat_map(|content| content.packages.keys().cloned()).collect();
-    Probe { catalog: key, status, conclusion: conclusion.into(), layers, packages, findings }
+    CatalogProbe { catalog: key, status, conclusion: conclusion.into(), layers, packages, findings }
 }
 
-fn package_layer(cx: &Context, catalog: &ClusterCatalog, wanted: Option<&str>) -> Option<Layer> {
+fn package_layer(
+    cx: &Context,
+    catalog: &ClusterCatalog,
+    wanted: Option<&str>,
+) -> Option<ProbeLayer> {
     let packages = &cx.content_at_hand(&catalog.key())?.packages;
     let name = wanted.or(packages.keys().next().map(String::as_str))?;
     let (status, detail) =
@@ -95,7 +99,7 @@ fn package_layer(cx: &Context, catalog: &ClusterCatalog, wanted: Option<&str>) -
     Some(layer("bundle", status, detail, None))
 }
 
-fn meaning(stopped: &Layer) -> &'static str {
+fn meaning(stopped: &ProbeLayer) -> &'static str {
     match stopped.layer {
         _ if stopped.status == Status::Waiting => "The catalog is young and still starting.",
         "unpack" => "catalogd has no content to serve.",

@@ -2,47 +2,49 @@
 
 mod cluster_catalog;
 
+use std::collections::BTreeMap;
 use std::time::Duration;
 
-use jiff::Timestamp;
 use serde::Serialize;
 
-use super::Status;
 use super::catalogs::{findings_about, selected, selected_v1, source_of, status_of, update_pod};
+use super::{Envelope, Status};
+use crate::catalog::rules::{self, LintReport};
 use crate::diagnosis::network::{ServiceState, service_state};
 use crate::diagnosis::{Code, Context, Finding, Options, Report};
 use crate::model::{
-    CatalogSource, ClusterCatalog, Key, Kind, Object, Origin, ProbeRecord, ProbeStep, Reader,
+    CatalogSource, ClusterCatalog, Key, Kind, Object, ProbeRecord, ProbeStep, Reader, Unchecked,
 };
 use crate::repair;
 
 #[derive(Debug, Clone, Copy, Default)]
-pub struct Request<'a> {
+pub struct ProbeRequest<'a> {
     /// `None` for every catalog in scope.
     pub catalog: Option<&'a Key>,
     pub package: Option<&'a str>,
     /// Dialled in place of a port-forward.
     pub address: Option<&'a str>,
+    /// Also stream every bundle and apply the rules of `lint`.
+    pub deep: bool,
 }
 
 #[derive(Debug, Clone, Serialize)]
 #[serde(rename_all = "camelCase")]
 pub struct Probes {
-    pub schema_version: u32,
-    pub observed_at: Timestamp,
-    pub source: Origin,
-    pub probes: Vec<Probe>,
+    pub probes: Vec<CatalogProbe>,
+    /// With `--deep`, by catalog.
+    pub content: BTreeMap<Key, LintReport>,
 }
 
 #[derive(Debug, Clone, Serialize)]
 #[serde(rename_all = "camelCase")]
-pub struct Probe {
+pub struct CatalogProbe {
     pub catalog: Key,
     /// `not-visible` when the registry could not be tried and no other layer failed.
     pub status: Status,
     /// What the result means.
     pub conclusion: String,
-    pub layers: Vec<Layer>,
+    pub layers: Vec<ProbeLayer>,
     /// Every package, if the registry listed them.
     pub packages: Vec<String>,
     pub findings: Vec<Finding>,
@@ -50,7 +52,7 @@ pub struct Probe {
 
 #[derive(Debug, Clone, Serialize)]
 #[serde(rename_all = "camelCase")]
-pub struct Layer {
+pub struct ProbeLayer {
     pub layer: &'static str,
     pub status: Status,
     pub detail: String,
@@ -58,7 +60,7 @@ pub struct Layer {
     pub milliseconds: Option<u64>,
 }
 
-pub fn probe(reader: &Reader, options: &Options, request: Request) -> Probes {
+pub fn probe(reader: &Reader, options: &Options, request: ProbeRequest) -> Envelope<Probes> {
     let cx = Context::new(reader, options);
     let catalogs = selected(&cx, request.catalog);
     let records: Vec<_> =
@@ -76,13 +78,18 @@ pub fn probe(reader: &Reader, options: &Options, request: Request) -> Probes {
     let of_v1 = (cluster_catalogs.into_iter().zip(records_v1)).map(|(catalog, record)| {
         cluster_catalog::walk(&cx, catalog, record, &report, request.package)
     });
-    let probes = of_v0.chain(of_v1).collect();
-    Probes {
-        schema_version: Report::SCHEMA_VERSION,
-        observed_at: report.observed_at,
-        source: report.source,
-        probes,
-    }
+    let probes: Vec<CatalogProbe> = of_v0.chain(of_v1).collect();
+    let is_deep = |probe: &&CatalogProbe| {
+        request.deep
+            && (!probe.packages.is_empty() || reader.content_at_hand(&probe.catalog).is_some())
+    };
+    let deep: Vec<Key> = probes.iter().filter(is_deep).map(|probe| probe.catalog.clone()).collect();
+    let lint = |key: &Key| Some((key.clone(), rules::check_served(reader.content(key)?)));
+    let content = deep.iter().filter_map(lint).collect();
+    let mut view = Envelope::new(reader, Probes { probes, content });
+    // The layers show every other gap.
+    view.skipped.retain(|gap| matches!(&gap.what, Unchecked::Content(key) if deep.contains(key)));
+    view
 }
 
 fn layer(
@@ -90,9 +97,9 @@ fn layer(
     status: Status,
     detail: impl ToString,
     took: Option<Duration>,
-) -> Layer {
+) -> ProbeLayer {
     let milliseconds = took.map(|took| took.as_millis().try_into().unwrap_or(u64::MAX));
-    Layer { layer: name, status, detail: detail.to_string(), milliseconds }
+    ProbeLayer { layer: name, status, detail: detail.to_string(), milliseconds }
 }
 
 fn walk(
@@ -100,8 +107,8 @@ fn walk(
     catalog: &CatalogSource,
     record: Option<&ProbeRecord>,
     report: &Report,
-    request: Request,
-) -> Probe {
+    request: ProbeRequest,
+) -> CatalogProbe {
     let key = catalog.key();
     let findings = findings_about(&catalog.reference(), report);
     let mut layers = from_objects(cx, catalog, &findings, request.address);
@@ -115,7 +122,7 @@ fn walk(
     layers.push(olm_view(cx, catalog, &findings));
 
     let answers = record.is_some_and(|record| record.failure().is_none());
-    let (status, conclusion) = match cut_short(&mut layers) {
+    let (status, conclusion) = match mark_not_reached(&mut layers) {
         Some(stopped) => (stopped.status, meaning(stopped, answers)),
         None if answers => (Status::Sound, "The registry answers, and OLM can reach it."),
         None => {
@@ -128,7 +135,7 @@ fn walk(
         .get(&key)
         .and_then(|registry| registry.names.as_ref()?.as_ref().ok())
         .filter(|_| record.is_some());
-    Probe {
+    CatalogProbe {
         catalog: key,
         status,
         conclusion: conclusion.into(),
@@ -143,7 +150,7 @@ fn from_objects(
     catalog: &CatalogSource,
     findings: &[Finding],
     direct: Option<&str>,
-) -> Vec<Layer> {
+) -> Vec<ProbeLayer> {
     let took = |kinds: &[Kind]| {
         kinds.iter().filter_map(|kind| cx.snapshot.read_times.get(kind)).max().copied()
     };
@@ -230,7 +237,7 @@ fn from_objects(
 }
 
 /// Marks what lies behind the first layer that is stuck as not reached, and returns that layer.
-fn cut_short(layers: &mut [Layer]) -> Option<&Layer> {
+fn mark_not_reached(layers: &mut [ProbeLayer]) -> Option<&ProbeLayer> {
     let stop =
         layers.iter().position(|layer| matches!(layer.status, Status::Broken | Status::Waiting))?;
     for later in layers.iter_mut().skip(stop + 1) {
@@ -244,7 +251,7 @@ fn layers_of_calls(
     catalog: &Key,
     record: Option<&ProbeRecord>,
     steps: impl IntoIterator<Item = (ProbeStep, &'static str)>,
-) -> Vec<Layer> {
+) -> Vec<ProbeLayer> {
     let refusal = cx
         .snapshot
         .registries
@@ -264,13 +271,13 @@ fn layers_of_calls(
     steps.into_iter().map(layer_of).collect()
 }
 
-fn olm_view(cx: &Context, catalog: &CatalogSource, findings: &[Finding]) -> Layer {
+fn olm_view(cx: &Context, catalog: &CatalogSource, findings: &[Finding]) -> ProbeLayer {
     let status = status_of(findings);
     let state = Some(catalog.state()).filter(|state| !state.is_empty()).unwrap_or("not dialled");
     layer("olm", status, state, cx.snapshot.read_times.get(&Kind::CatalogSource).copied())
 }
 
-fn meaning(stopped: &Layer, answers: bool) -> &'static str {
+fn meaning(stopped: &ProbeLayer, answers: bool) -> &'static str {
     match (stopped.layer, stopped.status) {
         ("olm", Status::Waiting) if answers => {
             "The registry answers. The catalog is young, and OLM is still connecting."

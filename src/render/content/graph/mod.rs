@@ -2,9 +2,9 @@
 
 mod diagram;
 mod edges;
-mod picture;
+mod layout;
 mod terminal;
 
 pub use diagram::{dot, mermaid};
-pub use picture::Picture;
+pub use layout::GraphLayout;
 pub use terminal::terminal;

@@ -2,21 +2,21 @@
 
 use std::ops::Range;
 
-use super::Picture;
+use super::GraphLayout;
 use crate::catalog::rules::some_of;
 use crate::model::text::{count, list};
 use crate::render::{Page, Tone};
 use crate::views::graph::InstalledPath;
 
-pub fn terminal(page: &mut Page, picture: &Picture) {
-    let graph = picture.graph;
+pub fn terminal(page: &mut Page, layout: &GraphLayout) {
+    let graph = layout.graph;
     let size = count(graph.nodes.iter().filter(|node| node.in_channel).count(), "bundle");
-    page.paragraph(0, Tone::Strong, &format!("{} of {}: {size}", picture.title(), graph.catalog));
+    page.paragraph(0, Tone::Strong, &format!("{} of {}: {size}", layout.title(), graph.catalog));
     page.blank();
-    let art = Art::new(picture);
-    (0..picture.rows.len()).for_each(|row| art.draw(page, row));
+    let text_graph = TextGraph::new(layout);
+    (0..layout.rows.len()).for_each(|row| text_graph.draw(page, row));
     page.blank();
-    let path = if picture.steps.is_empty() { "" } else { "  ═▶ upgrades ahead" };
+    let path = if layout.steps.is_empty() { "" } else { "  ═▶ upgrades ahead" };
     page.paragraph(
         0,
         Tone::Faint,
@@ -26,9 +26,9 @@ pub fn terminal(page: &mut Page, picture: &Picture) {
     if let Some(fault) = &graph.fault {
         page.marked(0, Tone::Bad, Tone::Plain, &format!("OLM cannot use this channel: {fault}."));
     } else {
-        graph.installed.iter().for_each(|installed| outlook(page, picture, installed));
+        graph.installed.iter().for_each(|installed| summarize_path(page, layout, installed));
     }
-    if picture.rows.len() < graph.nodes.len() {
+    if layout.rows.len() < graph.nodes.len() {
         page.paragraph(0, Tone::Faint, "Runs of older versions are folded; --full shows each.");
     }
     if !graph.other_channels.is_empty() {
@@ -40,22 +40,22 @@ pub fn terminal(page: &mut Page, picture: &Picture) {
     }
 }
 
-struct Art<'a> {
-    picture: &'a Picture<'a>,
+struct TextGraph<'a> {
+    layout: &'a GraphLayout<'a>,
     /// The nodes of the `replaces` chain that starts at the top.
     chain: Vec<usize>,
     /// The rows at which an upgrade ahead starts or ends, in order.
     stops: Vec<usize>,
 }
 
-impl<'a> Art<'a> {
-    fn new(picture: &'a Picture) -> Self {
-        let top = picture.graph.nodes.iter().position(|node| node.in_channel);
-        let chain = std::iter::successors(top, |&at| picture.replaced(at).filter(|&n| n > at));
-        let stops = picture.steps.iter().flat_map(|&(from, to)| [from, to]);
-        let mut stops: Vec<usize> = stops.map(|node| picture.row_of(node)).collect();
+impl<'a> TextGraph<'a> {
+    fn new(layout: &'a GraphLayout) -> Self {
+        let top = layout.graph.nodes.iter().position(|node| node.in_channel);
+        let chain = std::iter::successors(top, |&at| layout.replaced(at).filter(|&n| n > at));
+        let stops = layout.steps.iter().flat_map(|&(from, to)| [from, to]);
+        let mut stops: Vec<usize> = stops.map(|node| layout.row_of(node)).collect();
         stops.sort_unstable();
-        Self { picture, chain: chain.collect(), stops }
+        Self { layout, chain: chain.collect(), stops }
     }
 
     fn is_on_chain(&self, row: &Range<usize>) -> bool {
@@ -72,33 +72,33 @@ impl<'a> Art<'a> {
             _ if !self.stops.contains(&index) => below,
             (true, _) => "╔═▶ ",
             (_, true) => "╚══ ",
-            _ if self.picture.is_ahead(&self.picture.rows[index]) => "╠═▶ ",
+            _ if self.layout.is_ahead(&self.layout.rows[index]) => "╠═▶ ",
             _ => "╠══ ",
         };
         (beside, below)
     }
 
     fn draw(&self, page: &mut Page, index: usize) {
-        let picture = self.picture;
-        let row = &picture.rows[index];
-        let node = &picture.graph.nodes[row.start];
+        let layout = self.layout;
+        let row = &layout.rows[index];
+        let node = &layout.graph.nodes[row.start];
         let on_chain = self.is_on_chain(row);
         let chain_goes_on = self.chain.last().is_some_and(|&last| last >= row.end)
             && self.chain.first().is_some_and(|&first| first < row.end);
         let spine = if chain_goes_on { "│" } else { " " };
-        let (tone, mark) = match picture.installed(row.start) {
+        let (tone, mark) = match layout.installed(row.start) {
             Some(_) => (Tone::Strong, "◉"),
             None if row.len() > 1 => (Tone::Faint, "⋮"),
-            None if picture.is_dead_end(row.start) => (Tone::Warning, "○"),
+            None if layout.is_dead_end(row.start) => (Tone::Warning, "○"),
             None if node.head => (Tone::Good, if on_chain { "●" } else { "○" }),
             None if on_chain => (Tone::Plain, "●"),
             None => (Tone::Faint, "○"),
         };
         let (beside, below) = self.margins(index);
         let inset = if on_chain { String::new() } else { format!("{spine} ") };
-        let text = match picture.notes(row).join(", ") {
-            notes if notes.is_empty() => picture.label(row),
-            notes => format!("{}  ({notes})", picture.label(row)),
+        let text = match layout.notes(row).join(", ") {
+            notes if notes.is_empty() => layout.label(row),
+            notes => format!("{}  ({notes})", layout.label(row)),
         };
         let hanging = format!("{spine} {}", if on_chain { "" } else { "  " });
         line(page, (beside, &format!("{inset}{mark} ")), (below, &hanging), tone, &text);
@@ -112,14 +112,14 @@ impl<'a> Art<'a> {
             line(page, (below, &first), (below, &rest), Tone::Faint, text);
         }
         let next_is_on_chain =
-            picture.rows.get(index + 1).is_some_and(|next| self.is_on_chain(next));
+            layout.rows.get(index + 1).is_some_and(|next| self.is_on_chain(next));
         if branches.is_empty() && on_chain && next_is_on_chain {
             page.raw(&(Tone::Waiting.paint(below) + spine));
         }
     }
 
     fn folded_branches(&self, row: &Range<usize>) -> Vec<(&'static str, String)> {
-        let nodes = self.picture.graph.nodes[row.clone()].iter();
+        let nodes = self.layout.graph.nodes[row.clone()].iter();
         let ranges = nodes.clone().filter(|node| node.skip_range.is_some()).count();
         let skips = nodes.filter(|node| !node.skips.is_empty()).count();
         ([("┈┈", ranges, "a skipRange"), ("╌╌", skips, "skips")].into_iter())
@@ -130,8 +130,8 @@ impl<'a> Art<'a> {
 
     /// Each edge of a node that the spine does not show, as a stroke and its words.
     fn branches(&self, at: usize) -> Vec<(&'static str, String)> {
-        let picture = self.picture;
-        let nodes = &picture.graph.nodes;
+        let layout = self.layout;
+        let nodes = &layout.graph.nodes;
         let node = &nodes[at];
         let mut branches = Vec::new();
         if let Some(range) = &node.skip_range {
@@ -141,16 +141,16 @@ impl<'a> Art<'a> {
         }
         if !node.skips.is_empty() {
             let mut names: Vec<&String> = node.skips.iter().collect();
-            names.sort_by_key(|name| (picture.find(name).unwrap_or(usize::MAX), *name));
-            let names: Vec<&str> = names.into_iter().map(|name| picture.short(name)).collect();
-            let names = if picture.is_full { names.join(", ") } else { some_of(&names) };
+            names.sort_by_key(|name| (layout.find(name).unwrap_or(usize::MAX), *name));
+            let names: Vec<&str> = names.into_iter().map(|name| layout.short(name)).collect();
+            let names = if layout.is_full { names.join(", ") } else { some_of(&names) };
             branches.push(("╌╌", format!("skips {names}")));
         }
         let is_spine = self.chain.binary_search(&at).is_ok_and(|link| link + 1 < self.chain.len());
         if let Some(name) = node.replaces.as_deref().filter(|_| !is_spine) {
             let absent =
-                if picture.find(name).is_none() { ", which is not in this channel" } else { "" };
-            branches.push(("──", format!("replaces {}{absent}", picture.short(name))));
+                if layout.find(name).is_none() { ", which is not in this channel" } else { "" };
+            branches.push(("──", format!("replaces {}{absent}", layout.short(name))));
         }
         branches
     }
@@ -169,11 +169,11 @@ fn line(page: &mut Page, first: (&str, &str), rest: (&str, &str), tone: Tone, te
     }
 }
 
-fn outlook(page: &mut Page, picture: &Picture, installed: &InstalledPath) {
-    let start = picture.short(&installed.csv);
-    let stops: Vec<&str> = installed.path.iter().map(|name| picture.short(name)).collect();
+fn summarize_path(page: &mut Page, layout: &GraphLayout, installed: &InstalledPath) {
+    let start = layout.short(&installed.csv);
+    let stops: Vec<&str> = installed.path.iter().map(|name| layout.short(name)).collect();
     let route = match stops[..] {
-        [first, second, _, _, .., last] if !picture.is_full => {
+        [first, second, _, _, .., last] if !layout.is_full => {
             format!("{start} → {first} → {second} → … → {last}")
         }
         _ => format!("{start} → {}", stops.join(" → ")),

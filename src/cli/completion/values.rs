@@ -5,16 +5,16 @@ use std::collections::BTreeSet;
 use clap::{Arg, ArgMatches, FromArgMatches, ValueHint};
 use clap_complete::engine::CompletionCandidate;
 
-use crate::cli::input::Flags;
+use crate::cli::input::InputFlags;
 use crate::diagnosis::checks;
 use crate::model::{Kind, Layout};
-use crate::views::lookup::{Name, kind_named};
+use crate::views::lookup::{ObjectName, kind_named};
 
 /// Where OpenShift and upstream OLM keep global catalogs. Detecting it would take too long.
 const GLOBAL_NAMESPACES: [&str; 2] = [Layout::MARKETPLACE, "olm"];
 
 #[derive(Clone, Copy)]
-pub enum Subject {
+pub enum ValueKind {
     File,
     Folder,
     Context,
@@ -26,7 +26,7 @@ pub enum Subject {
     TopicObject,
 }
 
-impl Subject {
+impl ValueKind {
     /// `None` leaves the argument to clap, which knows fixed sets of values.
     pub fn of(command: &str, arg: &Arg) -> Option<Self> {
         let value_name = arg.get_value_names().and_then(<[_]>::first).map(|name| name.as_str());
@@ -54,12 +54,12 @@ impl Subject {
         let codes = checks::explanations().map(|page| (page.code.name(), page.title));
         let mut found: Vec<_> = match self {
             Self::File | Self::Folder => Vec::new(),
-            Self::Context => {
-                plain(Flags::from_arg_matches(line).map(|f| f.context_names()).unwrap_or_default())
-            }
+            Self::Context => plain(
+                InputFlags::from_arg_matches(line).map(|f| f.context_names()).unwrap_or_default(),
+            ),
             Self::Object(kind) => plain(objects(line, kind, typed)),
             Self::Code => codes.map(described).collect(),
-            Self::Topic => match Name::parse(typed).kind {
+            Self::Topic => match ObjectName::parse(typed).kind {
                 Some(kind) => plain(objects(line, kind, typed)),
                 None => TOPICS.into_iter().chain(codes).map(described).collect(),
             },
@@ -85,8 +85,8 @@ fn topic(line: &ArgMatches) -> Option<Kind> {
 
 /// Names in the form that `typed` has begun: bare, or after `KIND/` or `NAMESPACE/`.
 fn objects(line: &ArgMatches, kind: Kind, typed: &str) -> Vec<String> {
-    let Ok(flags) = Flags::from_arg_matches(line) else { return Vec::new() };
-    let wanted = Name::parse(typed);
+    let Ok(flags) = InputFlags::from_arg_matches(line) else { return Vec::new() };
+    let wanted = ObjectName::parse(typed);
     let kind = wanted.kind.unwrap_or(kind);
     let scope = flags.namespace.as_deref().filter(|_| !flags.all_namespaces);
     let namespaces = match (kind, wanted.namespace, scope) {
@@ -108,7 +108,7 @@ fn objects(line: &ArgMatches, kind: Kind, typed: &str) -> Vec<String> {
     let lists: Vec<_> =
         namespaces.into_iter().map(|namespace| (kind, namespace)).chain(counterpart).collect();
     let names_in = |(kind, namespace): (Kind, Option<&str>)| {
-        let mut flags = Flags::from_arg_matches(line).ok()?;
+        let mut flags = InputFlags::from_arg_matches(line).ok()?;
         (flags.namespace, flags.all_namespaces) = (namespace.map(String::from), false);
         Some(flags.object_names(kind))
     };

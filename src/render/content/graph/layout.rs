@@ -11,7 +11,7 @@ const MOST_UNFOLDED: usize = 16;
 const NEWEST_KEPT: usize = 5;
 const SHORTEST_FOLD: usize = 3;
 
-pub struct Picture<'a> {
+pub struct GraphLayout<'a> {
     pub(super) graph: &'a Graph,
     /// Each is one node of the graph, or a run of them that is folded into one.
     pub(super) rows: Vec<Range<usize>>,
@@ -22,7 +22,7 @@ pub struct Picture<'a> {
     labels: Vec<&'a str>,
 }
 
-impl<'a> Picture<'a> {
+impl<'a> GraphLayout<'a> {
     /// A `full` picture folds no entry and leaves out no edge.
     pub fn new(graph: &'a Graph, is_full: bool) -> Self {
         let index: HashMap<_, _> = graph.nodes.iter().map(|n| n.name.as_str()).zip(0..).collect();
@@ -33,9 +33,9 @@ impl<'a> Picture<'a> {
             steps.extend(stops.windows(2).map(|pair| (pair[0], pair[1])));
         }
         let labels = labels(&graph.nodes);
-        let mut picture = Self { graph, rows: Vec::new(), is_full, steps, index, labels };
-        picture.rows = picture.fold();
-        picture
+        let mut layout = Self { graph, rows: Vec::new(), is_full, steps, index, labels };
+        layout.rows = layout.fold();
+        layout
     }
 
     fn fold(&self) -> Vec<Range<usize>> {

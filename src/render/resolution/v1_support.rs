@@ -3,11 +3,11 @@
 use super::{Columns, footer, items};
 use crate::model::text::count;
 use crate::render::{Page, Table, Tone};
-use crate::resolver::Observed;
-use crate::views::upgrades::Portabilities;
+use crate::views::Envelope;
+use crate::views::upgrades::V1Readiness;
 
-pub fn portabilities(page: &mut Page, observed: &Observed<Portabilities>, columns: Columns) {
-    let Portabilities { operators, gates_are_assumed, is_complete } = &observed.answer;
+pub fn v1_support(page: &mut Page, envelope: &Envelope<V1Readiness>, columns: Columns) {
+    let V1Readiness { operators, gates_are_assumed, is_complete } = &envelope.body;
     let skipped = usize::from(!columns.namespace);
     let mut table = Table::new(&["NAMESPACE", "PACKAGE", "INSTALLED", "OLM-V1"][skipped..]);
     for operator in operators {
@@ -52,7 +52,7 @@ pub fn portabilities(page: &mut Page, observed: &Observed<Portabilities>, column
         if supported == operators.len() && *is_complete { Tone::Good } else { Tone::Warning };
     footer(
         page,
-        observed,
+        envelope,
         tone,
         &format!("{gap}OLM v1 could install {supported} of {}", count(operators.len(), "operator")),
     );

@@ -10,7 +10,7 @@ use clap::{Command, CommandFactory};
 use clap_complete::engine::{self, ArgValueCompleter, CompletionCandidate};
 
 use super::PROGRAM;
-use super::subject::Subject;
+use super::values::ValueKind;
 use crate::cli::Cli;
 use crate::model::text::printable;
 
@@ -25,8 +25,8 @@ enum Directive {
 }
 
 /// The value that the cursor is in.
-struct Slot {
-    subject: Subject,
+struct CurrentValue {
+    kind: ValueKind,
     typed: String,
 }
 
@@ -53,16 +53,16 @@ fn complete(before: &[OsString], current: &str) -> (Vec<CompletionCandidate>, Di
     }
 
     let mut directive = Directive::Nothing;
-    if let Some(Slot { subject, typed }) = slot.get() {
-        match subject {
+    if let Some(CurrentValue { kind, typed }) = slot.get() {
+        match kind {
             // The shell is better at paths: it knows `~` and variables.
-            Subject::File => directive = Directive::Files,
-            Subject::Folder => directive = Directive::Folders,
+            ValueKind::File => directive = Directive::Files,
+            ValueKind::Folder => directive = Directive::Folders,
             _ => {
                 let flag = current.strip_suffix(typed.as_str()).unwrap_or_default();
                 // The line is not finished, but its `--context` and `-n` count.
                 let line = Cli::command().ignore_errors(true).try_get_matches_from(before);
-                let names = line.map(|line| subject.candidates(&line, typed));
+                let names = line.map(|line| kind.candidates(&line, typed));
                 found.extend(names.into_iter().flatten().map(|name| name.add_prefix(flag)));
             }
         }
@@ -79,16 +79,16 @@ fn complete(before: &[OsString], current: &str) -> (Vec<CompletionCandidate>, Di
 }
 
 /// Makes each argument that has a subject fill `slot` when the engine finds the cursor in it.
-fn watch_values(command: Command, slot: &Arc<OnceLock<Slot>>) -> Command {
+fn watch_values(command: Command, slot: &Arc<OnceLock<CurrentValue>>) -> Command {
     let name = command.get_name().to_owned();
     let command = command.mut_args(|arg| {
-        let Some(subject) = Subject::of(&name, &arg) else { return arg };
+        let Some(kind) = ValueKind::of(&name, &arg) else { return arg };
         let slot = Arc::clone(slot);
         arg.add(ArgValueCompleter::new(move |typed: &OsStr| {
             let typed = typed.to_string_lossy().into_owned();
             // The engine also offers the start of a flag to the positional argument.
             if !typed.starts_with('-') {
-                slot.get_or_init(|| Slot { subject, typed });
+                slot.get_or_init(|| CurrentValue { kind, typed });
             }
             Vec::new()
         }))
