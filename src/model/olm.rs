@@ -108,6 +108,9 @@ api_structs! {
     struct CatalogHealth {
         #[serde(serialize_with = "super::meta::as_reference")]
         catalog_source_ref: Key,
+        healthy: Option<bool>,
+        /// When `healthy` last changed.
+        last_updated: Option<Timestamp>,
     }
 
     struct OperatorGroup {

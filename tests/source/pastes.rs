@@ -39,7 +39,7 @@ fn without_channel() -> Value {
 
 type Surround = fn(&str) -> String;
 
-const SURROUNDINGS: [Surround; 11] = [
+const SURROUNDINGS: [Surround; 13] = [
     |text| {
         format!("[me@box ~]$ oc get it\n{text}[me@box ~]$ oc get pods\nNAME  READY\np     0/1\n")
     },
@@ -55,6 +55,11 @@ const SURROUNDINGS: [Surround; 11] = [
     |text| format!("On Monday, Kim wrote:\n{}\nStill broken.\n", with_margin("> ", text)),
     |text| format!("1. Look:\n   ~~~\n{}   ~~~\n2. Wait.\n", with_margin("   ", text)),
     |text| text.replace("  ", "\u{a0}\u{a0}"),
+    |text| text.replace("Sub", "\x1b[31mSub\x1b[0m").replace("not sat", "not\u{a0}sat"),
+    |text| match text.starts_with("apiVersion") {
+        true => format!("Look:\n```{}```\nstatus: urgent\n", text.trim_end()),
+        false => text.into(),
+    },
     |text| format!("It fails\n{text}Thanks, Kim\n"),
     |text| format!("{{\"level\": \"info\"}}\n[1] 4242\n{text}").replace('\n', "\r\n"),
 ];

@@ -45,7 +45,7 @@ pub fn relevance(path: &str, head: &[u8]) -> Relevance {
     }
     // A log may quote an object that is long gone, so there it must come first.
     let last_line = if extension(path) == "log" { 10 } else { u32::MAX };
-    let text = paste::with_plain_spaces(&text);
+    let text = paste::without_markup(&text);
     let paste = paste::scan(&text);
     let has_output = paste.excerpts.iter().any(|excerpt| excerpt.line <= last_line)
         || paste.failures.iter().any(|failure| failure.list.is_some())

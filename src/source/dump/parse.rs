@@ -83,7 +83,7 @@ impl ParsedFile {
         let decoded = text::decode(bytes);
         let (text, logs) = info_dump::take_logs(&decoded);
         let text = without_redaction(&text);
-        let text = paste::with_plain_spaces(&text);
+        let text = paste::without_markup(&text);
         let mut parsed = Self { logs, ..Self::of_paste(path, paste::scan(&text), None) };
         if !parsed.has_content()
             && (was_given || loose::is_data_file(path))

@@ -2,10 +2,12 @@
 
 pub mod describe;
 mod errors;
+mod markup;
 
 use std::borrow::Cow;
 
 pub use errors::FailedRequest;
+pub use markup::without_markup;
 
 use super::text;
 use crate::pattern;
@@ -37,15 +39,6 @@ pub struct Paste<'a> {
     pub failures: Vec<FailedRequest>,
     /// Something other than a prompt, a fence or a warning follows an excerpt.
     pub has_text_after_output: bool,
-}
-
-/// Web pages and mail programs keep indentation by turning it into no-break spaces.
-pub fn with_plain_spaces(text: &str) -> Cow<'_, str> {
-    let has = |start: &str| memchr::memmem::find(text.as_bytes(), start.as_bytes()).is_some();
-    match has("\n\u{a0}") || has("\n \u{a0}") || has("\n> \u{a0}") {
-        true => text.replace('\u{a0}', " ").into(),
-        false => text.into(),
-    }
 }
 
 pub fn scan(text: &str) -> Paste<'_> {
