@@ -10,7 +10,7 @@ use super::session::LoadedSource;
 use super::{ExitStatus, Session};
 use crate::diagnosis::{Ignore, Options, Report, Severity, Verdict};
 use crate::model::Reader;
-use crate::render::{Page, report};
+use crate::render::{Page, report, script};
 use crate::views::lookup::{self, NoMatch};
 
 #[derive(Debug, clap::Args)]
@@ -39,6 +39,8 @@ pub enum ReportFormat {
     Yaml,
     Markdown,
     Junit,
+    /// The repair, as a POSIX shell script
+    Script,
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, ValueEnum)]
@@ -99,6 +101,7 @@ impl ReportFlags {
             ReportFormat::Yaml => out.show(Format::Yaml, view, draw),
             ReportFormat::Markdown => out.print(&report::markdown(report)),
             ReportFormat::Junit => out.print(&report::junit(report, self.threshold())),
+            ReportFormat::Script => out.print(&script::repair(report)),
         }?;
         Ok(match report.verdict {
             Verdict::Unknown => ExitStatus::Unknown,

@@ -8,7 +8,7 @@ use super::code::Severity;
 use super::finding::Finding;
 use super::fix::{Client, Fix};
 use super::verdict::Verdict;
-use crate::model::{ObjectRef, Origin, Skipped};
+use crate::model::{Action, ObjectRef, Origin, Precondition, Skipped};
 
 /// What `kubectl olm doctor` found.
 #[derive(Debug, Clone, Serialize, JsonSchema)]
@@ -46,6 +46,15 @@ pub struct RepairStep {
     pub findings: Vec<usize>,
     #[serde(flatten)]
     pub fix: Fix,
+    /// An object that the steps leave alone, by which a script recognises the cluster.
+    #[serde(skip)]
+    pub cluster: Option<Precondition>,
+    /// What a script checks before it starts.
+    #[serde(skip)]
+    pub preconditions: Vec<Precondition>,
+    /// The waits that show that it has taken effect.
+    #[serde(skip)]
+    pub awaits: Vec<Action>,
 }
 
 #[derive(Debug, Clone, Serialize, JsonSchema)]

@@ -114,6 +114,13 @@ pub enum Show {
     Field(&'static str),
 }
 
+/// Fields of an object, by JSONPath, with the values that they had when the cluster was read.
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub struct Precondition {
+    pub object: ObjectRef,
+    pub fields: Vec<(&'static str, String)>,
+}
+
 impl From<&ObjectRef> for Target {
     fn from(object: &ObjectRef) -> Self {
         Self::Object(object.clone())
@@ -176,6 +183,9 @@ impl Target {
 }
 
 impl Action {
+    /// An annotation that means nothing. Changing it makes OLM look at the object again.
+    pub const RESYNC: &str = "kubectl-olm/retried";
+
     /// `fields` are those beside `apiVersion`, `kind` and `metadata`.
     pub fn create(object: &ObjectRef, fields: Value) -> Self {
         let endpoint = object.kind.endpoint();
@@ -275,6 +285,22 @@ impl Action {
         Self::Look(Look::Plugin(arguments.iter().map(|&word| word.into()).collect()))
     }
 
+    pub fn is_resync(&self) -> bool {
+        matches!(self, Self::Patch { patch: Patch::Annotation(key, _), .. } if key == Self::RESYNC)
+    }
+
+    /// What it is applied to, if it names that.
+    pub fn target(&self) -> Option<&Target> {
+        match self {
+            Self::Create { target, .. }
+            | Self::Patch { target, .. }
+            | Self::Delete { target, .. }
+            | Self::Save(target)
+            | Self::Wait { target, .. } => Some(target),
+            Self::CreateFromSaved { .. } | Self::Look(_) | Self::Manual(_) => None,
+        }
+    }
+
     /// What it creates, edits or deletes.
     pub fn changes(&self) -> Option<Target> {
         match self {
@@ -294,6 +320,7 @@ impl Action {
     pub fn edits_manifest_of(&self) -> Option<ObjectRef> {
         match self {
             Self::Patch { patch: Patch::Status(_) | Patch::Restart, .. } => None,
+            _ if self.is_resync() => None,
             _ => self.changes()?.object().cloned(),
         }
     }

@@ -6,6 +6,7 @@ mod page;
 pub mod progress;
 pub mod report;
 pub mod resolution;
+pub mod script;
 mod table;
 
 pub use page::{Page, Tone};

@@ -1,11 +1,23 @@
-//! Turns the fixes that checks propose into those that are printed.
+//! Rehearses the fixes that checks propose, derives their effects, and puts them in order.
 
+mod access;
+mod effects;
+mod fixes;
 mod managed;
+mod merge;
+mod order;
+mod rehearsal;
+mod sequence;
+mod trial;
 
-use crate::diagnosis::{Command, Context, Options, Report, Risk, checks, diagnose, diagnose_with};
-use crate::model::{Action, Reader};
+pub use sequence::Sequence;
+pub use trial::{Objection, Trial};
 
-/// A diagnosis whose fixes are ready to print.
+use crate::diagnosis::{Context, Options, Report, checks, diagnose, diagnose_with};
+use crate::model::Reader;
+use rehearsal::Rehearser;
+
+/// A diagnosis with its fixes rehearsed, and its repair.
 pub fn report(reader: &Reader, options: &Options) -> Report {
     let mut report = diagnose(reader, options);
     rehearse(reader, options, &mut report);
@@ -19,15 +31,18 @@ pub fn report_on_catalogs(cx: &Context, options: &Options) -> Report {
     report
 }
 
-pub fn rehearse(reader: &Reader, _: &Options, report: &mut Report) {
-    let client = &report.client;
-    for fix in report.findings.iter_mut().chain(&mut report.ignored).flat_map(|f| &mut f.fixes) {
-        let runnable = fix.actions.iter().filter(|action| !matches!(action, Action::Manual(_)));
-        fix.commands = runnable
-            .map(|action| Command { action: action.clone(), client: client.clone() })
-            .collect();
-        // Nothing shows yet that a change is safe.
-        fix.risk = if fix.changes_something() { Risk::Disruptive } else { Risk::Safe };
-        fix.effects.extend(managed::effects(&reader.snapshot.objects, &fix.actions));
+/// Turns the fixes that the checks proposed into those that are printed, and adds the repair.
+pub fn rehearse(reader: &Reader, options: &Options, report: &mut Report) {
+    if report.findings.is_empty() && report.ignored.is_empty() {
+        return;
     }
+    // What only a rehearsal lacks is said beside its fix, and not under `skipped`.
+    reader.with_copy(reader.snapshot, |reader| {
+        let rehearser = Rehearser::new(reader, options, report);
+        for finding in report.findings.iter_mut().chain(&mut report.ignored) {
+            finding.fixes = fixes::printable(&rehearser, finding);
+        }
+        merge::share_operator_hub_patch(reader, &mut report.findings);
+        report.repair = order::repair(&rehearser, &report.findings);
+    });
 }

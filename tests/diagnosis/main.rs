@@ -10,6 +10,9 @@ mod grid;
 mod harm;
 mod properties;
 mod recorded;
+mod repair;
 mod resolution;
 mod scope;
+#[cfg(unix)]
+mod script;
 mod world;
