@@ -7,7 +7,7 @@ use anyhow::Result;
 use super::{ExitStatus, Session, reporting, wait};
 use crate::model::duration;
 use crate::render::report;
-use crate::repair;
+use crate::views::rollout;
 
 /// Show what is wrong, why, and how to fix it
 #[derive(Debug, clap::Args)]
@@ -36,6 +36,6 @@ pub fn run(args: &Args, session: &Session) -> Result<ExitStatus> {
     }
     let mut loaded = args.report.open(session)?;
     let options = args.report.options(session, &loaded, args.subscription.as_deref())?;
-    let found = loaded.view(|reader| repair::report(reader, &options));
+    let found = loaded.view(|reader| rollout::report(reader, &options));
     args.report.finish(session, &found, &found, |page| report::text(page, &found))
 }

@@ -56,12 +56,8 @@ pub fn run(
     let mut options = report.options(session, &loaded, None)?;
     let global = Reader::new(&loaded.snapshot).layout.global_namespace;
     options.namespace = views::manifests::scope(&manifests, &global).map(str::to_owned);
-    let before =
-        loaded.view(|reader| views::manifests::ask_for_surroundings(reader, &options, &manifests));
-    manifests::lay_over(&mut loaded.snapshot, &manifests);
-    report.catalogs.apply(&mut loaded.snapshot)?;
-    let view =
-        loaded.view(|reader| views::manifests::preview(reader, &options, &manifests, &before));
+    report.catalogs.apply_with(&mut loaded.snapshot, &manifests)?;
+    let view = loaded.view(|reader| views::manifests::preview(reader, &options, &manifests));
     report.finish(session, &view, &view.report, |page| preview(page, &view))
 }
 

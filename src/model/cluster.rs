@@ -28,6 +28,7 @@ api_structs! {
         name: String,
         served: bool,
         storage: bool,
+        schema: super::CrdSchema,
     }
 
     struct Conversion {

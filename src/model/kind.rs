@@ -241,7 +241,10 @@ impl AnyObject {
 
 impl Objects {
     /// Copied CSVs are left out: they have no Subscription, Deployment or fault of their own.
-    pub fn insert(&mut self, object: AnyObject) {
+    pub fn insert(&mut self, mut object: AnyObject) {
+        if let AnyObject::Crd(crd) = &mut object {
+            crd.drop_unused_schemas();
+        }
         if !matches!(&object, AnyObject::Csv(csv) if csv.is_copy()) {
             self.store(object);
         }

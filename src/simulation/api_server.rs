@@ -6,8 +6,8 @@ use super::patch::{self, Patched};
 use super::simulator::Simulator;
 use super::{ClusterChange, Rejection, Unknown};
 use crate::model::{
-    Action, AnyObject, ClusterCatalog, Feature, Kind, Lookup, Meta, Need, ObjectRef, Patch, Target,
-    Within, has_labels,
+    Action, AnyObject, ClusterCatalog, Feature, Kind, Lookup, Meta, Need, Object, ObjectRef, Patch,
+    Target, Within, has_labels,
 };
 
 type Applied = Result<(), Rejection>;
@@ -121,14 +121,14 @@ impl Simulator<'_> {
         self.create(parse(saved, manifest)?)
     }
 
-    pub fn create(&mut self, mut object: AnyObject) -> Applied {
+    fn create(&mut self, object: AnyObject) -> Applied {
         let reference = object.reference();
         match self.objects().get(&reference) {
             Lookup::Found(_) => return Err(Rejection::AlreadyExists(reference)),
             Lookup::Unknown => self.reader.need(Need::Object(reference.clone())),
             Lookup::Absent => {}
         }
-        let (namespace, name) = (&reference.namespace, &reference.name);
+        let namespace = &reference.namespace;
         let home = self.objects().namespaces.get("", namespace).found();
         if home.is_some_and(|home| home.is_terminating()) {
             return Err(Rejection::Invalid(reference, "its namespace is being terminated".into()));
@@ -136,6 +136,14 @@ impl Simulator<'_> {
         if !namespace.is_empty() && self.lacks_namespace(namespace) {
             return Err(Rejection::NotFound(ObjectRef::of_namespace(namespace)));
         }
+        self.add(object);
+        Ok(())
+    }
+
+    /// Stores a new object, with the metadata that the API server gives it.
+    pub fn add(&mut self, mut object: AnyObject) {
+        let reference = object.reference();
+        let (namespace, name) = (&reference.namespace, &reference.name);
         let meta = object.meta_mut();
         let (labels, annotations) = (meta.labels.clone(), meta.annotations.clone());
         *meta = Meta { labels, annotations, ..self.meta(namespace, name) };
@@ -151,8 +159,12 @@ impl Simulator<'_> {
             }
             _ => {}
         }
+        match &object {
+            AnyObject::CatalogSource(catalog) => self.find_content(catalog),
+            AnyObject::ClusterCatalog(catalog) => self.forget_content(&catalog.key()),
+            _ => {}
+        }
         self.store(object);
-        Ok(())
     }
 
     /// A dump can hold objects of a namespace without the Namespace itself.
@@ -206,6 +218,11 @@ impl Simulator<'_> {
             (AnyObject::Deployment(old), AnyObject::Deployment(new)) => self.note_rollout(old, new),
             (AnyObject::CatalogSource(old), AnyObject::CatalogSource(new)) => {
                 self.note_catalog_edit(old, new);
+            }
+            (AnyObject::ClusterCatalog(old), AnyObject::ClusterCatalog(new))
+                if old.image() != new.image() =>
+            {
+                self.forget_content(&new.key());
             }
             (AnyObject::OperatorGroup(old), _) => self.notify_rivals(old),
             _ => {}

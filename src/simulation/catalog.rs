@@ -27,7 +27,7 @@ impl Simulator<'_> {
     }
 
     /// The content of a new image is known only if another catalog serves it, or the user gave it.
-    fn find_content(&mut self, catalog: &CatalogSource) {
+    pub fn find_content(&mut self, catalog: &CatalogSource) {
         let key = catalog.key();
         if self.reader.is_replaced(&key) {
             return;
@@ -40,8 +40,16 @@ impl Simulator<'_> {
         let twin = self.before.catalogs.seen().find(is_twin).map(Object::key);
         let twin = twin.filter(|twin| self.reader.content(twin).is_some());
         let known = twin.and_then(|twin| self.reader.snapshot.registries.get(&twin)).cloned();
-        let registry = known.unwrap_or_else(|| Registry::not_served(&key));
-        self.result.snapshot.registries.insert(key, registry);
+        match known {
+            Some(registry) => drop(self.result.snapshot.registries.insert(key, registry)),
+            None => self.forget_content(&key),
+        }
+    }
+
+    pub fn forget_content(&mut self, catalog: &Key) {
+        if !self.reader.is_replaced(catalog) {
+            self.result.snapshot.registries.insert(catalog.clone(), Registry::not_served(catalog));
+        }
     }
 
     pub fn sync_catalog(&mut self, key: &Key) {
@@ -50,9 +58,7 @@ impl Simulator<'_> {
             return;
         }
         let old = self.before.catalogs.at(key).found();
-        if old.is_none() && catalog.status == Default::default() {
-            self.find_content(&catalog);
-        }
+
         let was_ready = catalog.is_ready();
         match self.spec_error(&catalog) {
             Some((reason, message)) if reason != catalog.status.reason => {

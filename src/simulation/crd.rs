@@ -5,13 +5,29 @@ use std::collections::{BTreeMap, BTreeSet};
 use super::simulator::Simulator;
 use super::{Assumption, ClusterChange, Unknown};
 use crate::catalog::requirement::Provider;
-use crate::model::{Crd, Csv, Key, Kind, Lookup, Object, ObjectRef, Target};
+use crate::model::{Crd, Csv, Key, Kind, Lookup, Need, ObjectRef, Target};
 use crate::resolver::Install;
 
 /// The versions that a bundle serves, by CRD.
 type Served = BTreeMap<String, BTreeSet<String>>;
 
 impl Simulator<'_> {
+    /// A list of CRDs has only their metadata, so a CRD from one is asked for by name.
+    pub fn crd(&self, name: &str) -> Lookup<Crd> {
+        match self.objects().crds.get("", name) {
+            Lookup::Found(crd)
+                if crd.spec != Default::default() || crd.status != Default::default() =>
+            {
+                Lookup::Found(crd.clone())
+            }
+            Lookup::Absent => Lookup::Absent,
+            Lookup::Found(_) | Lookup::Unknown => {
+                self.reader.need(Need::Object(ObjectRef::new(Kind::Crd, "", name)));
+                Lookup::Unknown
+            }
+        }
+    }
+
     /// `crd.SafeStorageVersionUpgrade`. The error is the plan's, with the name of the CRD.
     pub fn apply_crds(
         &mut self,
@@ -22,10 +38,7 @@ impl Simulator<'_> {
         let old = self.objects().csvs.get(namespace, &csv.spec.replaces).found().cloned();
         let Some(served) = self.served(&csv, install) else { return Ok(()) };
         for (name, versions) in served {
-            let stored = match (
-                self.new_crds.get(&name),
-                self.read(|copy| copy.get::<Crd>("", &name).map(Crd::clone)),
-            ) {
+            let stored = match (self.new_crds.get(&name), self.crd(&name)) {
                 (Some(version), _) => vec![version.clone()],
                 (None, Lookup::Found(crd)) => {
                     self.assume(Assumption::ResourcesFit(install.csv.clone()));
@@ -85,8 +98,8 @@ impl Simulator<'_> {
         if !group.contains('.') || group.ends_with(".k8s.io") {
             return;
         }
-        let pruned = match self.read(|copy| copy.get::<Crd>("", &name).map(Crd::clone)) {
-            Lookup::Found(crd) => pruned_fields(&crd),
+        let pruned = match self.crd(&name) {
+            Lookup::Found(crd) => crd.fields_lost_on_rewrite(),
             Lookup::Absent | Lookup::Unknown => None,
         };
         if pruned.is_none() {
@@ -97,10 +110,4 @@ impl Simulator<'_> {
             pruned: pruned.unwrap_or_default(),
         });
     }
-}
-
-/// `None` if that takes schemas which were not read.
-fn pruned_fields(crd: &Crd) -> Option<Vec<String>> {
-    let is_converted = crd.spec.conversion.webhook.client_config.service.is_some();
-    (is_converted || crd.status.stored_versions.len() < 2 || crd.name().is_empty()).then(Vec::new)
 }

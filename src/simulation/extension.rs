@@ -5,7 +5,6 @@ use super::simulator::Simulator;
 use super::{Assumption, ClusterChange, Unknown};
 use crate::model::{
     ClusterCatalog, ClusterExtension, Controller, Deployment, InstalledBundle, Key, Object,
-    Registry,
 };
 use crate::resolver::extension::{ExtensionError, ExtensionProblem};
 
@@ -46,9 +45,6 @@ impl Simulator<'_> {
             } else if has_new_image
                 || old.is_some_and(|old| old.pull_failure().is_none() && !catalog.is_serving())
             {
-                if has_new_image && !self.reader.is_replaced(&key) {
-                    self.result.snapshot.registries.insert(key.clone(), Registry::not_served(&key));
-                }
                 self.assume(Assumption::Connects(key));
                 catalog.status.conditions.0 = vec![
                     self.condition(

@@ -5,6 +5,7 @@
 //! function names in the comments are those of operator-lifecycle-manager.
 
 mod api_server;
+mod apply;
 mod bundle;
 mod catalog;
 mod crd;
@@ -30,6 +31,7 @@ mod wait;
 
 use std::collections::BTreeSet;
 
+pub use apply::simulate_apply;
 pub use outcome::{Assumption, ClusterChange, Rejection, Reverted, Unknown};
 
 use crate::model::{Action, Reader, Snapshot};

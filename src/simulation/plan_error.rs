@@ -80,21 +80,20 @@ impl<'a> Simulator<'a> {
     }
 
     fn is_stored(&self, crd: Option<&str>, version: Option<&str>) -> bool {
-        self.read(|copy| match copy.get::<Crd>("", crd.unwrap_or_default()) {
+        match self.crd(crd.unwrap_or_default()) {
             Lookup::Found(crd) => {
                 crd.status.stored_versions.iter().any(|one| Some(&**one) == version)
             }
             other => other.is_unknown(),
-        })
+        }
     }
 
     /// Every kind that a bundle may hold has a regular plural.
     fn is_served(&self, resource: &StepResource) -> bool {
         let name = format!("{}s.{}", resource.kind.to_lowercase(), resource.group);
-        let serves = |crd: &Crd| {
+        let serves = |crd: Crd| {
             crd.spec.versions.iter().any(|one| one.served && one.name == resource.version)
         };
-        self.new_crds.contains_key(&name)
-            || self.read(|copy| copy.get::<Crd>("", &name).found().is_some_and(serves))
+        self.new_crds.contains_key(&name) || self.crd(&name).found().is_some_and(serves)
     }
 }

@@ -93,6 +93,9 @@ impl Simulator<'_> {
             catalog.spec.source_type = "grpc".into();
             catalog.spec.image = key.name.clone().into();
         }
+        if self.before.catalogs.at(key).found().is_none() {
+            self.forget_content(key);
+        }
         self.put(catalog);
         self.queue_work(Work::Catalog(key.clone()));
     }

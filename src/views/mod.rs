@@ -13,6 +13,7 @@ pub mod lookup;
 pub mod manifests;
 pub mod packages;
 pub mod probe;
+pub mod rollout;
 mod timeline;
 pub mod upgrades;
 

@@ -112,6 +112,56 @@ fn what_olm_finds_only_after_the_plan() {
     assert_eq!(outcome(&world, &twice("{}")), "broken operatorgroup-overlap@2");
 }
 
+fn upgrades() -> Vec<Release> {
+    let both = ["OwnNamespace", "AllNamespaces"];
+    vec![
+        release("app.v1.0.0").modes(&both),
+        release("app.v1.1.0").replaces("app.v1.0.0").modes(&both),
+        release("app.v2.0.0").replaces("app.v1.1.0").modes(&["AllNamespaces"]),
+    ]
+}
+
+#[test]
+fn a_starting_csv_is_only_the_first_step_under_automatic_approval() {
+    let pinned = subscription("team", "app") + "  startingCSV: app.v1.0.0\n";
+    insta::assert_snapshot!(run(&World::offering(&upgrades()[..2]), &pinned, "--from dump"));
+    let world = World::offering(&upgrades());
+    assert_eq!(outcome(&world, &pinned), "broken operatorgroup-install-mode@2");
+    assert_eq!(outcome(&world, &(pinned + "  installPlanApproval: Manual\n")), "waiting");
+}
+
+#[test]
+fn a_new_source_can_strand_a_running_operator() {
+    let world = World::offering(&upgrades()[..1]).running(&upgrades()[0]);
+    let catalog = "apiVersion: operators.coreos.com/v1alpha1\nkind: CatalogSource\nmetadata:\n  \
+        name: new\n  namespace: olm\nspec:\n  sourceType: grpc\n  image: example.com/index\n";
+    let manifests = catalog.to_owned() + &subscription("team", "app").replace("main", "new");
+    let is_stranded = |offered: &[Release]| {
+        let files = [("a.yaml", &*manifests), ("mirror/catalog.json", &*blobs(offered))];
+        world
+            .run(&files, "validate -f a.yaml --from dump --catalog olm/new=mirror")
+            .contains("upgrade-no-path")
+    };
+    assert!(is_stranded(&upgrades()[2..]) && !is_stranded(&upgrades()[1..2]));
+}
+
+#[test]
+fn a_replaced_catalog_is_followed_through_its_upgrades() {
+    let world = World::offering(&upgrades()[..1]).running(&upgrades()[0]);
+    let doctor = |offered: &[Release]| {
+        world.run(
+            &[("mirror/catalog.json", &blobs(offered))],
+            "doctor --from dump --catalog olm/main=mirror",
+        )
+    };
+    assert!(doctor(&upgrades()[..2]).ends_with("exit 0"));
+    let broken = doctor(&upgrades());
+    assert!(
+        broken.contains("operatorgroup-install-mode") && broken.ends_with("exit 1"),
+        "{broken}"
+    );
+}
+
 #[test]
 fn a_new_catalog_is_unknown_until_its_content_is_given() {
     let catalog = "apiVersion: operators.coreos.com/v1alpha1\nkind: CatalogSource\nmetadata:\n  \

@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use anyhow::{Context, Result, bail};
 
-use crate::model::{Key, Kind, Object, Objects, Registry, Snapshot, text};
+use crate::model::{Key, Kind, Manifest, Object, Objects, Registry, Snapshot, text};
 use crate::source::fbc;
 
 /// Catalog content from folders, in place of what the cluster or the dump has.
@@ -23,13 +23,20 @@ impl CatalogOverrides {
     }
 
     pub fn apply(&self, snapshot: &mut Snapshot) -> Result<()> {
+        self.apply_with(snapshot, &[])
+    }
+
+    /// The flag may also name a catalog that one of the manifests creates.
+    pub fn apply_with(&self, snapshot: &mut Snapshot, manifests: &[Manifest]) -> Result<()> {
         for (key, folder) in &self.overrides {
             let Objects { catalogs, cluster_catalogs, .. } = &snapshot.objects;
             let (kind, is_absent) = match key.namespace.is_empty() {
                 true => (Kind::ClusterCatalog, cluster_catalogs.at(key).is_absent()),
                 false => (Kind::CatalogSource, catalogs.at(key).is_absent()),
             };
-            if is_absent {
+            let is_declared =
+                |one: &Manifest| one.reference.kind == kind && one.reference.key() == *key;
+            if is_absent && !manifests.iter().any(is_declared) {
                 let known = catalogs
                     .seen()
                     .map(Object::key)

@@ -7,9 +7,10 @@ use crate::model::{Kind, ObjectRef};
 use crate::render::report::{finding, summary};
 use crate::render::{Page, Tone};
 use crate::resolver::{self, extension::ExtensionResolution};
-use crate::views::manifests::Preview;
+use crate::views::manifests::{Destination, Preview};
 
-pub fn preview(page: &mut Page, Preview { report, resolutions, extensions }: &Preview) {
+pub fn preview(page: &mut Page, preview: &Preview) {
+    let Preview { report, resolutions, extensions, destinations } = preview;
     for found in &report.findings {
         finding::draw(page, 0, found);
         page.blank();
@@ -26,6 +27,13 @@ pub fn preview(page: &mut Page, Preview { report, resolutions, extensions }: &Pr
         if resolution.verdict == resolver::ResolutionVerdict::Failed {
             super::items(page, "Because", resolution.conflicts.iter().map(|c| &c.summary));
         }
+    }
+    for Destination { namespace, package, path } in destinations {
+        let (Some(last), hops) = (path.last(), count(path.len(), "plan")) else { continue };
+        let heading = format!("{package} in {namespace} would end at {last}, after {hops}");
+        page.blank();
+        page.marked(0, Tone::Waiting, Tone::Strong, &heading);
+        super::item(page, "Path", &path.join(", "));
     }
     let is_untold = |resolution: &&ExtensionResolution| {
         let object = ObjectRef::new(Kind::ClusterExtension, "", &resolution.extension);

@@ -68,7 +68,7 @@ impl ParsedFile {
             parsed
         };
         let bulk = match list.kind {
-            Kind::Crd => Crd::BULK,
+            Kind::Crd if !Crd::needs_schemas(bytes) => Crd::BULK,
             Kind::Csv => Csv::BULK,
             _ => return parse(bytes),
         };

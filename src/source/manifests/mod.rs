@@ -1,7 +1,6 @@
-//! Reads the manifests that a user is about to apply, and lays them over a snapshot.
+//! Reads the manifests that a user is about to apply.
 
 mod no_cluster;
-mod overlay;
 mod schema;
 
 use std::collections::BTreeMap;
@@ -10,7 +9,6 @@ use std::path::{Path, PathBuf};
 use anyhow::{Context, Result, anyhow, bail};
 
 pub use no_cluster::NoCluster;
-pub use overlay::lay_over;
 
 use super::document::{self, Data, Node};
 use super::text;

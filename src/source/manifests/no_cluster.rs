@@ -40,6 +40,7 @@ impl Source for NoCluster {
             let mut catalog = CatalogSource { metadata, ..CatalogSource::default() };
             catalog.spec.source_type = "grpc".to_owned();
             catalog.spec.image = key.name.clone().into();
+            catalog.status.connection_state.last_observed_state = "READY".to_owned();
             snapshot.objects.catalogs.insert(catalog);
         }
         for namespace in ["operators", "openshift-operators"] {

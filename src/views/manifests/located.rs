@@ -39,6 +39,20 @@ pub fn located(mut finding: Finding, manifests: &[Manifest]) -> Finding {
     finding
 }
 
+/// A command about an object that only the simulation has would fail, so its fix becomes advice.
+pub fn without_commands_for_simulated(
+    mut finding: Finding,
+    is_simulated: impl Fn(&ObjectRef) -> bool,
+) -> Finding {
+    for fix in &mut finding.fixes {
+        let mut changed = fix.actions.iter().filter_map(Action::changes);
+        if changed.any(|target| target.object().is_some_and(&is_simulated)) {
+            *fix = Fix::advice(&fix.description);
+        }
+    }
+    finding
+}
+
 /// The field of the `spec` that a code is about, if it is about one.
 fn field(code: Code) -> Option<&'static str> {
     Some(match code {

@@ -1,7 +1,7 @@
 //! `validate -f`: what manifests would do, before they are applied.
 
-mod arrivals;
 mod located;
 mod preview;
 
-pub use preview::{Preview, ask_for_surroundings, preview, scope};
+pub(super) use located::without_commands_for_simulated;
+pub use preview::{Destination, Preview, preview, scope};
