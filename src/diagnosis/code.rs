@@ -64,6 +64,7 @@ codes! {
     NamespaceTerminating = "namespace-terminating", Error, false;
     CatalogSpecInvalid = "catalog-spec-invalid", Error, false;
     CatalogConfigMapMissing = "catalog-configmap-missing", Error, false;
+    RecreatedInALoop = "recreated-in-a-loop", Error, false;
     CatalogPodRejected = "catalog-pod-rejected", Error, false;
     CatalogPodUnschedulable = "catalog-pod-unschedulable", Error, true;
     CatalogImagePull = "catalog-image-pull", Error, true;

@@ -55,7 +55,11 @@ wordings! {
         StaticProvidedApis = "the OperatorGroup does not accept new APIs" {
             r"^CannotModifyStaticOperatorGroupProvidedAPIs$", OPERATOR, ALL, "CannotModifyStaticOperatorGroupProvidedAPIs";
         }
-        // Not met as faults: RequirementsUnknown, AllRequirementsMet, InstallWaiting, InstallSucceeded,
+        /// Not a fault. A successor keeps it while it waits for the CSV that it replaces.
+        RequirementsUnknown = "OLM has not found an unmet requirement" {
+            r"^RequirementsUnknown$", OPERATOR, ALL, "RequirementsUnknown";
+        }
+        // Not met as faults: AllRequirementsMet, InstallWaiting, InstallSucceeded,
         // NeedsReinstall, NeedsCertRotation, APIServiceResourcesNeedReinstall, DetectedClusterChange,
         // BeingReplaced and Replaced are steps on the way; a CSV that stays there is judged by its pods and
         // its clock. Copied marks a copy. WaitingOnCleanup is never set. The event DisabledCopiedCSVs

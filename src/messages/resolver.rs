@@ -151,7 +151,7 @@ wordings! {
         }
         RequirementInvalid = "a bundle has a constraint or a version range that OLM cannot parse" {
             r"(?:parse|convert) olm\.constraint", RESOLVER, "v0.20 on", "parse olm.constraint: constraint is empty";
-            r"Could not parse Range|Could not get version from string", "blang/semver range.go", ALL,
+            r#"Could not (?:parse Range|get version from string:?)(?: "(?<term>[^"]+)")?"#, "blang/semver range.go", ALL,
                 r#"Could not parse Range "^1.0.0": Could not parse comparator"#;
         }
         // Not met: "at least one namespace must be provided", "csv cannot be nil", "unable to resolve the

@@ -46,6 +46,7 @@ api_structs! {
     }
 
     struct ApiServiceSpec {
+        ca_bundle: String,
         #[serde(serialize_with = "super::meta::as_reference")]
         service: Option<Key>,
     }
@@ -64,6 +65,11 @@ api_structs! {
         name: String,
         failure_policy: String,
         client_config: WebhookClient,
+        rules: Vec<WebhookRule>,
+    }
+
+    struct WebhookRule {
+        resources: Vec<String>,
     }
 
     struct WebhookClient {
@@ -141,6 +147,16 @@ impl Crd {
 impl Namespace {
     pub fn is_terminating(&self) -> bool {
         self.is_being_deleted() || self.status.phase == Phase::Terminating
+    }
+}
+
+impl Webhook {
+    /// Whether a rule names the kind's resource. Selectors and match conditions are not read.
+    pub fn applies_to(&self, kind: super::Kind) -> bool {
+        let resource = kind.resource();
+        let plural = resource.split('.').next().unwrap_or_default();
+        let mut resources = self.rules.iter().flat_map(|rule| &rule.resources);
+        resources.any(|name| name == plural || name.starts_with('*'))
     }
 }
 

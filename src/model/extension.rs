@@ -161,9 +161,9 @@ impl ClusterExtension {
         progress(&self.metadata, &self.status.conditions)
     }
 
-    /// Why the controller does not get on with the present spec. When it cannot read what is
+    /// Why the controller fails to apply the present spec. When it cannot read what is
     /// installed, only `Installed` has the cause, and `status.install` is gone.
-    pub fn complaint(&self) -> Option<&Condition> {
+    pub fn failure(&self) -> Option<&Condition> {
         let progress =
             self.progress().filter(|c| !matches!(&*c.reason, "Succeeded" | "RollingOut"))?;
         let unread = self
@@ -184,7 +184,7 @@ impl ClusterExtension {
         let CatalogFilter { version, selector, .. } = self.filter();
         let is_selected = |catalog: &ClusterCatalog| selector.matches(&catalog.metadata.labels);
         self.installed().is_some_and(|bundle| version.is_empty() || *version == bundle.version)
-            && self.complaint().is_none()
+            && self.failure().is_none()
             && selector.mistake().is_none()
             && objects
                 .cluster_catalogs

@@ -126,7 +126,7 @@ impl Simulator<'_> {
     /// Whether the bundle fails to install as it did. Such an error names the bundle, or no package.
     fn install_fails(&mut self, extension: &ClusterExtension, bundle: Option<&str>) -> bool {
         let old = self.before.extensions.at(&extension.key()).found();
-        let Some((old, complaint)) = old.and_then(|old| Some((old, old.complaint()?))) else {
+        let Some((old, complaint)) = old.and_then(|old| Some((old, old.failure()?))) else {
             return false;
         };
         let message = &complaint.message;

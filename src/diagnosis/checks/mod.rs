@@ -8,11 +8,12 @@ mod manifest;
 mod olm;
 mod operator;
 mod plan;
+mod recreation;
 mod resolution;
 mod rest;
 mod subscription;
 
-pub use extension::Case;
+pub use extension::ExtensionState;
 pub use plan::approval::forcing_manual;
 pub use plan::unpack::unfinished as unfinished_unpacking;
 pub use resolution::is_stale;

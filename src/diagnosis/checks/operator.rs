@@ -3,10 +3,12 @@
 use jiff::Timestamp;
 use serde_json::{Value, json};
 
-use crate::diagnosis::pod::{Cause, PodCodes, PullError, Refusal, Trouble};
+use crate::diagnosis::pod::{PodCause, PodCodes, PodProblem};
 use crate::diagnosis::{Code, Context, Explanation, Finding, Fix, Subject};
+use crate::messages::admission::AdmissionError;
+use crate::messages::runtime::PullError;
 use crate::model::{
-    Action, Deployment, Object, ObjectRef, Resources, Scalar, Subscription, Target,
+    Action, Deployment, Object, ObjectRef, Pod, Resources, Scalar, Subscription, Target,
 };
 
 pub static IMAGE_PULL: Explanation = Explanation {
@@ -25,20 +27,21 @@ pub static CRASHING: Explanation = Explanation {
     code: Code::OperatorPodCrashing,
     on: "ClusterServiceVersion or ClusterExtension",
     title: "An operator keeps crashing",
-    meaning: "Its container exits, runs out of memory or is killed by a probe. The CSV can say \
+    meaning: "Its container exits, runs out of memory, is killed by a probe or is built for another \
+        architecture. The CSV can say \
         Succeeded between two crashes.",
-    remedy: "Mend what the log says. Set memory and variables in the Subscription's spec.config: \
+    remedy: "Fix the error in the log. Set memory and variables in the Subscription's spec.config: \
         OLM reverts edits to the Deployment, and an upgrade discards edits to the CSV.",
 };
 
 pub static UNSCHEDULABLE: Explanation = Explanation {
     code: Code::OperatorPodUnschedulable,
     on: "ClusterServiceVersion or ClusterExtension",
-    title: "An operator's pod fits no node",
+    title: "An operator's pod cannot be scheduled",
     meaning: "The scheduler has found no node for 30 seconds, or for five minutes once an \
-        autoscaler has answered.",
+        autoscaler has responded.",
     remedy: "Correct the node selector, tolerations or resources in the Subscription's \
-        spec.config, or give the pod a node.",
+        spec.config, or add a node that suits the pod.",
 };
 
 pub static REJECTED: Explanation = Explanation {
@@ -47,7 +50,7 @@ pub static REJECTED: Explanation = Explanation {
     title: "An operator's pod is refused by admission or quota",
     meaning: "The Deployment exists but may create no pod. Only its ReplicaFailure condition says \
         why; the CSV just waits.",
-    remedy: "Make room in the quota, or use a build that meets the namespace's Pod Security \
+    remedy: "Raise the quota, or use a build that meets the namespace's Pod Security \
         level, or a namespace of its own with the level that it needs.",
 };
 
@@ -56,8 +59,9 @@ pub static NOT_READY: Explanation = Explanation {
     on: "ClusterServiceVersion or ClusterExtension",
     title: "An operator's pod is not ready",
     meaning: "The pod lacks a Secret or ConfigMap, cannot be set up, or has not passed its \
-        readiness probe for five minutes; or the Deployment was scaled to zero. When the \
-        pods are out of sight, as in most must-gathers, this is all that the CSV tells.",
+        readiness probe for five minutes; or the Deployment was scaled to zero. An image that \
+        runs as root cannot start under runAsNonRoot. When the pods could not be listed, as in \
+        most must-gathers, this is all that the CSV shows.",
     remedy: "Create what is missing, or read the pod's events and log.",
 };
 
@@ -74,7 +78,7 @@ pub struct Workload<'a> {
     pub deployment: &'a Deployment,
     /// As the owner wants them, if it says.
     pub replicas: Option<i64>,
-    /// Whether OLM takes the owner for done.
+    /// Whether OLM counts the owner as installed.
     pub is_settled: bool,
     /// When the owner began to roll out, if it keeps a clock. Otherwise the pod's age counts.
     pub attempt_started: Option<Timestamp>,
@@ -82,10 +86,14 @@ pub struct Workload<'a> {
 
 impl<'a> Workload<'a> {
     /// `fixes` are the owner's own, which come before the general advice.
-    pub fn check(&self, cx: &Context<'a>, fixes: impl Fn(&Trouble) -> Vec<Fix>) -> Option<Finding> {
+    pub fn check(
+        &self,
+        cx: &Context<'a>,
+        fixes: impl Fn(&PodProblem) -> Vec<Fix>,
+    ) -> Option<Finding> {
         let Self { owner, deployment, .. } = self;
         let finding = |code: Code, what: &str| {
-            // A broken pod is a cause of its own, whatever else holds up its owner; two alike are one.
+            // A broken pod is a cause of its own, whatever else blocks its owner; two alike are one.
             Finding::new(code, owner.clone(), format!("Operator {} {what}", owner.key()))
                 .claims(Subject::Pods(owner.clone(), code))
         };
@@ -101,33 +109,36 @@ impl<'a> Workload<'a> {
                     .fix(Fix::new("Scale it up, unless it was stopped on purpose.", [scale])),
             );
         }
-        // A pod without a readiness probe looks well between two crashes, so recent trouble counts too.
+        // A pod without a readiness probe looks healthy between two crashes, so a recent outage counts too.
         let available = deployment.status.conditions.if_true("Available");
         let is_steady = !cx.is_young(available.and_then(|c| c.last_transition_time));
-        let looks_well = deployment.is_rolled_out() && self.is_settled && is_steady;
-        if looks_well && !cx.objects.pods.coverage.is_complete(deployment.namespace()) {
+        let looks_healthy = deployment.is_rolled_out() && self.is_settled && is_steady;
+        if looks_healthy && !cx.objects.pods.coverage.is_complete(deployment.namespace()) {
             return None;
         }
-        let trouble = Trouble::of_deployment(cx, deployment)?;
-        let since = self.attempt_started.or(trouble.pod.and_then(Object::created));
-        if trouble.is_starting() && cx.is_young(since) {
+        let problem = PodProblem::of_deployment(cx, deployment)?;
+        let since = self.attempt_started.or(problem.pod.and_then(Object::created));
+        if problem.is_starting() && cx.is_young(since) {
             return None;
         }
-        let lacks_account = matches!(trouble.cause, Cause::Refused(Refusal::ServiceAccount(_)));
-        let finding = finding(trouble.code(&CODES), &trouble.headline())
-            .fixes(fixes(&trouble))
-            .fixes(trouble.advice())
+        let lacks_account = matches!(
+            problem.cause,
+            PodCause::Rejected { error: AdmissionError::ServiceAccountMissing, .. }
+        );
+        let finding = finding(problem.code(&CODES), &problem.headline())
+            .fixes(fixes(&problem))
+            .fixes(problem.advice())
             .depends_on(lacks_account.then(|| Subject::Object(owner.clone())));
-        Some(finding.evidence(trouble.evidence))
+        Some(finding.evidence(problem.evidence))
     }
 }
 
 /// What can be changed without OLM undoing it. Most of it takes a Subscription.
-pub fn own_fix(
+pub fn owner_fix(
     cx: &Context,
     subscription: Option<&Subscription>,
     deployment: &Deployment,
-    trouble: &Trouble,
+    problem: &PodProblem,
 ) -> Option<Fix> {
     let configure = |description: &str, config| {
         Some(Fix::new(
@@ -135,45 +146,40 @@ pub fn own_fix(
             [Action::patch_spec(&subscription?.reference(), json!({ "config": config }))],
         ))
     };
-    match &trouble.cause {
-        Cause::OutOfMemory { container, .. } => {
-            let description = "Raise its memory limit in the Subscription, where it outlasts upgrades. This sets the resources of all its containers.";
-            match more_memory(cx, deployment, container) {
+    match &problem.cause {
+        PodCause::OutOfMemory => {
+            let description = "Raise its memory limit in the Subscription, which upgrades keep. This sets the resources of all its containers.";
+            match more_memory(cx, deployment, &problem.container?.name) {
                 Some(resources) => configure(description, json!({ "resources": resources })),
                 None => subscription.map(|_| Fix::advice(
                     "Set spec.config.resources in the Subscription. OLM gives those to every container of the operator, so choose limits that suit the largest.",
                 )),
             }
         }
-        Cause::Unschedulable if !subscription?.spec.config.node_selector.is_empty() => configure(
-            "Remove the node selector from the Subscription's config.",
-            json!({ "nodeSelector": null }),
-        ),
-        Cause::Pull(pull) if pull.error == PullError::Unauthorized => {
-            let pod = &deployment.spec.template.spec;
-            let account = if pod.service_account_name.is_empty() {
-                "default"
-            } else {
-                &pod.service_account_name
-            };
-            let secrets = trouble
-                .pod?
-                .spec
-                .image_pull_secrets
-                .iter()
-                .map(|secret| secret.name.as_str())
-                .chain(["<pull secret>"]);
-            let patch = json!({ "imagePullSecrets": secrets.map(|name| json!({ "name": name })).collect::<Vec<_>>() });
-            let account = Target::other("serviceaccounts", deployment.namespace(), account);
-            let link = Action::patch(account, patch);
-            let description = "Give its ServiceAccount a pull secret, and delete the pod so that the next one has it.";
-            Some(
-                Fix::new(description, [link, Action::delete(&trouble.pod?.reference())])
-                    .needs_input(),
+        PodCause::Unschedulable if !subscription?.spec.config.node_selector.is_empty() => {
+            configure(
+                "Remove the node selector from the Subscription's config.",
+                json!({ "nodeSelector": null }),
             )
+        }
+        PodCause::Pull(pull) if pull.registry_error() == Some(PullError::Unauthorized) => {
+            Some(pull_secret(deployment, problem.pod?))
         }
         _ => None,
     }
+}
+
+fn pull_secret(deployment: &Deployment, pod: &Pod) -> Fix {
+    let name = deployment.spec.template.spec.service_account_name.as_str();
+    let name = if name.is_empty() { "default" } else { name };
+    let present = pod.spec.image_pull_secrets.iter().map(|secret| secret.name.as_str());
+    let secrets: Vec<Value> =
+        present.chain(["<pull secret>"]).map(|name| json!({ "name": name })).collect();
+    let account = Target::other("serviceaccounts", deployment.namespace(), name);
+    let link = Action::patch(account, json!({ "imagePullSecrets": secrets }));
+    let description =
+        "Give its ServiceAccount a pull secret, and delete the pod so that the next one has it.";
+    Fix::new(description, [link, Action::delete(&pod.reference())]).needs_input()
 }
 
 /// Resources that at least double one container's memory limit and lower no other. OLM's
@@ -181,7 +187,7 @@ pub fn own_fix(
 fn more_memory(cx: &Context, deployment: &Deployment, container: &str) -> Option<Value> {
     let is_sibling =
         |other: &&Deployment| other.label("olm.owner") == deployment.label("olm.owner");
-    let siblings = cx.objects.deployments.seen_in(deployment.namespace()).filter(is_sibling);
+    let siblings = cx.seen::<Deployment>(deployment.namespace()).filter(is_sibling);
     let all: Vec<&Resources> = siblings
         .flat_map(|sibling| &sibling.spec.template.spec.containers)
         .map(|container| &container.resources)

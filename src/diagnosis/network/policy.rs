@@ -1,38 +1,32 @@
-//! NetworkPolicies between catalog-operator and a registry.
+//! Evaluates NetworkPolicies. Whatever cannot be decided from the API counts as allowed.
 
-use serde_json::json;
+use serde_json::{Value, json};
 
-use super::Obstacle;
-use crate::diagnosis::{Context, Evidence, Fix};
-use crate::model::text::list;
+use crate::diagnosis::Context;
 use crate::model::{
-    Action, CatalogSource, Deployment, Kind, Labels, Namespace, NetworkPolicy, Object, ObjectRef,
-    Pod, PolicyPeer, PolicyRule, Scalar,
+    Action, Deployment, Kind, Labels, Namespace, NetworkPolicy, Object, ObjectRef, Pod, PolicyPeer,
+    PolicyPort, PolicyRule, Scalar,
 };
 
-/// The policies on the registry's pod, for when none of them is plainly at fault.
-pub fn policies_on(cx: &Context, pod: &Pod) -> Option<Evidence> {
-    let selects = |policy: &&NetworkPolicy| policy.spec.pod_selector.matches(&pod.metadata.labels);
-    let policies: Vec<_> = cx.seen::<NetworkPolicy>(pod.namespace()).filter(selects).collect();
-    let foreign = policies.iter().find(|policy| !policy.metadata.is_from_olm())?;
-    let names = list(policies.iter().map(|policy| policy.name()));
-    let text = format!("NetworkPolicy {names} applies to the pod, though as written OLM is let in");
-    Some(Evidence::new("Policy", foreign.reference(), text))
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Direction {
+    Ingress,
+    Egress,
 }
 
 /// A pod as a NetworkPolicy sees it.
 #[derive(Clone, Copy)]
-struct Party<'a> {
+pub struct PodIdentity<'a> {
     namespace: &'a str,
     labels: &'a Labels,
 }
 
-impl<'a> Party<'a> {
-    fn of_pod(pod: &'a Pod) -> Self {
+impl<'a> PodIdentity<'a> {
+    pub fn of_pod(pod: &'a Pod) -> Self {
         Self { namespace: pod.namespace(), labels: &pod.metadata.labels }
     }
 
-    fn of_deployment(deployment: &'a Deployment) -> Self {
+    pub fn of_deployment(deployment: &'a Deployment) -> Self {
         Self {
             namespace: deployment.namespace(),
             labels: &deployment.spec.template.metadata.labels,
@@ -40,130 +34,92 @@ impl<'a> Party<'a> {
     }
 }
 
-/// The policies that isolate `own` in one direction, if none of them lets `other` through.
-fn isolating<'a>(
+/// The other end of a connection.
+#[derive(Clone, Copy)]
+pub enum Remote<'a> {
+    Pod(PodIdentity<'a>),
+    /// Something on a node's own network, such as the API server.
+    Host,
+    Unknown,
+}
+
+/// The policies that isolate `own` in one direction, if none of them allows any of the ports.
+pub fn denying<'a>(
     cx: &Context<'a>,
-    direction: &str,
-    own: Party,
-    other: Option<Party>,
-    port: u16,
+    direction: Direction,
+    own: PodIdentity,
+    remote: Remote,
+    ports: &[u16],
 ) -> Vec<&'a NetworkPolicy> {
-    let is_ingress = direction == "Ingress";
     let applies = |policy: &&NetworkPolicy| {
         let spec = &policy.spec;
-        let implied = spec.policy_types.is_empty() && (is_ingress || !spec.egress.is_empty());
-        spec.pod_selector.matches(own.labels)
-            && (implied || spec.policy_types.iter().any(|kind| kind == direction))
-    };
-    let is_peer = |peer: &PolicyPeer| {
-        // What is out of sight, or given as an IP block, gets the benefit of the doubt.
-        let Some(other) = other else { return true };
-        let in_namespace = match &peer.namespace_selector {
-            Some(selector) => cx
-                .get::<Namespace>("", other.namespace)
-                .found()
-                .is_none_or(|ns| selector.matches(&ns.metadata.labels)),
-            None => peer.pod_selector.is_none() || other.namespace == own.namespace,
+        let has_type = match (direction, &spec.policy_types[..]) {
+            (Direction::Ingress, []) => true,
+            (Direction::Egress, []) => !spec.egress.is_empty(),
+            (Direction::Ingress, types) => types.iter().any(|name| name == "Ingress"),
+            (Direction::Egress, types) => types.iter().any(|name| name == "Egress"),
         };
-        in_namespace
-            && peer.pod_selector.as_ref().is_none_or(|selector| selector.matches(other.labels))
+        has_type && spec.pod_selector.matches(own.labels)
     };
     let allows = |rule: &PolicyRule| {
-        let has_port = rule.ports.iter().filter(|p| matches!(p.protocol.as_str(), "" | "TCP")).any(
-            |p| match &p.port {
-                Some(Scalar::Number(first)) => first.as_u64().is_some_and(|first| {
-                    (first..=p.end_port.map_or(first, u64::from)).contains(&port.into())
-                }),
-                Some(Scalar::Text(name)) => name == "grpc",
-                None => true,
-            },
-        );
-        (rule.ports.is_empty() || has_port)
-            && (rule.peers.is_empty() || rule.peers.iter().any(is_peer))
+        let has_port = |entry| ports.iter().any(|&port| covers(entry, port, remote));
+        (rule.ports.is_empty() || rule.ports.iter().any(has_port))
+            && (rule.peers.is_empty()
+                || rule.peers.iter().any(|peer| selects(cx, peer, own, remote)))
     };
-    let policies: Vec<&NetworkPolicy> =
-        cx.seen::<NetworkPolicy>(own.namespace).filter(applies).collect();
-    let mut rules = policies
-        .iter()
-        .flat_map(|policy| if is_ingress { &policy.spec.ingress } else { &policy.spec.egress });
+    let policies: Vec<_> = cx.seen::<NetworkPolicy>(own.namespace).filter(applies).collect();
+    let mut rules = policies.iter().flat_map(|policy| match direction {
+        Direction::Ingress => &policy.spec.ingress,
+        Direction::Egress => &policy.spec.egress,
+    });
     if rules.any(allows) { Vec::new() } else { policies }
 }
 
-pub fn blocked_ingress(
-    cx: &Context,
-    catalog: &CatalogSource,
-    pod: &Pod,
-    port: u16,
-    operator: Option<&Deployment>,
-) -> Option<Obstacle> {
-    let policies =
-        isolating(cx, "Ingress", Party::of_pod(pod), operator.map(Party::of_deployment), port);
-    let first = policies.first()?.reference();
-    let names = list(policies.iter().map(|policy| policy.name()));
-    let labels = if catalog.is_served_by(pod) {
-        json!({ CatalogSource::SERVING_LABEL: catalog.name() })
-    } else {
-        json!(pod.metadata.labels)
+fn covers(entry: &PolicyPort, port: u16, remote: Remote) -> bool {
+    let matches_number = match &entry.port {
+        None => true,
+        Some(Scalar::Number(first)) => first.as_u64().is_some_and(|first| {
+            (first..=entry.end_port.map_or(first, u64::from)).contains(&port.into())
+        }),
+        // OLM names the port of every registry pod so.
+        Some(Scalar::Text(name)) => name == "grpc" && !matches!(remote, Remote::Host),
     };
-    let from = cx.layout.home.as_ref().map_or(
-        json!({}),
-        |home| json!({ "matchLabels": { "kubernetes.io/metadata.name": home } }),
-    );
-    let spec = json!({
-        "podSelector": { "matchLabels": labels },
-        "ingress": [{ "from": [{ "namespaceSelector": from }], "ports": [{ "port": port }] }],
-    });
-    let policy = ObjectRef::new(
-        Kind::NetworkPolicy,
-        pod.namespace(),
-        &format!("allow-olm-to-{}", catalog.name()),
-    );
-    Some(Obstacle {
-        evidence: Evidence::new(
-            "Policy",
-            first,
-            format!(
-                "NetworkPolicy {names} isolates the pod, and no rule admits OLM on port {port}"
-            ),
-        ),
-        fix: Fix::new(
-            "Admit OLM to the registry's port.",
-            [Action::create(&policy, json!({ "spec": spec }))],
-        ),
-    })
+    matches_number && matches!(entry.protocol.as_str(), "" | "TCP")
 }
 
-pub fn blocked_egress(
-    cx: &Context,
-    operator: &Deployment,
-    pod: Option<&Pod>,
-    port: u16,
-) -> Option<Obstacle> {
-    let policies =
-        isolating(cx, "Egress", Party::of_deployment(operator), pod.map(Party::of_pod), port);
-    let first = policies.first()?.reference();
-    let names = list(policies.iter().map(|policy| policy.key()));
-    let spec = json!({
-        "podSelector": { "matchLabels": operator.spec.selector.match_labels },
-        "policyTypes": ["Egress"],
-        "egress": [{ "ports": [{ "port": port }] }],
-    });
-    let policy = ObjectRef::new(
-        Kind::NetworkPolicy,
-        operator.namespace(),
-        &format!("allow-registries-on-{port}"),
-    );
-    Some(Obstacle {
-        evidence: Evidence::new(
-            "Policy",
-            first,
-            format!(
-                "NetworkPolicy {names} isolates catalog-operator, and no rule lets it out to port {port}"
-            ),
-        ),
-        fix: Fix::new(
-            "Let catalog-operator out to the registry's port.",
-            [Action::create(&policy, json!({ "spec": spec }))],
-        ),
-    })
+fn selects(cx: &Context, peer: &PolicyPeer, own: PodIdentity, remote: Remote) -> bool {
+    let is_ip_block = peer.namespace_selector.is_none() && peer.pod_selector.is_none();
+    let pod = match remote {
+        _ if is_ip_block => return true,
+        Remote::Unknown => return true,
+        // Some network plugins match the host network by the namespace of its pods.
+        Remote::Host => return peer.namespace_selector.is_some(),
+        Remote::Pod(pod) => pod,
+    };
+    let in_namespace = match &peer.namespace_selector {
+        None => pod.namespace == own.namespace,
+        Some(selector) => {
+            let namespace = cx.get::<Namespace>("", pod.namespace).found();
+            namespace.is_none_or(|namespace| selector.matches(&namespace.metadata.labels))
+        }
+    };
+    in_namespace && peer.pod_selector.as_ref().is_none_or(|selector| selector.matches(pod.labels))
+}
+
+/// The policies that keep pods with these labels from every one of the ports of a server on the
+/// host network, such as the API server.
+pub fn denied_egress<'a>(
+    cx: &Context<'a>,
+    namespace: &str,
+    labels: &Labels,
+    ports: &[u16],
+) -> Vec<&'a NetworkPolicy> {
+    denying(cx, Direction::Egress, PodIdentity { namespace, labels }, Remote::Host, ports)
+}
+
+/// Creates a policy that allows the pods of a label selector to connect to the ports.
+pub fn allow_egress(name: &str, namespace: &str, pod_selector: Value, ports: &[u16]) -> Action {
+    let ports: Vec<Value> = ports.iter().map(|port| json!({ "port": port })).collect();
+    let spec = json!({ "podSelector": pod_selector, "policyTypes": ["Egress"], "egress": [{ "ports": ports }] });
+    Action::create(&ObjectRef::new(Kind::NetworkPolicy, namespace, name), json!({ "spec": spec }))
 }

@@ -1,14 +1,14 @@
 //! A proxy that catalog-operator would send a registry's traffic to.
 
-use super::Obstacle;
+use super::fault::NetworkFault;
 use crate::diagnosis::{Context, Evidence, Fix};
 use crate::model::{Action, Address, CatalogSource, Deployment, Object, Patch};
 
-pub fn in_the_way(
+pub fn misdirected(
     cx: &Context,
     catalog: &CatalogSource,
     operator: &Deployment,
-) -> Option<Obstacle> {
+) -> Option<NetworkFault> {
     let pod = &operator.spec.template.spec;
     let variable = |name: &str| {
         pod.env(name).or_else(|| pod.env(&name.to_lowercase())).filter(|var| !var.value.is_empty())
@@ -37,9 +37,9 @@ pub fn in_the_way(
             "Add {addition} to noProxy in the cluster's Proxy; a change to the Deployment would be reverted."
         )),
         false => Fix::new(
-            "Exempt the registry from the proxy; catalog-operator restarts.",
+            "Exempt the registry from the proxy.",
             [Action::change(&operator.reference(), Patch::Env("NO_PROXY".into(), setting))],
         ),
     };
-    Some(Obstacle { evidence: Evidence::new("Proxy", operator.reference(), text), fix })
+    Some(NetworkFault { evidence: Evidence::new("Proxy", operator.reference(), text), fix })
 }

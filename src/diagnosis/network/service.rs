@@ -1,23 +1,27 @@
-//! Whether the Service that OLM dials leads to a registry.
+//! Whether the Service that OLM dials reaches a registry.
 
 use std::collections::BTreeMap;
 
 use serde_json::json;
 
-use super::{Obstacle, dialled_port};
+use super::fault::NetworkFault;
 use crate::diagnosis::{Context, Evidence, Fix};
 use crate::model::text::{count, list};
 use crate::model::{
-    Action, CatalogSource, EndpointSlice, Endpoints, Key, Kind, Lookup, Object, ObjectRef, Pod,
-    Service, label_list,
+    Action, Address, CatalogSource, EndpointSlice, Endpoints, Key, Kind, Lookup, Object, ObjectRef,
+    Pod, Service, label_list,
 };
 
 /// The Service behind a catalog's address, as the API shows it.
 pub enum ServiceState {
     Sound(String),
-    Broken(Obstacle),
-    /// The address names no Service, or it is out of sight.
+    Broken(NetworkFault),
+    /// The address names no Service, or it could not be read.
     Unknown,
+}
+
+pub fn dialled_port(catalog: &CatalogSource) -> u16 {
+    Address::parse(&catalog.spec.address).map_or(CatalogSource::PORT, |address| address.port)
 }
 
 pub fn service_state(cx: &Context, catalog: &CatalogSource) -> ServiceState {
@@ -28,7 +32,7 @@ pub fn service_state(cx: &Context, catalog: &CatalogSource) -> ServiceState {
     let endpoints = ready_endpoints(cx, &key);
     let reference = ObjectRef::new(Kind::Service, &key.namespace, &key.name);
     let broken = |text: String, fix| {
-        ServiceState::Broken(Obstacle {
+        ServiceState::Broken(NetworkFault {
             evidence: Evidence::new("Service", reference.clone(), text),
             fix,
         })
@@ -55,7 +59,7 @@ pub fn service_state(cx: &Context, catalog: &CatalogSource) -> ServiceState {
         Lookup::Absent => {
             let recreate = |pod: &Pod| {
                 Fix::new(
-                    "Delete the catalog's pod; OLM then makes pod and Service anew.",
+                    "Delete the catalog's pod; OLM then creates the pod and the Service again.",
                     [Action::delete(&pod.reference())],
                 )
             };
@@ -84,7 +88,7 @@ pub fn service_state(cx: &Context, catalog: &CatalogSource) -> ServiceState {
             );
             return broken(
                 format!(
-                    "Service {key} has the selector {selector}, which misses pod {}",
+                    "Service {key} has the selector {selector}, which does not match pod {}",
                     pod.name()
                 ),
                 fix,
@@ -96,7 +100,7 @@ pub fn service_state(cx: &Context, catalog: &CatalogSource) -> ServiceState {
                 Fix::new("Restore the Service's port.", [Action::patch_spec(&reference, patch)]);
             return broken(
                 format!(
-                    "Service {key} does not lead port {port} to the pod's port {port} (its ports or targetPort were changed)"
+                    "Service {key} does not forward port {port} to the pod's port {port} (its ports or targetPort were changed)"
                 ),
                 fix,
             );
@@ -110,9 +114,9 @@ pub fn service_state(cx: &Context, catalog: &CatalogSource) -> ServiceState {
                 );
             }
             Some(pod) if service.target_port(port, pod).is_none() => {
-                let offered = list(service.spec.ports.iter().map(|offered| offered.port));
+                let ports = list(service.spec.ports.iter().map(|entry| entry.port));
                 return broken(
-                    format!("Service {key} has no port {port}; it has {offered}"),
+                    format!("Service {key} has no port {port}; it has {ports}"),
                     readdress(),
                 );
             }

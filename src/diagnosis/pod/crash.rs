@@ -1,75 +1,94 @@
-//! Containers that start and die, and the log line that says why.
+//! Containers that start and exit.
+
+use std::sync::LazyLock;
 
 use jiff::SignedDuration;
 
-use super::{Cause, Trouble};
+use super::problem::{PodCause, PodProblem, ProbeKind};
 use crate::diagnosis::Context;
+use crate::messages::Message;
+use crate::messages::container_log::{LogLevel, LogLine};
+use crate::messages::kubelet::{ContainerReason, ProbeEvent};
 use crate::model::text::count;
-use crate::model::{ContainerStatus, LogKey, Object, Pod, Terminated};
-use crate::pattern;
+use crate::model::{ContainerStatus, Event, LogKey, Object, Pod, Terminated};
 
 /// The kubelet forgets a container's crashes once it has run this long.
 const STABLE_RUN: SignedDuration = SignedDuration::from_mins(10);
 
-pub(super) fn find<'a>(cx: &Context<'a>, pod: &'a Pod) -> Option<Trouble<'a>> {
-    let (status, death) =
-        pod.container_statuses().find_map(|status| Some((status, loop_death(cx, pod, status)?)))?;
-    let container = status.name.clone();
-    let log = |previous| cx.log(LogKey { pod: pod.key(), container: container.clone(), previous });
-    // The log of the run that died is the current one until the container starts again.
-    let logs =
-        if status.state.running.is_some() { [log(true), None] } else { [log(false), log(true)] };
-    let waiting =
-        status.state.waiting.as_ref().filter(|waiting| waiting.reason != "CrashLoopBackOff");
-    let texts =
-        logs.into_iter().flatten().chain([&*death.message]).chain(waiting.map(|w| &*w.message));
-    let (rank, line) =
-        texts.filter_map(telling_line).rev().max_by_key(|(rank, _)| *rank).unwrap_or_default();
-
-    let events = cx.events(&pod.reference());
-    let killer = ["liveness", "startup"].into_iter().find_map(|probe| {
-        let killed = format!("Container {container} failed {probe} probe");
-        let failed = events
-            .iter()
-            .rfind(|e| e.message.to_lowercase().starts_with(&format!("{probe} probe ")));
-        let was_killed = events.iter().any(|event| event.message.starts_with(&killed));
-        // A probe also fails on a container that dies by itself; the kubelet's signal tells them apart.
-        let by_signal = matches!(death.exit_code, 137 | 143) && failed.is_some();
-        (was_killed || by_signal).then_some((probe, failed))
-    });
-    let limit = pod.spec.container(&container).and_then(|c| c.resources.limits.get("memory"));
-    let ended = format!(
-        "container {container} exited with code {}{}, {}",
-        death.exit_code,
-        if death.reason.is_empty() { String::new() } else { format!(" ({})", death.reason) },
-        count(status.restart_count as usize, "restart"),
+pub fn find<'a>(cx: &Context<'a>, pod: &'a Pod) -> Option<PodProblem<'a>> {
+    let (status, exit) =
+        pod.container_statuses().find_map(|status| Some((status, last_crash(cx, pod, status)?)))?;
+    let reason = if exit.reason.is_empty() { String::new() } else { format!(" ({})", exit.reason) };
+    let restarts = count(status.restart_count as usize, "restart");
+    let exited = format!(
+        "container {} exited with code {}{reason}, {restarts}",
+        status.name, exit.exit_code
     );
-    let trouble = match killer {
-        _ if death.reason == "OOMKilled" => {
-            let allowed = limit
-                .map_or("it has no memory limit, so the node ran short".into(), |l| {
-                    format!("its memory limit is {l}")
-                });
-            let cause = Cause::OutOfMemory { container, limit: limit.map(ToString::to_string) };
-            return Some(Trouble::new(cause, pod).with("Because", format!("{ended}; {allowed}")));
+    if ContainerReason::OutOfMemory.is_in(&exit.reason) {
+        let container = pod.spec.container(&status.name);
+        let limit = match container.and_then(|c| c.resources.limits.get("memory")) {
+            Some(limit) => format!("its memory limit is {limit}"),
+            None => "it has no memory limit, so the node ran out of memory".into(),
+        };
+        let problem = PodProblem::new(PodCause::OutOfMemory, pod);
+        return Some(problem.with("Because", format!("{exited}; {limit}")).with_log(status, None));
+    }
+    let line = log_line(cx, pod, status, exit);
+    let is_fatal = line.as_ref().is_some_and(|line| line.level == Some(LogLevel::Fatal));
+    let problem = match killing_probe(&cx.events(&pod.reference()), status, exit) {
+        Some((probe, failure)) if !is_fatal => {
+            PodProblem::new(PodCause::KilledByProbe(probe), pod).with("Probe", failure)
         }
-        _ if line.contains("exec format error") => Trouble::new(Cause::WrongArchitecture, pod),
-        Some((probe, failed)) if rank < Rank::Fatal => {
-            let said = failed.map_or("", |event| &event.message);
-            Trouble::new(Cause::KilledByProbe { probe }, pod).with("Probe", said)
-        }
-        _ => Trouble::new(Cause::Crashes { container }, pod),
+        _ => PodProblem::new(PodCause::Crashes, pod),
     };
-    Some(trouble.with("Because", ended).with("Log", line))
+    Some(problem.with("Because", exited).with_log(status, line))
 }
 
-/// How the container last died, if it is in a loop of dying. Old restarts are history.
-fn loop_death<'a>(cx: &Context, pod: &Pod, status: &'a ContainerStatus) -> Option<&'a Terminated> {
-    static UNRECORDED: std::sync::LazyLock<Terminated> =
-        std::sync::LazyLock::new(Terminated::default);
+fn log_line(
+    cx: &Context,
+    pod: &Pod,
+    status: &ContainerStatus,
+    exit: &Terminated,
+) -> Option<LogLine> {
+    let log =
+        |previous| cx.log(LogKey { pod: pod.key(), container: status.name.clone(), previous });
+    // The log of the run that exited is the current one until the container starts again.
+    let current = status.state.running.is_none().then(|| log(false)).flatten();
+    let previous = (status.restart_count > 0).then(|| log(true)).flatten();
+    let start_error = status.state.waiting.as_ref();
+    let start_error = start_error.filter(|w| ContainerReason::StartFailed.is_in(&w.reason));
+    let texts = [current, previous, Some(&*exit.message), start_error.map(|w| &*w.message)];
+    let lines = texts.into_iter().flatten().filter_map(LogLine::most_severe);
+    lines.rev().max_by_key(LogLine::severity)
+}
+
+/// The probe that made the kubelet stop the container, and its last failure.
+fn killing_probe<'e>(
+    events: &[&'e Event],
+    status: &ContainerStatus,
+    exit: &Terminated,
+) -> Option<(ProbeKind, &'e str)> {
+    let probes = [
+        (ProbeKind::Liveness, ProbeEvent::LivenessKill, ProbeEvent::LivenessFailed),
+        (ProbeKind::Startup, ProbeEvent::StartupKill, ProbeEvent::StartupFailed),
+    ];
+    probes.into_iter().find_map(|(probe, kill, failure)| {
+        let failure = events.iter().rfind(|event| failure.is_in(&event.message));
+        let mut kills = events.iter().filter_map(|event| kill.find(&event.message));
+        let was_killed = kills.any(|kill| kill.name("container") == status.name);
+        // A probe also fails on a container that exits by itself, but then without a signal.
+        let by_signal = matches!(exit.exit_code, 137 | 143) && failure.is_some();
+        (was_killed || by_signal).then(|| (probe, failure.map_or("", |event| &event.message)))
+    })
+}
+
+/// How the container last exited, if it is in a crash loop. Old restarts are history.
+fn last_crash<'a>(cx: &Context, pod: &Pod, status: &'a ContainerStatus) -> Option<&'a Terminated> {
+    static UNRECORDED: LazyLock<Terminated> = LazyLock::new(Terminated::default);
     let last = status.last_state.terminated.as_ref();
     if let Some(waiting) = &status.state.waiting {
-        let is_loop = matches!(waiting.reason.as_str(), "CrashLoopBackOff" | "RunContainerError");
+        let reason = ContainerReason::of(&waiting.reason)?;
+        let is_loop = matches!(reason, ContainerReason::CrashLoop | ContainerReason::StartFailed);
         return is_loop.then(|| last.unwrap_or(&UNRECORDED));
     }
     if let Some(now) = &status.state.terminated {
@@ -85,78 +104,16 @@ fn loop_death<'a>(cx: &Context, pod: &Pod, status: &'a ContainerStatus) -> Optio
     let last_run = last.finished_at?.duration_since(last.started_at?);
     let uptime = cx.age(status.state.running.as_ref()?.started_at);
     let is_loop = if status.ready {
-        // Passing its startup probe at last is how a slow start ends.
-        let had_slow_start =
+        // A slow start ends with the startup probe passing at last.
+        let had_slow_start = || {
             pod.spec.container(&status.name).is_some_and(|c| c.startup_probe.is_some())
-                && last.reason != "OOMKilled";
+                && !ContainerReason::OutOfMemory.is_in(&last.reason)
+        };
         status.restart_count >= 3
             && uptime <= last_run.saturating_add(SignedDuration::from_secs(5))
-            && !had_slow_start
+            && !had_slow_start()
     } else {
         status.restart_count >= 2 && uptime < STABLE_RUN
     };
     (is_loop && last_run < STABLE_RUN).then_some(last)
-}
-
-#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord)]
-enum Rank {
-    #[default]
-    Last,
-    Error,
-    Fatal,
-}
-
-/// The last fatal line of a log, else its last error, else its last line.
-fn telling_line(log: &str) -> Option<(Rank, String)> {
-    let fatal = pattern!(r"(?i-u)\bfatal\b|\bpanic(:|ked)|exec format error|^F\d{4} ");
-    let error = pattern!(
-        r"(?i-u)error|exception|\bfail|denied|forbidden|cannot|unable to|invalid|^E\d{4} "
-    );
-    let noise = pattern!(
-        r"(?i)level=(info|debug|warn)|^\s|^goroutine |^unable to retrieve container logs|^[\w./*()-]+\(.*\)$"
-    );
-    let lines: Vec<&str> = log.lines().filter(|line| !line.trim().is_empty()).collect();
-    let rank = |line: &str| match line {
-        _ if noise.is_match(line) => Rank::Last,
-        _ if fatal.is_match(line) => Rank::Fatal,
-        _ if error.is_match(line) => Rank::Error,
-        _ => Rank::Last,
-    };
-    let (index, line) =
-        lines.iter().enumerate().max_by_key(|(_, line)| (rank(line), !noise.is_match(line)))?;
-    if line.starts_with("unable to retrieve container logs") {
-        return None;
-    }
-    // A line that ends in a colon goes on below.
-    let length = if line.trim_end().ends_with(':') { 6 } else { 1 };
-    let text = lines.iter().skip(index).take(length).copied().collect::<Vec<_>>().join(" ");
-    let text =
-        pattern!(r#"^time="[^"]*" level=\w+ msg="((?:[^"\\]|\\.)*)""#).replace_all(&text, "$1");
-    let text = pattern!(r"(?:\\n|\\t|\s|[│├└─])+").replace_all(&text, " ").replace("\\\"", "\"");
-    Some((rank(line), text.trim().to_owned()))
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    #[test]
-    fn picks_the_line_that_matters() {
-        for (log, line) in [
-            (
-                "starting\npanic: nil map\n\ngoroutine 1 [running]:\nmain.failFast(0x1)\n\t/a/error.go:1",
-                "panic: nil map",
-            ),
-            ("ERROR no lease\nshutting down", "ERROR no lease"),
-            ("one\ntwo", "two"),
-            ("bad flag\n  --on-error string\nlevel=info msg=\"cannot say\"", "bad flag"),
-            (
-                "time=\"t\" level=warning msg=\"unable to x\"\ntime=\"t\" level=fatal msg=\"bad:\\n└── package \\\"a\\\"\"",
-                "bad: package \"a\"",
-            ),
-        ] {
-            assert_eq!(telling_line(log).map(|(_, line)| line).as_deref(), Some(line));
-        }
-        assert_eq!(telling_line(" \n"), None);
-    }
 }

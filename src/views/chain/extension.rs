@@ -1,7 +1,7 @@
 //! The chain of a ClusterExtension: catalogs, package, channels and range, bundle, install, pods.
 
 use super::{ChainLink, History, LinkKind, LinkState, availability, join};
-use crate::diagnosis::checks::Case;
+use crate::diagnosis::checks::ExtensionState;
 use crate::diagnosis::{Code, Context, Finding, Report};
 use crate::model::text::list;
 use crate::model::{ClusterExtension, Conditions, Deployment, Kind, Object};
@@ -13,8 +13,8 @@ pub fn links<'a>(
     extension: &'a ClusterExtension,
     report: &Report,
 ) -> Vec<ChainLink> {
-    let case = Case::of(cx, extension);
-    let (filter, problem) = (extension.filter(), &case.problem);
+    let state = ExtensionState::of(cx, extension);
+    let (filter, problem) = (extension.filter(), &state.problem);
     let catalogs = match cx.objects.cluster_catalogs.coverage.is_complete("") {
         false if problem.catalogs.is_empty() => (Status::NotVisible, String::new()),
         _ => (Status::Sound, list(problem.catalogs.iter().map(|catalog| catalog.name()))),
@@ -60,17 +60,17 @@ pub fn links<'a>(
         (LinkKind::Install, install),
         (LinkKind::Pods, pods(cx, extension)),
     ];
-    join(&extension.reference(), report, states, |finding| link_of(finding, &case))
+    join(&extension.reference(), report, states, |finding| link_of(finding, &state))
 }
 
-fn link_of(finding: &Finding, case: &Case) -> LinkKind {
+fn link_of(finding: &Finding, state: &ExtensionState) -> LinkKind {
     let is_rolling_out = finding.evidence.iter().any(|e| e.object.kind == Kind::Deployment);
     match finding.code {
         _ if finding.object.kind == Kind::ClusterCatalog => LinkKind::Catalog,
         _ if finding.object.kind != Kind::ClusterExtension => LinkKind::Extension,
         Code::ExtensionSpecInvalid => LinkKind::Extension,
         Code::UpgradeNoPath => LinkKind::Catalog,
-        Code::ExtensionNoBundle => match case.miss {
+        Code::ExtensionNoBundle => match state.miss {
             Some(ExtensionError::NoBundle(FilterStage::Channels | FilterStage::Version, _)) => {
                 LinkKind::Channel
             }

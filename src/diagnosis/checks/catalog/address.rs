@@ -2,6 +2,7 @@
 
 use serde_json::json;
 
+use super::outage::{each_catalog, outage};
 use crate::diagnosis::{Check, Code, Context, Explanation, Finding, Fix};
 use crate::model::{Action, Address, Backing, CatalogSource, Kind, Object, Pod, Target};
 
@@ -11,13 +12,12 @@ static INVALID: Explanation = Explanation {
     title: "OLM dials a catalog at an address that is malformed",
     meaning: "OLM dials spec.address, or else an address that it builds, unchecked, from \
         status.registryService. When that status has lost its parts, as after a change from \
-        an address to an image, the result is `..svc:`. OLM repairs it only when it makes a \
-        new pod.",
+        an address to an image, the result is `..svc:`. OLM repairs it only when it creates a new pod.",
     remedy: "Delete the catalog's pod, and OLM rewrites the status. In spec.address write \
         host:port, with no scheme.",
 };
 
-pub const CHECK: Check = Check { explanations: &[&INVALID], run: |cx| super::each(cx, check) };
+pub const CHECK: Check = Check { explanations: &[&INVALID], run: |cx| each_catalog(cx, check) };
 
 fn check(cx: &Context, catalog: &CatalogSource) -> Option<Finding> {
     let address = catalog.dialled_address().filter(|_| !catalog.is_ready())?;
@@ -38,13 +38,13 @@ fn check(cx: &Context, catalog: &CatalogSource) -> Option<Finding> {
         finding
             .note("Because", "status.registryService has lost its service name, namespace or port")
             .fix(Fix::new(
-                "Delete the catalog's pod; OLM makes a new one and rewrites the address.",
+                "Delete the catalog's pod; OLM creates a new one and rewrites the address.",
                 deletions,
             ))
     } else {
         finding.fix(correction(catalog, &address))
     };
-    Some(super::outage(cx, catalog, finding.note("OLM says", &catalog.status.message)))
+    Some(outage(cx, catalog, finding.note("OLM says", &catalog.status.message)))
 }
 
 fn correction(catalog: &CatalogSource, address: &str) -> Fix {

@@ -2,7 +2,10 @@
 
 use serde_json::json;
 
+use super::outage::{each_catalog, outage, registry_error};
 use crate::diagnosis::{Check, Code, Context, Explanation, Finding, Fix};
+use crate::messages::Message;
+use crate::messages::registry_reconciler::RegistryError;
 use crate::model::text::nearest;
 use crate::model::{Action, Backing, CatalogSource, ConfigMap, Kind, Lookup, Object, ObjectRef};
 
@@ -16,20 +19,21 @@ static MISSING: Explanation = Explanation {
         and packages, or correct spec.configMap.",
 };
 
-pub const CHECK: Check = Check { explanations: &[&MISSING], run: |cx| super::each(cx, check) };
+pub const CHECK: Check = Check { explanations: &[&MISSING], run: |cx| each_catalog(cx, check) };
 
 fn check(cx: &Context, catalog: &CatalogSource) -> Option<Finding> {
     let (namespace, name) = (catalog.namespace(), catalog.spec.config_map.as_str());
     let status = &catalog.status;
-    let olm_misses_it = status.reason == "ConfigMapError"
-        && status.message.contains(&format!("\"{name}\" not found"));
-    if catalog.backing() != Some(Backing::ConfigMap) || (catalog.is_ready() && !olm_misses_it) {
+    // The message is out of date if it names another ConfigMap.
+    let is_reported = registry_error(catalog) == Some(RegistryError::ConfigMapMissing)
+        && RegistryError::parse(&status.message).is_some_and(|error| error.name("name") == name);
+    if catalog.backing() != Some(Backing::ConfigMap) || (catalog.is_ready() && !is_reported) {
         return None;
     }
     let present: Vec<&str> = cx.seen::<ConfigMap>(namespace).map(Object::name).collect();
     match cx.objects.config_maps.get(namespace, name) {
         Lookup::Absent => {}
-        Lookup::Unknown if olm_misses_it => {}
+        Lookup::Unknown if is_reported => {}
         _ => return None,
     }
     let rename = match nearest(name, present)[..] {
@@ -46,10 +50,13 @@ fn check(cx: &Context, catalog: &CatalogSource) -> Option<Finding> {
     });
     let config_map = ObjectRef::new(Kind::ConfigMap, namespace, name);
     let create = Action::create(&config_map, json!({ "data": data }));
-    let finding = Finding::new(Code::CatalogConfigMapMissing, catalog.reference(), format!("Catalog {} lacks its ConfigMap {name}", catalog.key()))
+    let description =
+        "Create it, with the keys customResourceDefinitions, clusterServiceVersions and packages.";
+    let summary = format!("Catalog {} has no ConfigMap {name}", catalog.key());
+    let finding = Finding::new(Code::CatalogConfigMapMissing, catalog.reference(), summary)
         .note("Because", format!("namespace {namespace} has no ConfigMap {name}"))
         .note("OLM says", &status.message)
         .fixes(rename)
-        .fix(Fix::new("Create it, with the keys customResourceDefinitions, clusterServiceVersions and packages.", [create]).needs_input());
-    Some(super::outage(cx, catalog, finding))
+        .fix(Fix::new(description, [create]).needs_input());
+    Some(outage(cx, catalog, finding))
 }

@@ -1,9 +1,11 @@
 //! A catalog that runs, but that OLM cannot list or resolve from.
 
-use crate::diagnosis::messages::{Failure, NoOperators, is_connection_error};
-use crate::diagnosis::{Check, Code, Context, Evidence, Explanation, Finding, Fix};
-use crate::model::{Action, CatalogSource, Object, ProbeStep, Subscription};
-use crate::pattern;
+use super::outage::{each_catalog, failed_listing, outage};
+use crate::diagnosis::{Check, Code, Context, Explanation, Finding, Fix};
+use crate::messages::Message;
+use crate::messages::grpc::GrpcError;
+use crate::messages::resolution::{NoOperators, ResolverMessage};
+use crate::model::{Action, CatalogSource, Object, ProbeStep};
 
 static INVALID: Explanation = Explanation {
     code: Code::CatalogContentInvalid,
@@ -20,7 +22,7 @@ static INVALID: Explanation = Explanation {
 pub const CHECK: Check = Check { explanations: &[&INVALID], run };
 
 fn run(cx: &Context) -> Vec<Finding> {
-    let mut findings = super::each(cx, unlistable);
+    let mut findings = each_catalog(cx, unlistable);
     findings.extend(cx.namespaces().filter_map(|namespace| unresolvable(cx, namespace)));
     findings
 }
@@ -28,69 +30,72 @@ fn run(cx: &Context) -> Vec<Finding> {
 fn invalid(catalog: &CatalogSource, what: &str) -> Finding {
     let probe =
         Action::plugin(&["probe", "catalog", catalog.name(), "-n", catalog.namespace(), "--deep"]);
-    Finding::new(Code::CatalogContentInvalid, catalog.reference(), format!("Catalog {} {what}", catalog.key()))
-        .fix(Fix::new("Publish a corrected catalog, or go back to the last image that worked. To list what is wrong:", [probe]))
+    let summary = format!("Catalog {} {what}", catalog.key());
+    let description = "Publish a corrected catalog, or go back to the last image that worked. To list what is wrong:";
+    Finding::new(Code::CatalogContentInvalid, catalog.reference(), summary)
+        .fix(Fix::new(description, [probe]))
 }
 
 fn unlistable(cx: &Context, catalog: &CatalogSource) -> Option<Finding> {
     let key = catalog.key();
-    if let Some((on, cause)) =
-        super::complaint(cx, catalog).filter(|(_, cause)| !is_connection_error(cause))
+    if let Some(failure) =
+        failed_listing(cx, catalog).filter(|failure| !failure.is_connection_error)
     {
+        let error =
+            GrpcError::of(&failure.evidence.text).filter(|error| *error != GrpcError::Interrupted);
         let finding = invalid(catalog, "runs, but OLM cannot list it")
-            .evidence([Evidence::new("OLM says", on, cause)]);
-        return Some(super::outage(cx, catalog, finding));
+            .note("Because", error.map(|error| error.to_string()).unwrap_or_default())
+            .evidence([failure.evidence]);
+        return Some(outage(cx, catalog, finding));
     }
-    let in_scope = |s: &&&Subscription| {
-        cx.scope().is_none_or(|scope| scope == s.namespace()) && cx.catalog_of(s).is_some()
+    let candidates = match cx.scope() {
+        Some(namespace) => cx.subscriptions_in(namespace).filter(|s| s.catalog() == key).collect(),
+        None => cx.subscribers(&key).to_vec(),
     };
-    let waiting = cx
-        .subscribers(&key)
-        .iter()
-        .filter(in_scope)
-        .find(|s| !cx.is_settled(s) || cx.failure(s.namespace()).is_some())?;
+    let users = || candidates.iter().filter(|subscription| cx.catalog_of(subscription).is_some());
+    let waiting =
+        users().find(|s| !cx.is_settled(s) || cx.resolution_failure(s.namespace()).is_some())?;
     match cx.probe(&key, None).and_then(|probe| probe.failure()) {
-        Some((ProbeStep::ListPackages, error))
-            if !pattern!("(?i-u)time|deadline|transport|closed|cancel").is_match(error) =>
-        {
+        Some((ProbeStep::ListPackages, error)) if !GrpcError::Interrupted.is_in(error) => {
             let finding =
                 invalid(catalog, "runs, but cannot list its packages").note("Probe", error);
-            return Some(super::outage(cx, catalog, finding));
+            return Some(outage(cx, catalog, finding));
         }
-        // The way through the API server can fail while OLM's own is fine.
+        // The path through the API server can fail while OLM's own is fine.
         Some((_, error)) => cx.skip(format!("probe of catalog {key}"), error),
         None => {}
     }
-    let failure = cx.failure(waiting.namespace());
-    let said = failure.filter(|f| matches!(f.no_operators(waiting.name()), Some(NoOperators::InCatalog { name, namespace }) if name == key.name && namespace == key.namespace));
+    let failure = cx.resolution_failure(waiting.namespace());
+    let in_this_catalog = NoOperators::InCatalog { namespace: &key.namespace, name: &key.name };
+    let said = failure.filter(|f| f.no_operators.get(waiting.name()) == Some(&in_this_catalog));
     // The same words are left over from a catalog that came after its Subscription.
     let is_empty = cx
         .package_names(&key)
         .map_or(said.is_some() && catalog.created() < waiting.created(), |names| names.is_empty());
     is_empty.then(|| {
         let finding = invalid(catalog, "is empty")
-            .note("Because", "it offers no package")
+            .note("Because", "it provides no package")
             .evidence(said.map(|f| f.evidence()));
-        let users = cx.subscribers(&key).iter().filter(in_scope);
-        users.fold(finding.claims_object(), |finding, user| {
+        users().fold(finding.claims_object(), |finding, user| {
             finding.stops_resolution(cx, user.namespace())
         })
     })
 }
 
 fn unresolvable(cx: &Context, namespace: &str) -> Option<Finding> {
-    let failure = cx.failure(namespace)?;
-    let (catalog, is_certain) = culprit(cx, namespace, &failure, failure.content_error()?)?;
+    let failure = cx.resolution_failure(namespace)?;
+    let (catalog, is_certain) =
+        catalog_at_fault(cx, namespace, &failure, failure.content_error()?)?;
     let finding =
         invalid(catalog, "has content that OLM cannot resolve from").evidence([failure.evidence()]);
     Some(finding.certain_if(is_certain).claims_object().stops_resolution(cx, namespace))
 }
 
 /// OLM's message never names the catalog, and for a bad range not even the package.
-fn culprit<'a>(
+fn catalog_at_fault<'a>(
     cx: &Context<'a>,
     namespace: &str,
-    failure: &Failure,
+    failure: &ResolverMessage,
     package: Option<&str>,
 ) -> Option<(&'a CatalogSource, bool)> {
     let visible = cx.visible_catalogs(namespace);
@@ -100,9 +105,8 @@ fn culprit<'a>(
         .iter()
         .filter_map(|subscription| cx.catalog_of(subscription))
         .chain(visible.iter().copied());
-    let term =
-        pattern!(r#"(?:Range|from string:) "([^"]+)""#).groups(failure.message).map(|[term]| term);
-    let holds_it = |catalog: &&CatalogSource| match (package, term) {
+    let term = failure.error.as_ref().and_then(|error| error.get("term"));
+    let has_it = |catalog: &&CatalogSource| match (package, term) {
         (Some(package), _) => cx.outline(&catalog.key(), package).found().is_some(),
         (None, Some(term)) => cx.content_at_hand(&catalog.key()).is_some_and(|content| {
             let bundles = content.packages.values().flat_map(|package| package.bundles.values());
@@ -112,6 +116,6 @@ fn culprit<'a>(
         }),
         (None, None) => false,
     };
-    let found = suspects.clone().find(holds_it);
+    let found = suspects.clone().find(has_it);
     Some((found.or(suspects.clone().next())?, found.is_some() || visible.len() == 1))
 }

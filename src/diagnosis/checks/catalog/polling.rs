@@ -3,8 +3,10 @@
 use jiff::SignedDuration;
 use serde_json::json;
 
-use crate::diagnosis::pod::Trouble;
+use super::outage::{each_catalog, registry_error};
+use crate::diagnosis::pod::PodProblem;
 use crate::diagnosis::{Check, Code, Context, Explanation, Finding, Fix, Subject};
+use crate::messages::registry_reconciler::RegistryError;
 use crate::model::{Action, Backing, CatalogSource, Object, duration};
 
 pub static STUCK: Explanation = Explanation {
@@ -12,10 +14,10 @@ pub static STUCK: Explanation = Explanation {
     on: "CatalogSource or ClusterCatalog",
     title: "A catalog serves old content because its poll fails",
     meaning: "Each poll starts a second pod from the tag, and promotes it if the image is new. One \
-        that cannot pull or start is kept or made again without end, and no condition says \
-        so. The old pod goes on serving, so the catalog stays READY while it goes stale. A \
+        that cannot pull or start is kept or created again without end, and no condition says \
+        so. The old pod keeps serving, so the catalog stays READY while it goes stale. A \
         ClusterCatalog likewise stays Serving while catalogd retries the pull.",
-    remedy: "Mend what holds up the pull or the update pod. Leave the serving pod, or catalogd, \
+    remedy: "Fix the pull or the update pod. Leave the serving pod, or catalogd, \
         alone: if the image can no longer be pulled, it has the last copy of the catalog.",
 };
 
@@ -31,11 +33,12 @@ static BAD_INTERVAL: Explanation = Explanation {
 pub const CHECK: Check = Check { explanations: &[&STUCK, &BAD_INTERVAL], run };
 
 fn run(cx: &Context) -> Vec<Finding> {
-    let mut findings = super::each(cx, stuck);
-    findings.extend(super::each(cx, bad_interval));
+    let mut findings = each_catalog(cx, stuck);
+    findings.extend(each_catalog(cx, bad_interval));
     findings
 }
 
+/// OLM's `ensureUpdatePod` waits for an update pod without a time limit.
 fn stuck(cx: &Context, catalog: &CatalogSource) -> Option<Finding> {
     catalog
         .spec
@@ -49,13 +52,13 @@ fn stuck(cx: &Context, catalog: &CatalogSource) -> Option<Finding> {
         .seen_in(catalog.namespace())
         .filter(|pod| catalog.is_updated_by(pod) && !pod.is_being_deleted());
     // A large catalog takes minutes to pull and load at every poll.
-    let is_overdue = |t: &Trouble| {
+    let is_overdue = |t: &PodProblem| {
         !t.is_starting() || cx.age(t.pod.and_then(Object::created)) > SignedDuration::from_mins(15)
     };
-    let message = &catalog.status.message;
-    let trouble = Trouble::of_pods(cx, updates).filter(is_overdue).or_else(|| {
-        Trouble::of_refusal(&catalog.reference(), message)
-            .filter(|_| catalog.status.reason == "RegistryServerError")
+    let (message, error) = (&catalog.status.message, registry_error(catalog));
+    let problem = PodProblem::of_pods(cx, updates).filter(is_overdue).or_else(|| {
+        PodProblem::of_refusal(&catalog.reference(), message)
+            .filter(|_| error == Some(RegistryError::UpdatePod))
     });
     let finding = |how: &str| {
         Finding::new(
@@ -68,14 +71,14 @@ fn stuck(cx: &Context, catalog: &CatalogSource) -> Option<Finding> {
     let keep = Fix::advice(
         "Do not delete the serving pod meanwhile: it may hold the last copy that works.",
     );
-    match trouble {
-        Some(trouble) => Some(
-            finding(&trouble.headline())
-                .fixes(trouble.advice())
-                .evidence(trouble.evidence)
+    match problem {
+        Some(problem) => Some(
+            finding(&problem.headline())
+                .fixes(problem.advice())
+                .evidence(problem.evidence)
                 .fix(keep),
         ),
-        None => message.contains("deleted update pod").then(|| {
+        None => (error == Some(RegistryError::UpdatePodFailed)).then(|| {
             let fix = Fix::advice(format!(
                 "Publish an image under {} that starts; OLM tries again at each poll.",
                 catalog.spec.image

@@ -2,7 +2,9 @@
 
 use serde_json::json;
 
+use super::outage::{each_catalog, outage, registry_error};
 use crate::diagnosis::{Check, Code, Context, Explanation, Finding, Fix};
+use crate::messages::registry_reconciler::RegistryError;
 use crate::model::text::nearest;
 use crate::model::{Action, CatalogSource, Object};
 
@@ -11,20 +13,21 @@ static INVALID: Explanation = Explanation {
     on: "CatalogSource",
     title: "A catalog's spec is not one that OLM accepts",
     meaning: "sourceType must be grpc, with an image or an address, or configmap, with a \
-        ConfigMap. It is case-sensitive. The catalog's name must also be fit for a Service. \
+        ConfigMap. It is case-sensitive. The catalog's name must also be a valid name for a Service. \
         OLM starts nothing for such a catalog, and cannot resolve any namespace that sees \
         it.",
     remedy: "Correct the field. A name cannot be changed: create the catalog under a new one.",
 };
 
-pub const CHECK: Check = Check { explanations: &[&INVALID], run: |cx| super::each(cx, check) };
+pub const CHECK: Check = Check { explanations: &[&INVALID], run: |cx| each_catalog(cx, check) };
 
 fn check(cx: &Context, catalog: &CatalogSource) -> Option<Finding> {
     let finding =
         if catalog.backing().is_none() { bad_source(catalog) } else { bad_name(catalog)? };
-    Some(super::outage(cx, catalog, finding.note("OLM says", &catalog.status.message)))
+    Some(outage(cx, catalog, finding.note("OLM says", &catalog.status.message)))
 }
 
+/// OLM's `validateSourceType` refuses these.
 fn bad_source(catalog: &CatalogSource) -> Finding {
     let (spec, object) = (&catalog.spec, catalog.reference());
     let written = &spec.source_type;
@@ -63,10 +66,12 @@ fn bad_source(catalog: &CatalogSource) -> Finding {
 }
 
 fn bad_name(catalog: &CatalogSource) -> Option<Finding> {
-    let message = &catalog.status.message;
-    (message.contains("is invalid") && message.contains("metadata.name")).then(|| {
-        Finding::new(Code::CatalogSpecInvalid, catalog.reference(), format!("Catalog {} has a name that its Service cannot have", catalog.key())).fix(Fix::advice(
-            "Create it under a name of at most 63 lower-case letters, digits and dashes that begins with a letter, point its Subscriptions there, and delete this one.",
-        ))
-    })
+    registry_error(catalog).filter(|error| *error == RegistryError::NameInvalid)?;
+    let summary = format!("Catalog {} has a name that is not valid for its Service", catalog.key());
+    let advice = "Create it under a name of at most 63 lower-case letters, digits and dashes that \
+        begins with a letter, point its Subscriptions there, and delete this one.";
+    Some(
+        Finding::new(Code::CatalogSpecInvalid, catalog.reference(), summary)
+            .fix(Fix::advice(advice)),
+    )
 }

@@ -1,12 +1,14 @@
 //! The pods of a CSV.
 
+use super::blocked::blocks_csv;
 use crate::diagnosis::checks::operator::{
-    CODES, CRASHING, IMAGE_PULL, NOT_READY, REJECTED, UNSCHEDULABLE, Workload, own_fix,
+    CODES, CRASHING, IMAGE_PULL, NOT_READY, REJECTED, UNSCHEDULABLE, Workload, owner_fix,
 };
-use crate::diagnosis::pod::Trouble;
+use crate::diagnosis::pod::PodProblem;
 use crate::diagnosis::{Check, Code, Context, Finding, Fix, Subject};
-use crate::model::{Action, Csv, CsvDeployment, Deployment, Lookup, Object, Phase, Target};
-use crate::pattern;
+use crate::messages::Message;
+use crate::messages::olm_operator::{CsvMessage, CsvReason};
+use crate::model::{Action, Csv, CsvDeployment, Deployment, Lookup, Object, Phase, Pod, Target};
 
 pub const CHECK: Check =
     Check { explanations: &[&IMAGE_PULL, &CRASHING, &UNSCHEDULABLE, &REJECTED, &NOT_READY], run };
@@ -22,23 +24,26 @@ fn run(cx: &Context) -> Vec<Finding> {
             .iter()
             .filter_map(|wanted| deployment(cx, csv, wanted))
             .collect();
-        let unseen = own.is_empty().then(|| out_of_sight(cx, csv)).flatten();
+        let unlisted = own.is_empty().then(|| unlisted_pods(cx, csv)).flatten();
         findings.extend(own.into_iter().map(|finding| {
             finding.explains([Subject::of(csv)]).affects(cx.subscriptions_of_csv(csv))
         }));
-        findings.extend(unseen.map(|finding| super::stuck(cx, csv, finding)));
+        findings.extend(unlisted.map(|finding| blocks_csv(cx, csv, finding)));
     }
     findings
 }
 
 fn deployment<'a>(cx: &Context<'a>, csv: &'a Csv, wanted: &CsvDeployment) -> Option<Finding> {
     let found = cx.objects.deployments.get(csv.namespace(), &wanted.name);
-    let deployment = if csv.has_succeeded() {
+    let found = if csv.has_succeeded() {
         found
     } else {
         cx.get::<Deployment>(csv.namespace(), &wanted.name)
+    };
+    if found.is_unknown() {
+        return pods_alone(cx, csv, &wanted.name);
     }
-    .found()?;
+    let deployment = found.found()?;
     // During an upgrade both versions name the Deployment, and its label says whose it is now.
     let is_own =
         deployment.label("olm.owner").map_or(!csv.is_being_replaced(), |owner| owner == csv.name());
@@ -54,54 +59,72 @@ fn deployment<'a>(cx: &Context<'a>, csv: &'a Csv, wanted: &CsvDeployment) -> Opt
         attempt_started: csv.attempt_started().filter(|_| is_trying),
     };
     let subscription = cx.subscriptions_of_csv(csv).first().copied();
-    let fixes = |trouble: &Trouble| {
-        let own = own_fix(cx, subscription, deployment, trouble);
-        step_over(cx, csv, trouble).into_iter().chain(own).collect()
+    let fixes = |problem: &PodProblem| {
+        let own = owner_fix(cx, subscription, deployment, problem);
+        replace_by_successor(cx, csv, problem).into_iter().chain(own).collect()
     };
     // OLM's own package server has a check of its own.
     let is_package_server = csv.name() == "packageserver";
     Some(workload.check(cx, fixes)?.depends_on(is_package_server.then(|| Subject::of(csv))))
 }
 
-/// Only a Succeeded CSV hands over to its successor, so a broken one blocks its own cure.
-fn step_over(cx: &Context, csv: &Csv, trouble: &Trouble) -> Option<Fix> {
+/// Pods can be at fault where their Deployment is not known, as in a paste.
+fn pods_alone<'a>(cx: &Context<'a>, csv: &'a Csv, deployment: &str) -> Option<Finding> {
+    let is_own = |pod: &&Pod| {
+        let set =
+            pod.metadata.owner("ReplicaSet").or(pod.name().rsplit_once('-').map(|(set, _)| set));
+        set.and_then(|set| set.rsplit_once('-')).is_some_and(|(name, _)| name == deployment)
+    };
+    let pods = cx.objects.pods.seen_in(csv.namespace()).filter(is_own);
+    let pod = pods
+        .filter(|pod| !pod.has_ended() && !pod.is_being_deleted())
+        .max_by_key(|pod| pod.created())?;
+    let problem = PodProblem::of_pod(cx, pod).filter(|_| !csv.is_being_replaced())?;
+    if problem.is_starting() && cx.is_young(pod.created()) {
+        return None;
+    }
+    let (code, summary) =
+        (problem.code(&CODES), format!("Operator {} {}", csv.key(), problem.headline()));
+    let finding =
+        Finding::new(code, csv.reference(), summary).claims(Subject::Pods(csv.reference(), code));
+    Some(finding.fixes(problem.advice()).evidence(problem.evidence))
+}
+
+/// Only a Succeeded CSV hands over to its successor, so a broken one blocks the upgrade that fixes it.
+fn replace_by_successor(cx: &Context, csv: &Csv, problem: &PodProblem) -> Option<Fix> {
     let next = cx
         .successor(csv)
         .filter(|next| next.status.phase == Phase::Pending && !csv.is_being_replaced())?;
     let is_in_the_build =
-        matches!(trouble.code(&CODES), Code::OperatorImagePull | Code::OperatorPodCrashing);
+        matches!(problem.code(&CODES), Code::OperatorImagePull | Code::OperatorPodCrashing);
     let description = format!(
         "{} is ready to take over, but waits for this version to succeed. Save and delete this CSV, and {0} is installed in its place.",
         next.name()
     );
     let fix = Fix::new(description, Action::save_and_delete(&csv.reference()));
     // OLM's `transitionCSVState` leaves this reason only on a CSV whose requirements are met.
-    (is_in_the_build && next.status.reason == "RequirementsUnknown").then_some(fix)
+    (is_in_the_build && CsvReason::of(&next.status.reason) == Some(CsvReason::RequirementsUnknown))
+        .then_some(fix)
 }
 
 /// Without its pods, the CSV's own words say which Deployment it has waited for.
-fn out_of_sight(cx: &Context, csv: &Csv) -> Option<Finding> {
+fn unlisted_pods(cx: &Context, csv: &Csv) -> Option<Finding> {
     let since = csv.attempt_started();
     if csv.has_succeeded() || csv.is_being_replaced() || cx.is_young(since) {
         return None;
     }
-    let waiting = pattern!(
-        r#"waiting for deployment (\S+) to become ready|deployment "?([^\s"]+)"? not ready"#
-    );
-    let latest = [&csv.status.message]
-        .into_iter()
-        .chain(csv.attempt().iter().rev().take(4).map(|step| &step.message));
-    let (message, name) = latest
-        .into_iter()
-        .find_map(|message| Some((message, waiting.groups::<2>(message)?.concat())))?;
+    let earlier = csv.attempt().iter().rev().take(4).map(|step| &step.message);
+    let (message, name) = [&csv.status.message].into_iter().chain(earlier).find_map(|message| {
+        Some((message, CsvMessage::WaitingForDeployment.find(message)?.name("deployment")))
+    })?;
     let namespace = csv.namespace();
-    if matches!(cx.objects.deployments.get(namespace, &name), Lookup::Found(deployment) if deployment.is_rolled_out())
+    if matches!(cx.objects.deployments.get(namespace, name), Lookup::Found(deployment) if deployment.is_rolled_out())
     {
         return None;
     }
     let look = [
         Action::describe(Target::every_in("pods", namespace)),
-        Action::deployment_log(namespace, &name),
+        Action::deployment_log(namespace, name),
     ];
     let finding = Finding::new(
         Code::OperatorPodNotReady,
@@ -109,7 +132,7 @@ fn out_of_sight(cx: &Context, csv: &Csv) -> Option<Finding> {
         format!("Operator {} has not become ready{}", csv.key(), cx.lasting(since)),
     )
     .note("OLM says", message)
-    .note("Pods", format!("the pods of Deployment {name} are not in sight"))
+    .note("Pods", format!("the pods of Deployment {name} could not be listed"))
     .fix(Fix::new("Look at its pods and its log.", look))
     .depends_on([Subject::OlmOperator, Subject::group(namespace)]);
     Some(finding.likely())

@@ -13,10 +13,8 @@ static DEPRECATED: Explanation = Explanation {
     remedy: "Follow the publisher's notice: move to another channel, version or package.",
 };
 
-pub const CHECK: Check = Check {
-    explanations: &[&DEPRECATED],
-    run: |cx| cx.extensions().filter_map(|extension| check(extension)).collect(),
-};
+pub const CHECK: Check =
+    Check { explanations: &[&DEPRECATED], run: |cx| cx.extensions().filter_map(check).collect() };
 
 fn check(extension: &ClusterExtension) -> Option<Finding> {
     let notices = ["Package", "Channel", "Bundle"].into_iter().filter_map(|part| {
@@ -27,7 +25,7 @@ fn check(extension: &ClusterExtension) -> Option<Finding> {
     let summary = format!("Extension {} uses a deprecated {parts}", extension.name());
     let look = Action::plugin(&["packages", &extension.filter().package, "--olm-v1"]);
     let finding = Finding::new(Code::ExtensionDeprecated, extension.reference(), summary)
-        .fix(Fix::new("Follow the notice. To see what else is on offer:", [look]))
+        .fix(Fix::new("Follow the notice. To see the other channels and versions:", [look]))
         .affects([extension]);
     let finding =
         notices.iter().fold(finding, |finding, (part, notice)| finding.note(part, &notice.message));

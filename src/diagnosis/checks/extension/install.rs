@@ -2,14 +2,14 @@
 
 use serde_json::json;
 
-use super::fault::{after_resolution, lacks_account};
-use super::{Case, Fault};
-use crate::diagnosis::{Check, Code, Context, Explanation, Finding, Fix};
+use super::state::ExtensionState;
+use crate::diagnosis::{Code, Context, Explanation, Finding, Fix};
+use crate::messages::Message;
+use crate::messages::operator_controller::{ReconcileError, after_resolution};
 use crate::model::text::list;
 use crate::model::{Action, ClusterExtension, Namespace, Object, ObjectRef};
-use crate::pattern;
 
-static CRD_UNSAFE: Explanation = Explanation {
+pub static CRD_UNSAFE: Explanation = Explanation {
     code: Code::ExtensionCrdUnsafe,
     on: "ClusterExtension",
     title: "An extension's new CRD could break the objects that exist",
@@ -21,88 +21,101 @@ static CRD_UNSAFE: Explanation = Explanation {
         can make stored objects unreadable.",
 };
 
-static FAILED: Explanation = Explanation {
+pub static FAILED: Explanation = Explanation {
     code: Code::ExtensionInstallFailed,
     on: "ClusterExtension",
     title: "An extension's objects cannot be applied",
     meaning: "Its namespace is missing, an object already belongs to someone else, or the API \
         server refuses one. Up to operator-controller 1.10 the install runs as \
-        spec.serviceAccount, which must exist and hold every right that the operator itself \
+        spec.serviceAccount, which must exist and hold every permission that the operator itself \
         gets.",
-    remedy: "Create what is missing or grant the rights; the controller keeps trying. Never \
+    remedy: "Create what is missing or grant the permissions; the controller keeps trying. Never \
         delete the ClusterExtension to retry: that deletes its CRDs and all their objects.",
 };
-
-pub const CHECK: Check = Check { explanations: &[&CRD_UNSAFE, &FAILED], run };
 
 const TAKES_OVER: &str = "would take over objects that belong to someone else";
 const ONE_OWNER: &str = "Let only one of them manage the operator. OLM v1 takes over no existing object, \
     and deleting a CRD to make room deletes all its objects.";
 
-fn run(cx: &Context) -> Vec<Finding> {
-    let mut findings = super::each(cx, Fault::CrdUnsafe, unsafe_crd);
-    findings.extend(super::each(cx, Fault::Install, failed));
-    findings.extend(cx.extensions().filter_map(|extension| foreseen_clash(cx, extension)));
-    findings
-}
-
-fn unsafe_crd<'a>(cx: &Context<'a>, case: &Case<'a>) -> Finding {
+pub fn unsafe_crd<'a>(cx: &Context<'a>, state: &ExtensionState<'a>) -> Finding {
     let advice = "Tell the publisher. Only with the custom resources backed up and checked against the new schema, set spec.install.preflight.crdUpgradeSafety.enforcement to None.";
-    case.finding(Code::ExtensionCrdUnsafe, "would change a CRD in an unsafe way")
-        .fixes(case.hold(cx))
+    state
+        .finding(Code::ExtensionCrdUnsafe, "would change a CRD in an unsafe way")
+        .fixes(state.pin_installed(cx))
         .fix(Fix::advice(advice))
 }
 
-fn failed<'a>(cx: &Context<'a>, case: &Case<'a>) -> Finding {
-    let (spec, message) = (&case.extension.spec, case.message());
+pub fn failed<'a>(cx: &Context<'a>, state: &ExtensionState<'a>) -> Finding {
+    let spec = &state.extension.spec;
     let (namespace, account) = (&spec.namespace, &spec.service_account.name);
-    let binding = format!("{}-installer", case.extension.name());
-    let subject = json!({ "kind": "ServiceAccount", "namespace": namespace, "name": account });
-    let grant = Action::create_binding("", &binding, "<role>", subject);
-    let rights =
-        "a ClusterRole that may manage the bundle's objects and holds the operator's own rights";
-    let account_fix = lacks_account(message).then(|| {
-        let create = Action::create_service_account(namespace, account);
-        Fix::new(
-            format!("Create the ServiceAccount, and bind it to {rights}."),
-            [create, grant.clone()],
-        )
-        .needs_input()
-    });
-    let finding = |what: &str| case.finding(Code::ExtensionInstallFailed, what);
-    let finding = if cx.get::<Namespace>("", namespace).is_absent()
-        || message.contains(&format!("namespaces {namespace:?} not found"))
-    {
-        let create = Fix::new(
-            "Create the namespace.",
-            [Action::create(&ObjectRef::of_namespace(namespace), json!({}))],
-        );
-        finding(&format!("has no namespace {namespace} to install into"))
-            .fix(account_fix.into_iter().fold(create, Fix::followed_by))
-    } else if let Some(fix) = account_fix {
-        finding(&format!("has no ServiceAccount {namespace}/{account}")).fix(fix)
-    } else if pattern!(r"pre-authorization failed|is forbidden: [Uu]ser").is_match(message)
-        && !account.is_empty()
-    {
-        let fix = Fix::new(format!("Bind the ServiceAccount to {rights}."), [grant]).needs_input();
-        finding(&format!("lacks rights as ServiceAccount {namespace}/{account}")).fix(fix)
-    } else if pattern!(r"already exists|cannot be managed by|invalid ownership|[Cc]ollision")
-        .is_match(message)
-    {
-        finding(TAKES_OVER)
-            .note("Owner", rivals(cx, case.extension).unwrap_or_default())
-            .fix(Fix::advice(ONE_OWNER))
-    } else {
-        finding("cannot be applied")
-            .fix(Fix::advice("Change what the message objects to; the controller keeps trying."))
+    let finding = |what: &str| state.finding(Code::ExtensionInstallFailed, what);
+    let advised = |what, advice| finding(what).fix(Fix::advice(advice));
+    let lacks_account = state.reported == Some(ReconcileError::ServiceAccountMissing);
+    let missing = ReconcileError::NamespaceMissing.find(state.message());
+    let lacks_namespace = missing.is_some_and(|found| found.name("namespace") == namespace)
+        || cx.get::<Namespace>("", namespace).is_absent();
+    let finding = match state.reported {
+        _ if lacks_namespace => {
+            let create = Action::create(&ObjectRef::of_namespace(namespace), json!({}));
+            let account = lacks_account.then(|| grant(state.extension, true));
+            let fix = account
+                .into_iter()
+                .fold(Fix::new("Create the namespace.", [create]), Fix::followed_by);
+            finding(&format!("has no namespace {namespace} to install into")).fix(fix)
+        }
+        _ if lacks_account => finding(&format!("has no ServiceAccount {namespace}/{account}"))
+            .fix(grant(state.extension, true)),
+        Some(ReconcileError::Forbidden) if !account.is_empty() => {
+            let what = format!("lacks permissions as ServiceAccount {namespace}/{account}");
+            finding(&what).fix(grant(state.extension, false))
+        }
+        Some(ReconcileError::OwnedByAnother) => advised(TAKES_OVER, ONE_OWNER)
+            .note("Owner", other_installs(cx, state.extension).unwrap_or_default()),
+        Some(ReconcileError::TooLarge) => advised(
+            "has a bundle that is too large to store",
+            "Ask the publisher for a smaller bundle, or install it with a Subscription of OLM v0. A retry does not help.",
+        ),
+        Some(ReconcileError::ApiMissing) => advised(
+            "requires an API that the cluster does not serve",
+            "Install the CRD or the operator that provides that kind; OLM v1 installs no dependencies.",
+        ),
+        Some(ReconcileError::ImmutableField) => advised(
+            "would change a field that is immutable",
+            "Tell the publisher. Unless it holds data, save and delete the object that the message names; the controller creates it again.",
+        ),
+        Some(ReconcileError::RevisionChanged) => advised(
+            "has a revision whose stored objects were changed",
+            "Restore the Secrets that its ClusterObjectSet refers to, with immutable set to true.",
+        ),
+        _ => advised(
+            "cannot be applied",
+            "Change what the message names; the controller keeps trying.",
+        ),
     };
-    finding.fixes(after_resolution(message).and_then(|_| case.hold(cx)))
+    finding.fixes(after_resolution(state.message()).and_then(|_| state.pin_installed(cx)))
+}
+
+/// Binds the installer's ServiceAccount to a role that the user names.
+fn grant(extension: &ClusterExtension, create_account: bool) -> Fix {
+    const ROLE: &str = "a ClusterRole that may manage the bundle's objects and holds the operator's own permissions";
+    let (namespace, account) = (&extension.spec.namespace, &extension.spec.service_account.name);
+    let subject = json!({ "kind": "ServiceAccount", "namespace": namespace, "name": account });
+    let bind =
+        Action::create_binding("", &format!("{}-installer", extension.name()), "<role>", subject);
+    let fix = match create_account {
+        true => Fix::new(
+            format!("Create the ServiceAccount, and bind it to {ROLE}."),
+            [Action::create_service_account(namespace, account), bind],
+        ),
+        false => Fix::new(format!("Bind the ServiceAccount to {ROLE}."), [bind]),
+    };
+    fix.needs_input()
 }
 
 /// The controller has yet to see it, and its package is installed already.
-fn foreseen_clash(cx: &Context, extension: &ClusterExtension) -> Option<Finding> {
+pub fn already_installed(cx: &Context, extension: &ClusterExtension) -> Option<Finding> {
     let is_new = extension.progress().is_none() && extension.installed().is_none();
-    let rivals = rivals(cx, extension).filter(|_| is_new)?;
+    let other_installs = other_installs(cx, extension).filter(|_| is_new)?;
     let finding = Finding::new(
         Code::ExtensionInstallFailed,
         extension.reference(),
@@ -110,7 +123,7 @@ fn foreseen_clash(cx: &Context, extension: &ClusterExtension) -> Option<Finding>
     );
     Some(
         finding
-            .note("Owner", rivals)
+            .note("Owner", other_installs)
             .fix(Fix::advice(ONE_OWNER))
             .affects([extension])
             .likely()
@@ -119,7 +132,7 @@ fn foreseen_clash(cx: &Context, extension: &ClusterExtension) -> Option<Finding>
 }
 
 /// Whoever else has installed the same package.
-fn rivals(cx: &Context, extension: &ClusterExtension) -> Option<String> {
+fn other_installs(cx: &Context, extension: &ClusterExtension) -> Option<String> {
     let package = &extension.filter().package;
     let subscriptions = cx
         .objects

@@ -2,13 +2,13 @@
 
 use serde_json::json;
 
-use super::{Case, Fault};
-use crate::diagnosis::{Check, Code, Context, Explanation, Finding, Fix};
+use super::state::ExtensionState;
+use crate::diagnosis::{Code, Context, Explanation, Finding, Fix};
 use crate::model::text::{list, nearest};
 use crate::model::{Action, ClusterCatalog, Object};
-use crate::resolver::extension::{Filter, Miss, Stock, channels};
+use crate::resolver::extension::{CatalogPackage, ExtensionError, FilterStage, channels};
 
-static NO_BUNDLE: Explanation = Explanation {
+pub static NO_BUNDLE: Explanation = Explanation {
     code: Code::ExtensionNoBundle,
     on: "ClusterExtension",
     title: "No bundle matches an extension's package, channels and version",
@@ -19,31 +19,31 @@ static NO_BUNDLE: Explanation = Explanation {
         one takes a new ClusterExtension.",
 };
 
-pub const CHECK: Check =
-    Check { explanations: &[&NO_BUNDLE], run: |cx| super::each(cx, Fault::NoBundle, check) };
-
-fn check<'a>(cx: &Context<'a>, case: &Case<'a>) -> Finding {
-    let finding = |what: &str| case.finding(Code::ExtensionNoBundle, what);
-    match &case.miss {
-        Some(Miss::NoBundle(Filter::Channels, stock)) => {
-            other_channel(cx, case, stock, finding("names a channel that does not exist"))
+pub fn check<'a>(cx: &Context<'a>, state: &ExtensionState<'a>) -> Finding {
+    let finding = |what: &str| state.finding(Code::ExtensionNoBundle, what);
+    match &state.miss {
+        Some(ExtensionError::NoBundle(FilterStage::Channels, packages)) => {
+            other_channel(cx, state, packages, finding("names a channel that does not exist"))
         }
-        Some(Miss::NoBundle(Filter::Version, stock)) => {
-            other_version(cx, case, stock, finding("asks for a version that is not on offer"))
-        }
-        Some(_) => other_catalog(cx, case, finding("finds its package in none of its catalogs")),
-        None => finding("matches no bundle").fix(case.browse(
-            "Compare its package, channels, version and selector with what the catalogs offer.",
+        Some(ExtensionError::NoBundle(FilterStage::Version, packages)) => other_version(
+            cx,
+            state,
+            packages,
+            finding("asks for a version that no catalog provides"),
+        ),
+        Some(_) => other_catalog(cx, state, finding("finds its package in none of its catalogs")),
+        None => finding("matches no bundle").fix(state.browse(
+            "Compare its package, channels, version and selector with what the catalogs provide.",
         )),
     }
 }
 
-fn switch<'a>(cx: &Context<'a>, case: &Case<'a>, channels: Vec<String>) -> Option<Fix> {
+fn switch<'a>(cx: &Context<'a>, state: &ExtensionState<'a>, channels: Vec<String>) -> Option<Fix> {
     let (what, command) =
-        (format!("Follow {}.", list(&channels)), case.patch(json!({ "channels": channels })));
-    case.proven(
+        (format!("Follow {}.", list(&channels)), state.patch(json!({ "channels": channels })));
+    state.if_resolves(
         cx,
-        &case.problem.with(|changed| changed.filter.channels = channels),
+        &state.problem.with(|changed| changed.filter.channels = channels),
         &what,
         command,
     )
@@ -51,24 +51,24 @@ fn switch<'a>(cx: &Context<'a>, case: &Case<'a>, channels: Vec<String>) -> Optio
 
 fn other_channel<'a>(
     cx: &Context<'a>,
-    case: &Case<'a>,
-    stock: &[Stock<'a>],
+    state: &ExtensionState<'a>,
+    packages: &[CatalogPackage<'a>],
     finding: Finding,
 ) -> Finding {
-    let offered = channels(stock);
-    let meant = case.problem.filter.channels.iter().map(|written| {
-        match nearest(written, offered.iter().copied())[..] {
+    let provided = channels(packages);
+    let meant = state.problem.filter.channels.iter().map(|written| {
+        match nearest(written, provided.iter().copied())[..] {
             [only] => Some(only.to_owned()),
             _ => None,
         }
     });
-    let guess = meant.collect::<Option<Vec<String>>>().and_then(|meant| switch(cx, case, meant));
-    let default = || match stock {
-        [only] => switch(cx, case, vec![only.package.default_channel.clone()]),
+    let guess = meant.collect::<Option<Vec<String>>>().and_then(|meant| switch(cx, state, meant));
+    let default = || match packages {
+        [only] => switch(cx, state, vec![only.package.default_channel.clone()]),
         _ => None,
     };
     let open = || {
-        let patch = case.patch(json!({ "channels": ["<channel>"] }));
+        let patch = state.patch(json!({ "channels": ["<channel>"] }));
         Fix::new("Follow one of its channels.", [patch]).needs_input()
     };
     finding.fix(guess.or_else(default).unwrap_or_else(open))
@@ -76,32 +76,36 @@ fn other_channel<'a>(
 
 fn other_version<'a>(
     cx: &Context<'a>,
-    case: &Case<'a>,
-    stock: &[Stock<'a>],
+    state: &ExtensionState<'a>,
+    packages: &[CatalogPackage<'a>],
     mut finding: Finding,
 ) -> Finding {
     let has_it = |channel: &&str| {
-        let there = case.problem.with(|there| {
+        let there = state.problem.with(|there| {
             (there.filter.channels, there.installed) = (vec![channel.to_string()], None);
         });
         there.solve(cx).is_ok()
     };
-    let elsewhere: Vec<&str> = channels(stock).into_iter().filter(has_it).collect();
+    let elsewhere: Vec<&str> = channels(packages).into_iter().filter(has_it).collect();
     if !elsewhere.is_empty() {
         finding =
             finding.note("Elsewhere", format!("a matching version is in {}", list(&elsewhere)));
     }
     let moved = match elsewhere[..] {
-        [only] => switch(cx, case, vec![only.into()]),
+        [only] => switch(cx, state, vec![only.into()]),
         _ => None,
     };
-    let patch = case.patch(json!({ "version": "<version>" }));
-    let open = Fix::new("Name a version that is on offer.", [patch]).needs_input();
-    finding.fixes(case.hold(cx)).fixes(moved).fix(open)
+    let patch = state.patch(json!({ "version": "<version>" }));
+    let open = Fix::new("Name a version that a catalog provides.", [patch]).needs_input();
+    finding.fixes(state.pin_installed(cx)).fixes(moved).fix(open)
 }
 
-fn other_catalog<'a>(cx: &Context<'a>, case: &Case<'a>, mut finding: Finding) -> Finding {
-    let (extension, package) = (case.extension, &case.problem.filter.package);
+fn other_catalog<'a>(
+    cx: &Context<'a>,
+    state: &ExtensionState<'a>,
+    mut finding: Finding,
+) -> Finding {
+    let (extension, package) = (state.extension, &state.problem.filter.package);
     let left_out = cx.objects.cluster_catalogs.seen().filter(|catalog| !extension.reads(catalog));
     let (disabled, others): (Vec<_>, Vec<_>) = left_out.partition(|catalog| catalog.is_disabled());
     let has_it = |catalog: &&ClusterCatalog| {
@@ -111,17 +115,18 @@ fn other_catalog<'a>(cx: &Context<'a>, case: &Case<'a>, mut finding: Finding) ->
     let holders: Vec<&ClusterCatalog> = others.into_iter().filter(has_it).collect();
     for holder in &holders {
         let text = format!("catalog {} has it, but the selector leaves that out", holder.name());
-        let only = case.problem.with(|only| only.catalogs = vec![holder]);
+        let only = state.problem.with(|only| only.catalogs = vec![holder]);
         let what = format!("Select catalog {}.", holder.name());
-        let fix = case.proven(cx, &only, &what, case.select(holder.name()));
+        let fix = state.if_resolves(cx, &only, &what, state.select(holder.name()));
         finding =
             finding.cite("Elsewhere", *holder, text).fixes(fix.filter(|_| holders.len() == 1));
     }
     if holders.len() > 1 {
-        let fix = Fix::new("Select one of those catalogs.", [case.select("<catalog>")]);
+        let fix = Fix::new("Select one of those catalogs.", [state.select("<catalog>")]);
         finding = finding.fix(fix.needs_input());
     }
-    let names = case.problem.catalogs.iter().filter_map(|catalog| cx.package_names(&catalog.key()));
+    let names =
+        state.problem.catalogs.iter().filter_map(|catalog| cx.package_names(&catalog.key()));
     let near = nearest(package, names.flatten());
     if !near.is_empty() {
         finding = finding.note("Nearest", list(&near)).fixes(extension.installed().is_none().then(
@@ -133,17 +138,14 @@ fn other_catalog<'a>(cx: &Context<'a>, case: &Case<'a>, mut finding: Finding) ->
             },
         ));
     }
-    let selector = &case.problem.filter.selector;
+    let selector = &state.problem.filter.selector;
     for catalog in disabled.into_iter().filter(|catalog| selector.matches(&catalog.metadata.labels))
     {
         let patch =
             Action::patch_spec(&catalog.reference(), json!({ "availabilityMode": "Available" }));
-        let what = format!(
-            "If the package is in catalog {}, switch that on again. Extensions that select it may then upgrade from it.",
-            catalog.name()
-        );
+        let what = format!("If the package is in catalog {}, enable that again.", catalog.name());
         finding = finding
-            .cite("Off", catalog, format!("catalog {} is set to Unavailable", catalog.name()))
+            .cite("Disabled", catalog, format!("catalog {} is set to Unavailable", catalog.name()))
             .fix(Fix::new(what, [patch]));
     }
     match finding.fixes.is_empty() {

@@ -2,13 +2,13 @@
 
 use serde_json::json;
 
-use super::{Case, Fault};
-use crate::diagnosis::{Check, Code, Context, Explanation, Finding, Fix};
+use super::state::ExtensionState;
+use crate::diagnosis::{Code, Context, Explanation, Finding, Fix};
 use crate::model::text::list;
 use crate::model::{Action, ClusterExtension, Kind, Object, Target, Until};
-use crate::resolver::extension::Pick;
+use crate::resolver::extension::ResolvedBundle;
 
-static NO_PATH: Explanation = Explanation {
+pub static NO_PATH: Explanation = Explanation {
     code: Code::ExtensionNoUpgradePath,
     on: "ClusterExtension",
     title: "No upgrade edge leads from an extension's version to the one it asks for",
@@ -20,74 +20,66 @@ static NO_PATH: Explanation = Explanation {
         relies on.",
 };
 
-pub const CHECK: Check = Check { explanations: &[&NO_PATH], run };
-
-fn run(cx: &Context) -> Vec<Finding> {
-    let mut findings = super::each(cx, Fault::NoPath, check);
-    findings.extend(cx.extensions().filter_map(|extension| stranded(cx, extension)));
-    findings
-}
-
-fn check<'a>(cx: &Context<'a>, case: &Case<'a>) -> Finding {
-    let finding = case
+pub fn check<'a>(cx: &Context<'a>, state: &ExtensionState<'a>) -> Finding {
+    let finding = state
         .finding(Code::ExtensionNoUpgradePath, "has no upgrade to the version that it asks for");
     // For an installed extension, a wrong package, channel or version has the same message.
-    let finding = finding.certain_if(case.miss.is_some());
-    let detour = case.problem.detour(cx).filter(|stops| !stops.is_empty());
+    let finding = finding.certain_if(state.miss.is_some());
+    let detour = state.problem.detour(cx).filter(|steps| !steps.is_empty());
     let force = Fix::new(
         "Ignore the edges. That skips migrations and allows a downgrade, so ask the publisher first.",
-        [case.patch(json!({ "upgradeConstraintPolicy": "SelfCertified" }))],
+        [state.patch(json!({ "upgradeConstraintPolicy": "SelfCertified" }))],
     );
     match detour {
-        Some(stops) => {
-            let versions = list(stops.iter().map(|stop| &stop.bundle.version));
+        Some(steps) => {
+            let versions = list(steps.iter().map(|step| &step.bundle.version));
             let what = format!(
                 "Upgrade through {versions}, waiting for each to run, and then ask for {} again.",
-                asked(case)
+                asked(state)
             );
             finding
-                .note("Way", format!("it has to go through {versions}"))
-                .fix(Fix::new(what, through(case, &stops)))
-                .fixes(case.hold(cx))
+                .note("Path", format!("it has to go through {versions}"))
+                .fix(Fix::new(what, through(state, &steps)))
+                .fixes(state.pin_installed(cx))
         }
         None => {
-            let look = match case.miss {
+            let look = match state.miss {
                 Some(_) => Fix::advice(
                     "Add the versions in between to the catalog, or follow a channel that has them.",
                 ),
-                None => case.browse("Check that the version exists, and which lie in between."),
+                None => state.browse("Check that the version exists, and which lie in between."),
             };
-            finding.fixes(case.hold(cx)).fix(look).fix(force)
+            finding.fixes(state.pin_installed(cx)).fix(look).fix(force)
         }
     }
 }
 
-fn asked<'c>(case: &'c Case) -> &'c str {
-    Some(&*case.problem.filter.version).filter(|range| !range.is_empty()).unwrap_or("any version")
+fn asked<'c>(state: &'c ExtensionState) -> &'c str {
+    Some(&*state.problem.filter.version).filter(|range| !range.is_empty()).unwrap_or("any version")
 }
 
 /// No step starts before the one ahead of it runs.
-fn through(case: &Case, stops: &[Pick]) -> Vec<Action> {
-    let extension = case.extension;
+fn through(state: &ExtensionState, steps: &[ResolvedBundle]) -> Vec<Action> {
+    let extension = state.extension;
     let (namespace, owner) = (&extension.spec.namespace, ClusterExtension::OWNER_LABEL);
     let deployments = Target::labelled(Kind::Deployment, namespace, owner, extension.name());
-    let steps = stops.iter().flat_map(|stop| {
+    let actions = steps.iter().flat_map(|step| {
         [
-            case.patch(json!({ "version": stop.bundle.version })),
+            state.patch(json!({ "version": step.bundle.version })),
             Action::wait_for(
                 &extension.reference(),
                 ".status.install.bundle.name",
-                &stop.bundle.name,
+                &step.bundle.name,
             ),
             Action::Wait { target: deployments.clone(), until: Until::RolledOut },
         ]
     });
-    let range = Some(&case.problem.filter.version).filter(|range| !range.is_empty());
-    steps.chain([case.patch(json!({ "version": range }))]).collect()
+    let range = Some(&state.problem.filter.version).filter(|range| !range.is_empty());
+    actions.chain([state.patch(json!({ "version": range }))]).collect()
 }
 
 /// With no catalog left, the controller keeps the installed bundle and reports success.
-fn stranded(cx: &Context, extension: &ClusterExtension) -> Option<Finding> {
+pub fn without_catalog(cx: &Context, extension: &ClusterExtension) -> Option<Finding> {
     let selector = &extension.filter().selector;
     let because = match selector.is_empty() {
         true => "there is no ClusterCatalog".into(),

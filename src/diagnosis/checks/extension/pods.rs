@@ -1,8 +1,7 @@
 //! An extension says Installed as soon as its objects are applied, whether or not its pods run.
 
-use crate::diagnosis::checks::olm::controller::down_since;
-use crate::diagnosis::checks::operator::{Workload, own_fix};
-use crate::diagnosis::checks::rest::in_progress;
+use crate::diagnosis::checks::operator::{Workload, owner_fix};
+use crate::diagnosis::pod::unavailable_since;
 use crate::diagnosis::{Check, Code, Context, Finding, Fix, Subject};
 use crate::model::{Action, ClusterExtension, Deployment, Object, Target};
 
@@ -31,7 +30,7 @@ fn check<'a>(
         is_settled: true,
     };
     let finding = match workload
-        .check(cx, |trouble| own_fix(cx, None, deployment, trouble).into_iter().collect())
+        .check(cx, |problem| owner_fix(cx, None, deployment, problem).into_iter().collect())
     {
         // The bundle itself may ask for no replicas.
         Some(finding) => finding.certain_if(deployment.wanted_replicas() > 0),
@@ -42,9 +41,9 @@ fn check<'a>(
     Some(finding.affects([extension]).depends_on([home]))
 }
 
-/// No pod shows a fault, or none is in sight.
+/// No pod shows a fault, or none could be listed.
 fn unfinished(cx: &Context, extension: &ClusterExtension, deployment: &Deployment) -> Finding {
-    let (object, since) = (extension.reference(), down_since(deployment));
+    let (object, since) = (extension.reference(), unavailable_since(deployment));
     let (available, wanted) = (deployment.status.available_replicas, deployment.wanted_replicas());
     let state =
         format!("Deployment {} has {available} of {wanted} pods available", deployment.key());
@@ -62,7 +61,7 @@ fn unfinished(cx: &Context, extension: &ClusterExtension, deployment: &Deploymen
         .fix(Fix::new("Look at its pods.", look))
         .likely()
     } else {
-        in_progress(object, format!("Operator {} is rolling out", extension.name()))
+        Finding::in_progress(object, format!("Operator {} is rolling out", extension.name()))
     };
     finding.cite("State", deployment, state)
 }

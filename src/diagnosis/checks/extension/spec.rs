@@ -1,12 +1,13 @@
-//! A spec that the API server took and operator-controller cannot.
+//! A spec that the API server accepts and operator-controller does not.
 
 use serde_json::json;
 
-use super::{Case, Fault};
-use crate::diagnosis::{Check, Code, Context, Explanation, Finding, Fix};
+use super::state::ExtensionState;
+use crate::diagnosis::{Code, Explanation, Finding, Fix};
+use crate::messages::operator_controller::ReconcileError;
 use crate::model::{Action, Object};
 
-static INVALID: Explanation = Explanation {
+pub static INVALID: Explanation = Explanation {
     code: Code::ExtensionSpecInvalid,
     on: "ClusterExtension",
     title: "An extension's version range, selector or config is invalid",
@@ -17,22 +18,19 @@ static INVALID: Explanation = Explanation {
         its CRDs and all their objects.",
 };
 
-pub const CHECK: Check =
-    Check { explanations: &[&INVALID], run: |cx| super::each(cx, Fault::Spec, check) };
-
-fn check<'a>(_: &Context<'a>, case: &Case<'a>) -> Finding {
-    let (object, message) = (case.extension.reference(), case.message());
-    let (field, command) = match case.problem.filter.selector.mistake() {
-        _ if case.miss.is_none() && message.contains("ClusterExtension configuration") => {
+pub fn check(state: &ExtensionState) -> Finding {
+    let object = state.extension.reference();
+    let (field, command) = match state.problem.filter.selector.mistake() {
+        _ if state.miss.is_none() && state.reported == Some(ReconcileError::InvalidConfig) => {
             let config =
                 json!({ "config": { "configType": "Inline", "inline": { "<field>": "<value>" } } });
             ("config", Action::patch_spec(&object, config))
         }
-        None if !message.contains("catalog selector") => {
-            ("version range", case.patch(json!({ "version": "<range>" })))
+        None if state.reported != Some(ReconcileError::InvalidSelector) => {
+            ("version range", state.patch(json!({ "version": "<range>" })))
         }
-        _ => ("selector", case.select("<catalog>")),
+        _ => ("selector", state.select("<catalog>")),
     };
     let fix = Fix::new(format!("Correct its {field}."), [command]).needs_input();
-    case.finding(Code::ExtensionSpecInvalid, &format!("has an invalid {field}")).fix(fix)
+    state.finding(Code::ExtensionSpecInvalid, &format!("has an invalid {field}")).fix(fix)
 }

@@ -1,9 +1,11 @@
 //! What OpenShift reports about OLM and marketplace.
 
 use super::controller;
-use super::upgrading::excused;
-use crate::diagnosis::pod::Trouble;
+use super::upgrading::unless_upgrading;
+use crate::diagnosis::pod::{PodProblem, pods_of};
 use crate::diagnosis::{Check, Code, Context, Evidence, Explanation, Finding, Fix, Subject};
+use crate::messages::Message;
+use crate::messages::kubelet::ProbeEvent;
 use crate::model::text::count;
 use crate::model::{Action, ClusterOperator, Deployment, Kind, Layout, Object, ObjectRef, Pod};
 
@@ -12,11 +14,11 @@ static DEGRADED: Explanation = Explanation {
     on: "ClusterOperator",
     title: "OpenShift reports OLM or marketplace as unavailable or degraded",
     meaning: "The ClusterOperator is written by the controller that it describes, so its message \
-        is the best clue, and that controller's pods are the next: restarts, kills by the \
+        is the first place to look, and that controller's pods are the next: restarts, kills by the \
         liveness probe, or a second replica that overwrites the first one's status. A \
         healthy marketplace says nothing about its catalogs.",
-    remedy: "Mend what the pods show. If they look well, delete the pod: its replacement reports \
-        the status afresh.",
+    remedy: "Fix what the pods show. If they look healthy, delete the pod: its replacement reports \
+        the status again.",
 };
 
 pub const CHECK: Check = Check { explanations: &[&DEGRADED], run };
@@ -26,7 +28,7 @@ const MARKETPLACE: &str = "marketplace-operator";
 fn run(cx: &Context) -> Vec<Finding> {
     let reported =
         cx.objects.cluster_operators.seen().filter_map(|operator| degraded(cx, operator));
-    // Today's marketplace reports Available to the last, so its Deployment is checked too.
+    // A recent marketplace reports Available even when it stops, so its Deployment is checked too.
     let marketplace = cx.objects.deployments.get(Layout::MARKETPLACE, MARKETPLACE).found();
     let silent = marketplace.filter(|deployment| deployment.status.available_replicas == 0);
     let silent = silent.and_then(|deployment| controller::outage(cx, deployment)).map(|finding| {
@@ -66,11 +68,16 @@ fn degraded(cx: &Context, operator: &ClusterOperator) -> Option<Finding> {
     }
     // The one for the package server only mirrors that CSV.
     finding = finding.explains([Subject::Object(ObjectRef::new(Kind::Csv, namespace, controller))]);
-    let log = Fix::new(
-        format!("Read the log of {controller}."),
-        [Action::deployment_log(namespace, controller)],
-    );
-    Some(excused(cx, since, finding.fix(log)))
+    let log = match cx.snapshot.is_hosted() && operator.name() != "olm" {
+        true => Fix::advice(format!(
+            "Ask the owner of the management cluster to check {controller} in the hosted control plane."
+        )),
+        false => Fix::new(
+            format!("Read the log of {controller}."),
+            [Action::deployment_log(namespace, controller)],
+        ),
+    };
+    Some(unless_upgrading(cx, since, finding.fix(log)))
 }
 
 fn with_pods(cx: &Context, finding: Finding, deployment: &Deployment) -> Finding {
@@ -79,11 +86,11 @@ fn with_pods(cx: &Context, finding: Finding, deployment: &Deployment) -> Finding
         let scale = Fix::new("Scale it up.", [Action::scale(&deployment.reference(), 1)]);
         return finding.cite("Because", deployment, format!("{name} is scaled to zero")).fix(scale);
     }
-    if let Some(trouble) = Trouble::of_deployment(cx, deployment) {
-        let finding = finding.cite("Because", deployment, format!("{name} {}", trouble.headline()));
-        return finding.fixes(trouble.advice()).evidence(trouble.evidence);
+    if let Some(problem) = PodProblem::of_deployment(cx, deployment) {
+        let finding = finding.cite("Because", deployment, format!("{name} {}", problem.headline()));
+        return finding.fixes(problem.advice()).evidence(problem.evidence);
     }
-    let pods = Trouble::pods_of(cx, deployment);
+    let pods = pods_of(cx, deployment);
     let mut finding = finding.evidence(pods.iter().map(|pod| history(cx, pod)));
     if pods.len() > 1 && name == MARKETPLACE {
         let text = format!(
@@ -98,14 +105,18 @@ fn with_pods(cx: &Context, finding: Finding, deployment: &Deployment) -> Finding
     }
     let deletions: Vec<_> = pods.iter().map(|pod| Action::delete(&pod.reference())).collect();
     let restart = (!deletions.is_empty()).then(|| {
-        Fix::new(format!("Restart {name}; the new pod reports its status afresh."), deletions)
+        Fix::new(format!("Restart {name}; the new pod reports its status again."), deletions)
     });
     finding.fixes(restart)
 }
 
 fn history(cx: &Context, pod: &Pod) -> Evidence {
     let events = cx.events(&pod.reference());
-    let kill = events.iter().rfind(|event| event.message.to_lowercase().contains("liveness probe"));
+    let kill = events.iter().rfind(|event| {
+        [ProbeEvent::LivenessKill, ProbeEvent::LivenessFailed]
+            .iter()
+            .any(|probe| probe.is_in(&event.message))
+    });
     let kill = kill.map(|event| format!("; {}", event.message)).unwrap_or_default();
     let state = if pod.is_ready() { "runs" } else { "is not ready" };
     Evidence::new(

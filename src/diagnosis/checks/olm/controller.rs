@@ -1,10 +1,7 @@
 //! OLM's controllers: catalog-operator and olm-operator, and in v1 catalogd and operator-controller.
 
-use jiff::Timestamp;
-
-use super::upgrading::excused;
-use crate::diagnosis::checks::rest::in_progress;
-use crate::diagnosis::pod::Trouble;
+use super::upgrading::unless_upgrading;
+use crate::diagnosis::pod::{PodProblem, pods_of, unavailable_since};
 use crate::diagnosis::{Check, Code, Context, Explanation, Finding, Fix, Subject};
 use crate::model::{Action, Controller, Deployment, Kind, Lookup, Object, ObjectRef};
 
@@ -13,11 +10,12 @@ pub static DOWN: Explanation = Explanation {
     on: "Deployment",
     title: "One of OLM's controllers does not run",
     meaning: "catalog-operator connects to catalogs, resolves Subscriptions and runs plans. \
-        olm-operator moves CSVs and OperatorGroups. In OLM v1 catalogd serves catalogs and \
+        olm-operator reconciles CSVs and OperatorGroups. In OLM v1 catalogd serves catalogs and \
         operator-controller installs extensions. While one is down, operators that run keep \
         running, but nothing installs or upgrades, new objects get no status, and the status \
-        of old ones goes stale.",
-    remedy: "Scale the Deployment back up, or mend what keeps its pod from running. Leave \
+        of old ones goes stale. If you may not read the Deployment, a Subscription that has had \
+        no status for a minute is taken as the sign.",
+    remedy: "Scale the Deployment back up, or fix what keeps its pod from running. Leave \
         Subscriptions and CSVs alone meanwhile: nothing would bring them back.",
 };
 
@@ -36,14 +34,14 @@ fn run(cx: &Context) -> Vec<Finding> {
 
 fn of_olm_v1(cx: &Context, controller: Controller) -> Option<Finding> {
     let finding = outage(cx, controller.find(cx.objects).filter(|_| cx.uses_olm_v1())?)?;
-    let held_up: Vec<_> =
+    let blocked: Vec<_> =
         cx.extensions().filter(|e| finding.is_error() || !e.is_settled()).collect();
     let subject = match controller {
         Controller::Catalogd => Subject::Catalogd,
         Controller::Extensions => Subject::OperatorController,
     };
     let reported_as = Subject::Object(ObjectRef::new(Kind::ClusterOperator, "", "olm"));
-    Some(finding.affects(held_up).explains([subject, reported_as]))
+    Some(finding.affects(blocked).explains([subject, reported_as]))
 }
 
 fn of_olm_v0(cx: &Context) -> Vec<Finding> {
@@ -57,9 +55,9 @@ fn of_olm_v0(cx: &Context) -> Vec<Finding> {
         let reported_as =
             Subject::Object(ObjectRef::new(Kind::ClusterOperator, "", cluster_operator));
         // A restart is no reason to keep `--wait` from operators that already run.
-        let held_up = cx.subscriptions().filter(|s| finding.is_error() || !cx.is_settled(s));
-        let held_up: Vec<_> = held_up.collect();
-        Some(finding.affects(held_up).explains([subject, reported_as]))
+        let blocked = cx.subscriptions().filter(|s| finding.is_error() || !cx.is_settled(s));
+        let blocked: Vec<_> = blocked.collect();
+        Some(finding.affects(blocked).explains([subject, reported_as]))
     };
     CONTROLLERS.into_iter().filter_map(check).collect()
 }
@@ -67,19 +65,23 @@ fn of_olm_v0(cx: &Context) -> Vec<Finding> {
 /// With a hosted control plane both controllers run elsewhere, so only one alone can be missing.
 fn deleted(cx: &Context, home: &str, name: &str) -> Option<Finding> {
     CONTROLLERS.iter().find_map(|(other, ..)| cx.objects.deployments.get(home, other).found())?;
-    let finding = Finding::new(Code::OlmControllerDown, ObjectRef::new(Kind::Deployment, home, name), format!("OLM's {name} is gone"))
-        .note("Because", format!("namespace {home} has OLM's other controller, but no Deployment {name}"))
-        .fix(Fix::advice("Apply OLM's manifests again. On OpenShift, find out why the cluster-version operator does not."));
-    Some(finding.likely())
+    let object = ObjectRef::new(Kind::Deployment, home, name);
+    let because = format!("namespace {home} has OLM's other controller, but no Deployment {name}");
+    let advice = "Apply OLM's manifests again. On OpenShift, find out why the cluster version operator does not.";
+    let finding =
+        Finding::new(Code::OlmControllerDown, object, format!("OLM's {name} does not exist"));
+    Some(finding.note("Because", because).fix(Fix::advice(advice)).likely())
 }
 
-pub fn down_since(deployment: &Deployment) -> Option<Timestamp> {
-    let conditions = &deployment.status.conditions;
-    let condition = conditions.if_false("Available").or(conditions.get("Progressing"));
-    condition.and_then(|condition| condition.last_transition_time).or(deployment.created())
+/// OpenShift scales its own Deployments back up, unless it was told not to.
+fn unmanaged(cx: &Context, deployment: &ObjectRef) -> Option<Fix> {
+    let restorer = cx.snapshot.restorer_of(deployment)?;
+    Some(Fix::advice(format!(
+        "Find out why {restorer} has not scaled it up: it may be stopped, or overridden in the ClusterVersion."
+    )))
 }
 
-/// The finding for a Deployment of OLM's that has no pod at work.
+/// The finding for a Deployment of OLM's that has no working pod.
 pub fn outage(cx: &Context, deployment: &Deployment) -> Option<Finding> {
     let (name, object) = (deployment.name(), deployment.reference());
     if deployment.wanted_replicas() == 0 {
@@ -90,10 +92,8 @@ pub fn outage(cx: &Context, deployment: &Deployment) -> Option<Finding> {
                 format!("OLM's {name} is scaled to zero"),
             )
             .note("Because", format!("Deployment {} has spec.replicas 0", deployment.key()))
-            .fix(Fix::new(
-                "Scale it up; it then catches up with all that waits.",
-                [Action::scale(&object, 1)],
-            )),
+            .fix(Fix::new("Scale it up.", [Action::scale(&object, 1)]))
+            .fixes(unmanaged(cx, &object)),
         );
     }
     let is_available = deployment.status.available_replicas > 0;
@@ -103,26 +103,29 @@ pub fn outage(cx: &Context, deployment: &Deployment) -> Option<Finding> {
         // Its pods are worth a request only when something waits for it.
         return None;
     }
-    let pods = Trouble::pods_of(cx, deployment);
+    let pods = pods_of(cx, deployment);
     if is_available
-        && (pods.is_empty() || pods.iter().any(|pod| Trouble::of_pod(cx, pod).is_none()))
+        && (pods.is_empty() || pods.iter().any(|pod| PodProblem::of_pod(cx, pod).is_none()))
     {
         return None;
     }
-    let since = down_since(deployment);
-    let finding = match Trouble::of_deployment(cx, deployment) {
-        Some(trouble) if trouble.is_starting() && cx.is_young(since) => {
-            in_progress(object, format!("OLM's {name} is starting")).evidence(trouble.evidence)
+    let since = unavailable_since(deployment);
+    let finding = match PodProblem::of_deployment(cx, deployment) {
+        Some(problem) if problem.is_starting() && cx.is_young(since) => {
+            Finding::in_progress(object, format!("OLM's {name} is starting"))
+                .evidence(problem.evidence)
         }
-        Some(trouble) => Finding::new(
+        Some(problem) => Finding::new(
             Code::OlmControllerDown,
             object,
-            format!("OLM's {name} {}", trouble.headline()),
+            format!("OLM's {name} {}", problem.headline()),
         )
-        .fixes(trouble.advice())
-        .evidence(trouble.evidence),
-        None if cx.is_young(since) => in_progress(object, format!("OLM's {name} is starting"))
-            .note("Because", "it has no available pod yet"),
+        .fixes(problem.advice())
+        .evidence(problem.evidence),
+        None if cx.is_young(since) => {
+            Finding::in_progress(object, format!("OLM's {name} is starting"))
+                .note("Because", "it has no available pod yet")
+        }
         None => Finding::new(
             Code::OlmControllerDown,
             object.clone(),
@@ -131,5 +134,5 @@ pub fn outage(cx: &Context, deployment: &Deployment) -> Option<Finding> {
         .note("Because", format!("it has had no available pod{}", cx.lasting(since)))
         .fix(Fix::new("Look at the Deployment and its events.", [Action::describe(&object)])),
     };
-    Some(excused(cx, since, finding))
+    Some(unless_upgrading(cx, since, finding))
 }

@@ -1,9 +1,10 @@
-//! OLM's own parts, and namespaces that are going away.
+//! OLM's own components, and namespaces that are being deleted.
 
 mod cluster_operator;
 pub mod controller;
 mod namespace;
 mod packageserver;
+mod unobserved;
 mod upgrading;
 
 use crate::diagnosis::Check;
@@ -11,6 +12,7 @@ use crate::diagnosis::Check;
 pub static CHECKS: &[Check] = &[
     upgrading::CHECK,
     controller::CHECK,
+    unobserved::CHECK,
     packageserver::CHECK,
     cluster_operator::CHECK,
     namespace::CHECK,

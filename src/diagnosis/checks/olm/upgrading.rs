@@ -1,4 +1,4 @@
-//! While OpenShift upgrades, parts of OLM are down for a while.
+//! While OpenShift upgrades, components of OLM are down for a while.
 
 use jiff::{SignedDuration, Timestamp};
 
@@ -7,17 +7,17 @@ use crate::diagnosis::{Check, Code, Context, Explanation, Finding, Fix, Verdict}
 static UPGRADING: Explanation = Explanation {
     code: Code::ClusterUpgrading,
     on: "Deployment, APIService or ClusterOperator",
-    title: "A part of OLM is down while the cluster upgrades",
+    title: "A component of OLM is down while the cluster upgrades",
     meaning: "OpenShift replaces OLM and marketplace during a cluster upgrade, and drains the \
         nodes that they run on. For the first ten minutes such an outage is expected.",
     remedy: "Wait. After ten minutes the same state is reported as an error.",
 };
 
-/// The checks of OLM's parts raise the code, through [`excused`].
+/// The checks of OLM's components raise the code, through [`unless_upgrading`].
 pub const CHECK: Check = Check { explanations: &[&UPGRADING], run: |_| Vec::new() };
 
-/// Turns an outage that began at `since` into `cluster-upgrading`, if an upgrade accounts for it.
-pub fn excused(cx: &Context, since: Option<Timestamp>, mut outage: Finding) -> Finding {
+/// Turns an outage that began at `since` into `cluster-upgrading`, if an upgrade explains it.
+pub fn unless_upgrading(cx: &Context, since: Option<Timestamp>, mut outage: Finding) -> Finding {
     let mut versions = cx.objects.cluster_versions.seen();
     let upgrade = versions
         .find_map(|version| Some((version, version.status.conditions.if_true("Progressing")?)));

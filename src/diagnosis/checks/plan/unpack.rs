@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use crate::diagnosis::pod::{Cause, Trouble};
+use crate::diagnosis::pod::{PodCause, PodProblem};
 use crate::diagnosis::{Check, Code, Context, Evidence, Explanation, Finding, Fix, Subject};
 use crate::model::{
     Action, Condition, Event, Job, Kind, Object, ObjectRef, Phase, Pod, Subscription,
@@ -156,14 +156,14 @@ fn check(cx: &Context, namespace: &str) -> Vec<Finding> {
         .collect()
 }
 
-fn trouble<'a>(cx: &Context<'a>, job: &Job, image: &str) -> Option<Trouble<'a>> {
+fn trouble<'a>(cx: &Context<'a>, job: &Job, image: &str) -> Option<PodProblem<'a>> {
     let pods = cx
         .seen::<Pod>(job.namespace())
         .filter(|pod| job.owns(pod) && pod.status.phase != Phase::Succeeded);
-    let of_pods = Trouble::of_pods(cx, pods.clone());
+    let of_pods = PodProblem::of_pods(cx, pods.clone());
     if of_pods
         .as_ref()
-        .is_some_and(|trouble| !trouble.is_starting() && trouble.cause != Cause::Ended)
+        .is_some_and(|trouble| !trouble.is_starting() && trouble.cause != PodCause::Ended)
     {
         return of_pods;
     }
@@ -171,19 +171,21 @@ fn trouble<'a>(cx: &Context<'a>, job: &Job, image: &str) -> Option<Trouble<'a>> 
     let last =
         cx.events(&job.reference()).into_iter().rfind(|event| event.reason.ends_with("Create"));
     let refusal = last.filter(|event| event.reason == "FailedCreate" && pods.count() == 0);
-    refusal.and_then(|event| Trouble::of_refusal(&job.reference(), &event.message)).or_else(|| {
-        let failed_pull = format!("Failed to pull image \"{image}\"");
-        let events = cx.seen::<Event>(job.namespace()).filter(|event| {
-            event.message.starts_with(&failed_pull) && event.time() >= job.created()
-        });
-        let event = events.max_by_key(|event| event.time()).filter(|_| of_pods.is_none())?;
-        Some(Trouble::of_pull(
-            cx,
-            &ObjectRef::new(Kind::Pod, job.namespace(), &event.involved_object.name),
-            image,
-            &event.message,
-        ))
-    })
+    refusal.and_then(|event| PodProblem::of_refusal(&job.reference(), &event.message)).or_else(
+        || {
+            let failed_pull = format!("Failed to pull image \"{image}\"");
+            let events = cx.seen::<Event>(job.namespace()).filter(|event| {
+                event.message.starts_with(&failed_pull) && event.time() >= job.created()
+            });
+            let event = events.max_by_key(|event| event.time()).filter(|_| of_pods.is_none())?;
+            Some(PodProblem::of_pull(
+                cx,
+                &ObjectRef::new(Kind::Pod, job.namespace(), &event.involved_object.name),
+                image,
+                &event.message,
+            ))
+        },
+    )
 }
 
 fn from_job(cx: &Context, &Unpacking { job, subscription }: &Unpacking) -> Option<Finding> {
@@ -194,14 +196,13 @@ fn from_job(cx: &Context, &Unpacking { job, subscription }: &Unpacking) -> Optio
     if end.is_none() && trouble.is_none() {
         return None;
     }
-    let how = trouble.as_ref().map_or("has failed".into(), Trouble::headline);
+    let how = trouble.as_ref().map_or("has failed".into(), PodProblem::headline);
     let summary =
         format!("Subscription {} cannot unpack its bundle: the Job {how}", subscription.key());
     let state = end.map_or("is still trying".into(), |end| {
         format!("has given up ({}: {})", end.reason, end.message)
     });
-    let is_pull =
-        matches!(&trouble, Some(Trouble { cause: Cause::Pull(pull), .. }) if pull.image == image);
+    let is_pull = matches!(&trouble, Some(PodProblem { cause: PodCause::Pull(pull), .. }) if pull.image == image);
     let advice = trouble.as_ref().map(|trouble| trouble.advice()).unwrap_or_default();
     let retry = end.map(|_| {
         let delete = [Action::delete(&job.reference())];
