@@ -1,4 +1,4 @@
-"""Writes archives as krew wants them: regular files only, with their modes."""
+"""Writes reproducible archives. krew wants regular files only, with their modes."""
 
 import gzip
 import io
@@ -13,6 +13,8 @@ from pathlib import Path
 
 @dataclass(frozen=True)
 class Member:
+    """A file, or in a tar archive a folder, whose name ends with a slash."""
+
     name: str
     content: bytes
     mode: int = 0o644
@@ -21,18 +23,25 @@ class Member:
 def write(path: Path, members: Sequence[Member], mtime: int) -> None:
     """The same members and time give the same bytes. A failed run leaves no half archive."""
     draft = path.with_name(f"{path.name}.part")
-    draft.write_bytes((as_zip if path.suffix == ".zip" else as_tar_gz)(members, mtime))
+    pack = {".zip": as_zip, ".gz": as_tar_gz, ".tar": as_tar}[path.suffix]
+    draft.write_bytes(pack(members, mtime))
     draft.replace(path)
 
 
 def as_tar_gz(members: Sequence[Member], mtime: int) -> bytes:
+    return gzip.compress(as_tar(members, mtime), mtime=mtime)
+
+
+def as_tar(members: Sequence[Member], mtime: int) -> bytes:
     buffer = io.BytesIO()
     with tarfile.open(fileobj=buffer, mode="w", format=tarfile.USTAR_FORMAT) as archive:
         for member in members:
             info = tarfile.TarInfo(member.name)
             info.size, info.mode, info.mtime = len(member.content), member.mode, mtime
+            if member.name.endswith("/"):
+                info.type = tarfile.DIRTYPE
             archive.addfile(info, io.BytesIO(member.content))
-    return gzip.compress(buffer.getvalue(), mtime=mtime)
+    return buffer.getvalue()
 
 
 def as_zip(members: Sequence[Member], mtime: int) -> bytes:

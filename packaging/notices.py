@@ -5,6 +5,7 @@ import re
 import shutil
 import sys
 from collections import defaultdict
+from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
@@ -12,16 +13,27 @@ from project import PROGRAM, Platform, output_of
 
 LICENCE_FILE = re.compile(r"(licen[cs]e|copying|copyright|notice|unlicense)", re.IGNORECASE)
 RULE = "=" * 79
+C_LIBRARIES = {
+    "linux": ("musl", "MIT, https://musl.libc.org", "libc/musl/COPYRIGHT"),
+    "windows": ("mingw-w64", "ZPL-2.1, https://www.mingw-w64.org", "libc/mingw/COPYING"),
+}
 
 
-def third_party_notices(platform: Platform, musl_licence: str | None) -> str:
+@dataclass(frozen=True)
+class CLibrary:
+    name: str
+    terms: str
+    licence: str
+
+
+def third_party_notices(platform: Platform, libc: CLibrary | None) -> str:
     """A list of the parts, then each distinct licence text once."""
     parts = ["The Rust standard library: MIT OR Apache-2.0, https://www.rust-lang.org"]
     users: defaultdict[str, list[str]] = defaultdict(list)
-    if musl_licence:
-        parts.append("musl: MIT, https://musl.libc.org")
+    if libc:
+        parts.append(f"{libc.name}: {libc.terms}")
         parts.append("LLVM libunwind: Apache-2.0 WITH LLVM-exception, https://llvm.org")
-        users[musl_licence].append("musl")
+        users[libc.licence].append(libc.name)
     for crate in linked_crates(platform):
         name = f"{crate['name']} {crate['version']}"
         texts = licence_texts(Path(crate["manifest_path"]).parent)
@@ -66,9 +78,12 @@ def licence_texts(crate: Path) -> list[str]:
     return list(dict.fromkeys(texts))
 
 
-def musl_licence() -> str:
-    """From zig, whose copy of musl is the one that is linked."""
+def c_library(platform: Platform) -> CLibrary | None:
+    """The copy that zig links into the program. On macOS it is part of the system."""
+    if platform.os not in C_LIBRARIES:
+        return None
+    name, terms, file = C_LIBRARIES[platform.os]
     zig = ["zig"] if shutil.which("zig") else [sys.executable, "-m", "ziglang"]
     # The answer is JSON or ZON, depending on zig's version.
     (library,) = re.findall(r'lib_dir"?\s*[:=]\s*"(.+?)"', output_of(*zig, "env"))
-    return Path(library, "libc/musl/COPYRIGHT").read_text(encoding="utf-8").strip()
+    return CLibrary(name, terms, Path(library, file).read_text(encoding="utf-8").strip())

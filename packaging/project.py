@@ -1,5 +1,6 @@
 """What a release is made of: the crate's facts, read from Cargo.toml, and the platforms."""
 
+import os
 import subprocess
 import tomllib
 from dataclasses import dataclass
@@ -12,6 +13,8 @@ PROGRAM: str = _package["name"]
 PLUGIN = PROGRAM.removeprefix("kubectl-")
 TAG = f"v{_package['version']}"
 REPOSITORY: str = _package["repository"]
+DESCRIPTION: str = _package["description"]
+LICENCE: str = _package["license"]
 
 
 class ReleaseError(Exception):
@@ -45,10 +48,15 @@ PLATFORMS = (
     Platform("linux", "ppc64le", "powerpc64le-unknown-linux-musl"),
     Platform("darwin", "amd64", "x86_64-apple-darwin"),
     Platform("darwin", "arm64", "aarch64-apple-darwin"),
-    Platform("windows", "amd64", "x86_64-pc-windows-msvc"),
+    Platform("windows", "amd64", "x86_64-pc-windows-gnu"),
 )
 
 
 def output_of(*command: str) -> str:
     """Runs a command in the checkout. Its stderr reaches the user."""
     return subprocess.check_output(command, cwd=ROOT, encoding="utf-8")
+
+
+def source_date() -> int:
+    """The time that files get in an archive, so that a commit always packs to the same bytes."""
+    return int(os.environ.get("SOURCE_DATE_EPOCH") or output_of("git", "log", "-1", "--format=%ct"))

@@ -4,7 +4,6 @@
 import argparse
 import hashlib
 import json
-import os
 import shutil
 import struct
 import subprocess
@@ -15,7 +14,7 @@ import archive
 import manifest
 import notices
 from archive import Member
-from project import PLATFORMS, PLUGIN, ROOT, TAG, Platform, ReleaseError, output_of
+from project import PLATFORMS, PLUGIN, ROOT, TAG, Platform, ReleaseError, output_of, source_date
 
 SOURCE_MANIFEST = ROOT / "krew-manifest.yaml"
 LINUX_AMD64_SIZE_LIMIT = 15_000_000
@@ -42,18 +41,17 @@ def main() -> None:
     args.out.mkdir(parents=True, exist_ok=True)
     for platform in (by_name[name] for name in args.platforms):
         binary = args.binary or build(platform)
-        has_musl = platform.os == "linux" and not args.binary
-        pack(platform, binary, notices.musl_licence() if has_musl else None, args.out)
+        pack(platform, binary, None if args.binary else notices.c_library(platform), args.out)
     write_manifests(args.out, args.complete)
 
 
 def build(platform: Platform) -> Path:
-    # zig brings the C compiler, the linker and musl for every Linux target.
-    verb = "zigbuild" if platform.os == "linux" else "build"
+    # zig brings the C compiler, the linker and the C library. macOS needs Apple's SDK as well.
+    verb = "build" if platform.os == "darwin" else "zigbuild"
     if verb == "zigbuild" and not shutil.which("cargo-zigbuild"):
-        raise ReleaseError("Linux builds need: pip install -r packaging/requirements.txt")
+        raise ReleaseError(f"a build for {platform} needs: pip install -r packaging/requirements.txt")
     command = ["cargo", verb, "--locked", "--profile", "dist", "--target", platform.target]
-    if platform.os != "darwin":
+    if platform.os == "linux":
         flags = '["-C","target-feature=+crt-static"]'
         command += ["--config", f"target.{platform.target}.rustflags={flags}"]
     subprocess.run(command, cwd=ROOT, check=True)
@@ -77,16 +75,15 @@ def needs_loader(elf: bytes) -> bool:
     return pt_interp in kinds
 
 
-def pack(platform: Platform, binary: Path, musl_licence: str | None, out: Path) -> None:
+def pack(platform: Platform, binary: Path, libc: notices.CLibrary | None, out: Path) -> None:
     files = [ROOT / "LICENSE", *sorted((ROOT / "completions").iterdir())]
-    third_party = notices.third_party_notices(platform, musl_licence)
+    third_party = notices.third_party_notices(platform, libc)
     members = [
         Member(platform.binary, binary.read_bytes(), 0o755),
         Member("THIRD-PARTY-NOTICES.txt", third_party.encode()),
         *(Member(file.relative_to(ROOT).as_posix(), file.read_bytes()) for file in files),
     ]
-    mtime = os.environ.get("SOURCE_DATE_EPOCH") or output_of("git", "log", "-1", "--format=%ct")
-    archive.write(out / platform.archive, members, int(mtime))
+    archive.write(out / platform.archive, members, source_date())
     print(f"wrote {out / platform.archive}")
 
 

@@ -41,6 +41,7 @@ jobs:
       - run: cargo package --locked
       - run: python3 -m unittest discover packaging
       - run: pipx run mypy --strict packaging
+      - run: pipx run pre-commit validate-manifest .pre-commit-hooks.yaml
       - run: shellcheck tests/ship/end-to-end.sh
       - uses: docker://rhysd/actionlint:1.7.12
       - uses: EmbarkStudios/cargo-deny-action@v2

@@ -3,7 +3,7 @@ name: Release
 on:
   push:
     tags: ["v*"]
-  # A rehearsal: builds and tries every archive, and publishes nothing.
+  # A rehearsal: builds and tries every archive and the image, and publishes nothing.
   workflow_dispatch:
 
 permissions:
@@ -27,7 +27,7 @@ jobs:
           - { platform: linux/ppc64le, target: powerpc64le-unknown-linux-musl, os: ubuntu-latest, emulator: qemu-ppc64le }
           - { platform: darwin/amd64, target: x86_64-apple-darwin, os: macos-15-intel }
           - { platform: darwin/arm64, target: aarch64-apple-darwin, os: macos-latest }
-          - { platform: windows/amd64, target: x86_64-pc-windows-msvc, os: windows-latest }
+          - { platform: windows/amd64, target: x86_64-pc-windows-gnu, os: windows-latest }
     runs-on: ${{ matrix.os }}
     timeout-minutes: 60
     env:
@@ -43,7 +43,7 @@ jobs:
         with:
           python-version: "3.13"
       - run: rustup target add "$RUST_TARGET"
-      - if: runner.os == 'Linux'
+      - if: runner.os != 'macOS'
         run: pip install -r packaging/requirements.txt
       - if: matrix.emulator
         run: sudo apt-get update && sudo apt-get install -y qemu-user
@@ -65,12 +65,39 @@ jobs:
           path: dist/kubectl-olm-*
           if-no-files-found: error
 
+  image:
+    needs: build
+    runs-on: ubuntu-latest
+    steps:
+      - uses: actions/checkout@v6
+      - uses: actions/setup-python@v6
+        with:
+          python-version: "3.13"
+      - uses: actions/download-artifact@v7
+        with:
+          pattern: archive-*-linux-*
+          path: dist
+          merge-multiple: true
+      - run: pip install -r packaging/requirements.txt
+      - run: packaging/image.py --complete
+      - name: Diagnose the example with the image
+        run: |
+          podman run --rm --read-only --cap-drop=all --interactive oci-archive:dist/image.tar \
+            doctor --from - -o json <examples/broken-cluster.yaml >report.json || [[ $? == 1 ]]
+          jq -e '.verdict == "broken"' report.json
+      - uses: actions/upload-artifact@v6
+        with:
+          name: image
+          path: dist/image.tar
+          if-no-files-found: error
+
   publish:
     if: github.event_name == 'push'
-    needs: [check, build]
+    needs: [check, build, image]
     runs-on: ubuntu-latest
     permissions:
       contents: write
+      packages: write
     steps:
       - uses: actions/checkout@v6
       - uses: actions/download-artifact@v7
@@ -81,7 +108,18 @@ jobs:
       - run: packaging/release.py --complete --tag "$GITHUB_REF_NAME"
       - name: Check that the manifest points at this repository
         run: grep -F "$GITHUB_SERVER_URL/$GITHUB_REPOSITORY/releases/" dist/olm.yaml
-      - name: Publish
+      - uses: actions/download-artifact@v7
+        with:
+          name: image
+      - name: Publish the image
+        env:
+          TOKEN: ${{ github.token }}
+        run: |
+          skopeo login ghcr.io --username "$GITHUB_ACTOR" --password-stdin <<<"$TOKEN"
+          push() { skopeo copy --all --preserve-digests oci-archive:image.tar "docker://ghcr.io/${GITHUB_REPOSITORY,,}:$1"; }
+          push "$GITHUB_REF_NAME"
+          [[ $GITHUB_REF_NAME == *-* ]] || push latest
+      - name: Publish the archives
         env:
           GH_TOKEN: ${{ github.token }}
           PRERELEASE: ${{ contains(github.ref_name, '-') }}
