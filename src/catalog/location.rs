@@ -19,6 +19,9 @@ fn as_text<S: serde::Serializer>(file: &str, serializer: S) -> Result<S::Ok, S::
 }
 
 impl Location {
+    /// What stands in place of the name of a file.
+    pub const STANDARD_INPUT: &str = "standard input";
+
     pub fn start_of(file: &str) -> Self {
         Self { file: file.into(), line: 1 }
     }

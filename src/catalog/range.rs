@@ -77,6 +77,11 @@ pub struct Bounds {
 }
 
 impl Bounds {
+    /// Whether the ends are in order, and the lower one is not above `version`.
+    pub fn starts_by(&self, version: &Version) -> bool {
+        self.lowest.as_ref().is_none_or(|lowest| lowest <= version && self.contains(lowest))
+    }
+
     pub fn union(self, other: Self) -> Self {
         Self {
             lowest: self.lowest.min(other.lowest),

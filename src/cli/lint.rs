@@ -11,7 +11,7 @@ use super::reporting::Threshold;
 use super::{ExitStatus, Session};
 use crate::catalog::Catalog;
 use crate::catalog::rules::{self, LintSeverity, LintVerdict, Rule};
-use crate::render::content;
+use crate::render::{annotations, content};
 use crate::source::fbc;
 use crate::views::CatalogSet;
 
@@ -19,12 +19,13 @@ use crate::views::CatalogSet;
 #[derive(Debug, clap::Args)]
 #[command(after_help = "Examples:
   kubectl olm lint ./catalog
+  kubectl olm lint catalog.yaml -o github         annotations for GitHub Actions
   kubectl olm lint ./new --against ./old          what the new one removes
   kubectl olm lint ./new --against olm/partners   the same, from a live catalog
   kubectl olm lint ./catalog --fail-on warning --allow dependency-unmet")]
 pub struct Args {
-    /// The folder that contains the catalog
-    #[arg(value_hint = clap::ValueHint::DirPath)]
+    /// The catalog: a folder, or one file
+    #[arg(value_name = "PATH", value_hint = clap::ValueHint::AnyPath)]
     dir: PathBuf,
     /// Also warn about what was removed since OLD: a folder, or a CatalogSource as NAMESPACE/NAME
     #[arg(long, value_name = "OLD", value_hint = clap::ValueHint::DirPath)]
@@ -38,7 +39,16 @@ pub struct Args {
     allow: Vec<String>,
     /// Output format
     #[arg(short, long, value_name = "FORMAT", default_value = "text")]
-    output: Format,
+    output: LintFormat,
+}
+
+#[derive(Debug, Clone, Copy, clap::ValueEnum)]
+enum LintFormat {
+    Text,
+    Json,
+    Yaml,
+    Sarif,
+    Github,
 }
 
 fn warnings() -> impl Iterator<Item = Rule> {
@@ -51,7 +61,14 @@ pub fn run(args: &Args, session: &Session) -> Result<ExitStatus> {
     let mut report = rules::lint(reading.blobs, reading.problems, old.as_deref());
     let is_allowed = |rule: &Rule| args.allow.iter().any(|code| code == rule.code());
     report.allow(&warnings().filter(is_allowed).collect::<Vec<_>>());
-    session.out.show(args.output, &report, |page| content::problems(page, &report))?;
+    let show = |format| session.out.show(format, &report, |page| content::problems(page, &report));
+    match args.output {
+        LintFormat::Text => show(Format::Text),
+        LintFormat::Json => show(Format::Json),
+        LintFormat::Yaml => show(Format::Yaml),
+        LintFormat::Sarif => session.out.print(&annotations::sarif(&(&report).into())),
+        LintFormat::Github => session.out.print(&annotations::github(&(&report).into())),
+    }?;
     Ok(match report.verdict {
         LintVerdict::Unknown => ExitStatus::Unknown,
         LintVerdict::Valid if report.problems.is_empty() || args.fail_on == Threshold::Error => {
@@ -63,7 +80,7 @@ pub fn run(args: &Args, session: &Session) -> Result<ExitStatus> {
 
 fn read_old(old: &Path, session: &Session) -> Result<Arc<Catalog>> {
     let name = old.to_string_lossy();
-    let may_be_key = !name.starts_with(['.', '/']) && name.matches('/').count() <= 1;
+    let may_be_key = !name.starts_with(['.', '/']) && !name.contains(['\\', ':']) && name.matches('/').count() <= 1;
     if old.exists() || !may_be_key {
         return fbc::load_folder(old).map(Arc::new).context("--against");
     }

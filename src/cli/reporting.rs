@@ -10,7 +10,7 @@ use super::session::LoadedSource;
 use super::{ExitStatus, Session};
 use crate::diagnosis::{Ignore, Options, Report, Severity, Verdict};
 use crate::model::Reader;
-use crate::render::{Page, report, script};
+use crate::render::{Page, annotations, report, script};
 use crate::views::lookup::{self, NoMatch};
 
 #[derive(Debug, clap::Args)]
@@ -41,6 +41,8 @@ pub enum ReportFormat {
     Junit,
     /// The repair, as a POSIX shell script
     Script,
+    Sarif,
+    Github,
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, ValueEnum)]
@@ -100,6 +102,8 @@ impl ReportFlags {
             ReportFormat::Json => out.show(Format::Json, view, draw),
             ReportFormat::Yaml => out.show(Format::Yaml, view, draw),
             ReportFormat::Markdown => out.print(&report::markdown(report)),
+            ReportFormat::Sarif => out.print(&annotations::sarif(&report.into())),
+            ReportFormat::Github => out.print(&annotations::github(&report.into())),
             ReportFormat::Junit => out.print(&report::junit(report, self.threshold())),
             ReportFormat::Script => out.print(&script::repair(report)),
         }?;

@@ -6,6 +6,7 @@ use serde::Serialize;
 use super::code::{Code, Severity};
 use super::fix::Fix;
 use super::verdict::Verdict;
+use crate::catalog::Location;
 use crate::model::text::{printable, shorten};
 use crate::model::{Object, ObjectRef, Reader};
 
@@ -23,6 +24,9 @@ pub struct Finding {
     pub affects: Vec<ObjectRef>,
     /// The least destructive one that heals comes first.
     pub fixes: Vec<Fix>,
+    /// The line of a manifest that it is about.
+    #[serde(skip)]
+    pub location: Option<Location>,
     #[serde(skip)]
     pub(super) explains: Vec<Subject>,
     #[serde(skip)]
@@ -117,6 +121,7 @@ impl Finding {
             evidence: Vec::new(),
             affects: Vec::new(),
             fixes: Vec::new(),
+            location: None,
             explains: Vec::new(),
             depends_on: Vec::new(),
             claims: Vec::new(),

@@ -1,5 +1,6 @@
 //! Turns reports into text. Nothing here decides anything about a cluster.
 
+pub mod annotations;
 pub mod commands;
 pub mod content;
 mod page;

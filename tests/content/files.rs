@@ -194,11 +194,44 @@ fn links_are_followed_to_files_only() {
 }
 
 #[test]
-fn a_path_that_is_no_folder_cannot_be_judged() {
-    for (path, cause) in
-        [("Cargo.toml", "is a file"), ("nowhere", "cannot read the catalog folder")]
-    {
-        let ran = run(project(), &format!("lint {path}"));
-        assert_eq!((ran.code, ran.stderr.contains(cause)), (2, true), "{}", ran.stderr);
+fn a_path_is_a_folder_or_one_file() {
+    assert_eq!(run(project(), "lint examples/catalog/certs-operator/catalog.json").code, 0);
+    let ran = run(project(), "lint nowhere");
+    assert_eq!((ran.code, ran.stderr.contains("cannot read the catalog nowhere")), (2, true));
+}
+
+#[test]
+fn a_template_is_never_valid() {
+    let basic = |default_channel: &str| {
+        let mut entries = package("app", &["1.0.0"]);
+        entries[0]["defaultChannel"] = default_channel.into();
+        entries[2] = json!({"schema": "olm.bundle", "image": "registry.example.com/bundle:v1"});
+        catalog(&[json!({"schema": "olm.template.basic", "entries": entries})])
+    };
+    let semver = folder(&[("catalog.json", "Schema: olm.semver\nStable: {Bundles: []}\n")]);
+    for sound in [basic("stable"), semver] {
+        assert_eq!(places(&sound), ["template-unrendered catalog.json:1"]);
+        assert_eq!(lint(sound.path()).verdict, LintVerdict::Unknown);
+        assert!(fbc::load_folder(sound.path()).is_err());
     }
+    let faulty = basic("fast");
+    assert_eq!(places(&faulty)[0], "channel-missing catalog.json:1");
+    assert_eq!(lint(faulty.path()).verdict, LintVerdict::Invalid);
+}
+
+#[test]
+fn problems_land_on_their_line_in_github_and_sarif() {
+    let blobs = package("app", &["1.0.0", "1.1.0"]);
+    let root = folder(&[("my app, v1/catalog.json", lines(&blobs))]);
+    let github = run(&root, "lint . -o github");
+    let start = "::error file=my app%2C v1/catalog.json,line=2,title=channel-heads::channel stable";
+    assert!(github.stdout.starts_with(start), "{}", github.stdout);
+    assert_eq!((github.code, github.stdout.lines().count()), (1, 1));
+
+    let result = &run(&root, "lint . -o sarif").json()["runs"][0]["results"][0];
+    assert_eq!([&result["ruleId"], &result["level"]], ["channel-heads", "error"]);
+    assert_eq!(
+        result["locations"][0]["physicalLocation"],
+        json!({"artifactLocation": {"uri": "my%20app%2C%20v1/catalog.json"}, "region": {"startLine": 2}})
+    );
 }

@@ -45,6 +45,10 @@ fn channel_graphs() {
         (&["1.0.0; replaces 1.1.0", "1.1.0"], &["head-not-highest:2"]),
         (&["1.0.0+b; replaces 1.0.0+a", "1.0.0+a"], &[]),
         (&["1.0.0", "1.1.0; replaces 1.0.0; range >=0.1.0 <0.2.0"], &["skiprange-unused:2"]),
+        (&["1.0.0; range >=0.1.0 <1.0.0", "1.1.0; replaces 1.0.0"], &[]),
+        (&["1.0.0; replaces 0.9.0; range <1.0.0"], &[]),
+        (&["1.0.0; range >=1.0.0 <0.1.0"], &["skiprange-unused:2"]),
+        (&["1.0.0; range >=2.0.0 <3.0.0"], &["skiprange-unused:2"]),
         (&["1.0.0", "1.1.0; replaces 1.0.0; range >=1.0 <1.1"], &["edge-invalid:2"]),
         (&["1.0"], &["version-invalid:3"]),
     ];

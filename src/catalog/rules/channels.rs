@@ -1,4 +1,4 @@
-//! A channel's entries have bundles and well-formed edges, and hang together below one head.
+//! A channel's entries have bundles and well-formed edges, and lead to one head.
 
 use std::collections::HashSet;
 

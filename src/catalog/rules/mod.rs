@@ -1,4 +1,4 @@
-//! The rules that a catalog's content must keep.
+//! The rules that a catalog's content must follow.
 //!
 //! Some need the blobs as they are written. The others need only a [`Catalog`], so they also apply
 //! to what a registry serves.

@@ -25,7 +25,7 @@ macro_rules! rules {
                 match self { $($(Self::$rule => $code,)*)* }
             }
 
-            /// In a folder, an error is exactly what `opm validate` refuses.
+            /// In a folder, an error is what `opm validate` refuses, or what prevents a verdict.
             pub fn severity(self) -> LintSeverity {
                 match self { $($(Self::$rule => LintSeverity::$severity,)*)* }
             }
@@ -38,6 +38,7 @@ rules! {
         FileUnreadable = "file-unreadable",
         FileNotRegular = "file-not-regular",
         LimitExceeded = "limit-exceeded",
+        TemplateUnrendered = "template-unrendered",
         Syntax = "syntax",
         DocumentEmpty = "document-empty",
         NotABlob = "not-a-blob",

@@ -12,7 +12,7 @@ use crate::catalog::Catalog;
 pub enum LintVerdict {
     Valid,
     Invalid,
-    /// A file could not be opened or is past a limit, and nothing else is known to be wrong.
+    /// A file could not be opened, is past a limit or is a template, and nothing else is known to be wrong.
     Unknown,
 }
 
@@ -61,8 +61,9 @@ fn drop_consequences(problems: &mut Vec<Problem>) {
     let file = |problem: &Problem| problem.location.as_ref().map(|location| location.file.clone());
     let is_damage = |p: &&Problem| p.severity == LintSeverity::Error && p.rule.loses_content();
     let damaged: BTreeSet<_> = problems.iter().filter(is_damage).map(file).collect();
+    let has_template = problems.iter().any(|problem| problem.rule == Rule::TemplateUnrendered);
     problems.retain(|problem| match problem.rule {
-        Rule::CatalogEmpty => damaged.is_empty(),
+        Rule::CatalogEmpty => damaged.is_empty() && !has_template,
         rule => !(rule.rests_on_absence() && damaged.contains(&file(problem))),
     });
 }
@@ -70,11 +71,12 @@ fn drop_consequences(problems: &mut Vec<Problem>) {
 fn verdict(problems: &[Problem]) -> LintVerdict {
     let errors = problems.iter().filter(|problem| problem.severity == LintSeverity::Error);
     let mut rules = errors.map(|problem| problem.rule);
-    let is_gap = |rule| matches!(rule, Rule::FileUnreadable | Rule::LimitExceeded);
+    let is_unread = |rule| matches!(rule, Rule::FileUnreadable | Rule::LimitExceeded);
+    let is_gap = |rule| is_unread(rule) || rule == Rule::TemplateUnrendered;
+    let is_incomplete = rules.clone().any(is_unread);
     if rules.clone().next().is_none() {
         LintVerdict::Valid
-    } else if rules.clone().any(is_gap) && rules.all(|rule| is_gap(rule) || rule.rests_on_absence())
-    {
+    } else if rules.all(|rule| is_gap(rule) || (is_incomplete && rule.rests_on_absence())) {
         LintVerdict::Unknown
     } else {
         LintVerdict::Invalid

@@ -84,7 +84,8 @@ fn check_skip_ranges(package: &Package, channel: &Channel, title: &str, found: &
     let mut unused = Vec::new();
     for entry in &channel.entries {
         let Some(Ok(range)) = entry.skip_range.as_deref().map(Range::parse) else { continue };
-        if !versions.iter().any(|(_, version)| range.contains(version)) {
+        let is_used = versions.iter().any(|(_, version)| range.contains(version));
+        if !is_used && !is_for_earlier_releases(package, channel, entry, &range) {
             unused.push((entry.name.as_str(), range));
         }
     }
@@ -99,4 +100,11 @@ fn check_skip_ranges(package: &Package, channel: &Channel, title: &str, found: &
         let fix = "Check its bounds. It is fine if it is meant for versions no longer published.";
         found.push(Problem::new(Rule::SkipRangeUnused, message, fix).bundles(&names));
     }
+}
+
+/// A channel's first entry usually skips the versions that came before the catalog's own.
+fn is_for_earlier_releases(package: &Package, channel: &Channel, entry: &Entry, range: &Range) -> bool {
+    let Some(version) = package.version_of(&entry.name) else { return false };
+    let is_first = entry.replaces.as_ref().is_none_or(|older| channel.entry(older).is_none());
+    is_first && range.bounds().is_some_and(|bounds| bounds.starts_by(&version))
 }

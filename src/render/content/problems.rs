@@ -16,7 +16,7 @@ pub fn problems(page: &mut Page, report: &LintReport) {
     let (tone, verdict) = match report.verdict {
         LintVerdict::Valid => (Tone::Good, "Valid"),
         LintVerdict::Invalid => (Tone::Bad, "Invalid"),
-        LintVerdict::Unknown => (Tone::Warning, "Not wholly read"),
+        LintVerdict::Unknown => (Tone::Warning, "Not fully checked"),
     };
     let found = match (errors, warnings) {
         (0, 0) => "no problem".to_owned(),

@@ -4,7 +4,7 @@ use std::fs::{self, File};
 use std::io;
 use std::path::{Path, PathBuf};
 
-use anyhow::{Context, Result, ensure};
+use anyhow::{Context, Result};
 use rayon::prelude::*;
 use walkdir::WalkDir;
 
@@ -12,11 +12,14 @@ use super::{CatalogFiles, ignore, unreadable};
 use crate::catalog::Location;
 use crate::catalog::rules::{Problem, Rule};
 
-/// Fails only if `root` is no readable folder. What is wrong inside it becomes a problem.
+/// A folder, or one file. Fails only if `root` cannot be read: what is wrong in it becomes a problem.
 pub fn read_folder(root: &Path) -> Result<CatalogFiles> {
-    let context = || format!("cannot read the catalog folder {}", root.display());
-    let is_folder = fs::metadata(root).with_context(context)?.is_dir();
-    ensure!(is_folder, "{} is a file: name the folder that holds the catalog", root.display());
+    let context = || format!("cannot read the catalog {}", root.display());
+    if !fs::metadata(root).with_context(context)?.is_dir() {
+        // The user named it, so it may be a pipe, as in `lint <(opm render IMAGE)`.
+        let file = File::open(root).with_context(context)?;
+        return Ok(CatalogFiles::of_file(&root.to_string_lossy(), file));
+    }
     fs::read_dir(root).with_context(context)?;
 
     let mut all = CatalogFiles::default();
@@ -74,6 +77,6 @@ fn open(path: &Path) -> Result<File, Box<Problem>> {
         Err(error) if path.is_symlink() => format!("this link leads to no file: {error}"),
         Err(error) => return Err(unreadable(&name, &error).into()),
     };
-    let fix = "Replace it by the content it stands for, remove it, or list it in .indexignore.";
+    let fix = "Replace it with a regular file, remove it, or list it in .indexignore.";
     Err(Problem::new(Rule::FileNotRegular, message, fix).at(Location::start_of(&name)).into())
 }

@@ -6,6 +6,7 @@ mod folder;
 mod ignore;
 mod schema;
 mod shape;
+mod template;
 
 use std::io::{self, Read};
 use std::path::{Path, PathBuf};
@@ -31,7 +32,10 @@ impl CatalogFiles {
         let mut files = Self::default();
         let file = Location::start_of(name);
         document::stream(content, &mut |document| match document {
-            Ok(node) => blob::read(node, &file, &mut files),
+            Ok(node) => match template::type_of(node.text("schema")) {
+                Some(kind) => files.problems.extend(template::check(node, kind, &file)),
+                None => blob::read(node, &file, &mut files),
+            },
             Err(error) => files.problems.push(problem(error, &file)),
         });
         files
@@ -48,7 +52,10 @@ impl CatalogFiles {
 
     /// Broken rules are let through, so that they can be diagnosed. Lost content is not.
     fn into_catalog(self) -> Result<Catalog> {
-        let is_fatal = |rule: Rule| rule.loses_content() || rule == Rule::FieldInvalid;
+        let is_fatal = |rule: Rule| match rule {
+            Rule::TemplateUnrendered => self.blobs.packages.is_empty(),
+            _ => rule.loses_content() || rule == Rule::FieldInvalid,
+        };
         match self.problems.iter().find(|problem| is_fatal(problem.rule)) {
             Some(Problem { location: Some(location), message, .. }) => {
                 bail!("{location}: {message}")
@@ -79,7 +86,7 @@ fn unreadable(file: &str, error: &io::Error) -> Problem {
     problem(ReadError::unreadable(1, error), &Location::start_of(file))
 }
 
-/// The catalog in a folder, even if it breaks rules. Fails on a file that cannot be read.
+/// The catalog in a folder or a file, even if it breaks rules. Fails on a file that cannot be read.
 pub fn load_folder(root: &Path) -> Result<Catalog> {
     read_folder(root)?.into_catalog()
 }
