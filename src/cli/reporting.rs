@@ -53,8 +53,12 @@ pub enum Threshold {
 
 impl ReportFlags {
     pub fn open(&self, session: &Session) -> Result<LoadedSource> {
-        let mut loaded =
-            session.open_with(RegistryAccess { enabled: !self.no_probe, address: None })?;
+        self.open_within(session, std::time::Duration::ZERO)
+    }
+
+    pub fn open_within(&self, session: &Session, limit: std::time::Duration) -> Result<LoadedSource> {
+        let access = RegistryAccess { enabled: !self.no_probe, address: None };
+        let mut loaded = session.open_within(access, limit)?;
         self.catalogs.apply(&mut loaded.snapshot)?;
         Ok(loaded)
     }

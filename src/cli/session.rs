@@ -1,6 +1,7 @@
 //! What every subcommand works with: the input that the flags name, and the printer.
 
 use std::sync::Arc;
+use std::time::{Duration, Instant};
 
 use anyhow::Result;
 
@@ -8,6 +9,7 @@ use super::input::{self, RegistryAccess};
 use super::output::{self, Output};
 use crate::diagnosis::{Options, Tools};
 use crate::model::{Key, Reader, Snapshot};
+use crate::source::live::ServerUnavailable;
 use crate::source::{self, Source};
 use crate::views::lookup;
 
@@ -35,10 +37,23 @@ impl Session {
     }
 
     pub fn open_with(&self, access: RegistryAccess) -> Result<LoadedSource> {
+        self.open_within(access, Duration::ZERO)
+    }
+
+    /// An API server that is unavailable is asked again until `limit` has passed.
+    pub fn open_within(&self, access: RegistryAccess, limit: Duration) -> Result<LoadedSource> {
+        let started = Instant::now();
         let spinner = self.out.spinner.clone();
         let source = self.input.open_with(Arc::new(move |message| spinner.say(message)), access)?;
         let mut loaded = LoadedSource { source, snapshot: Snapshot::default(), namespace: None };
-        self.refresh(&mut loaded)?;
+        while let Err(error) = self.refresh(&mut loaded) {
+            let left = limit.saturating_sub(started.elapsed());
+            if left.is_zero() || !error.is::<ServerUnavailable>() {
+                return Err(error);
+            }
+            self.out.status(&format!("Waiting for the cluster: {error:#}"));
+            loaded.source.await_change(&loaded.snapshot, left);
+        }
         Ok(loaded)
     }
 

@@ -24,7 +24,7 @@ struct Look {
 
 pub fn run(args: &Args, limit: Duration, session: &Session) -> Result<ExitStatus> {
     let started = Instant::now();
-    let mut loaded = args.report.open(session)?;
+    let mut loaded = args.report.open_within(session, limit)?;
     let mut said = String::new();
     let mut look = look_at(args, session, &mut loaded)?;
     while let Some(awaited) = &look.awaited {

@@ -13,6 +13,14 @@ api_structs! {
         conditions: Conditions,
     }
 
+    struct ClusterRole {
+        metadata: Meta,
+    }
+
+    struct ClusterRoleBinding {
+        metadata: Meta,
+    }
+
     struct Crd {
         metadata: Meta,
         spec: CrdSpec,

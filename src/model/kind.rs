@@ -9,6 +9,7 @@ use super::*;
 
 const OLM: &str = "operators.coreos.com";
 const OLM_V1: &str = "olm.operatorframework.io";
+const RBAC: &str = "rbac.authorization.k8s.io";
 const CONFIG: &str = "config.openshift.io";
 const ADMISSION: &str = "admissionregistration.k8s.io";
 
@@ -153,6 +154,9 @@ kinds! {
     api_services: ApiService = "APIService", "apiregistration.k8s.io", "v1", "apiservices", false;
     validating_webhooks: ValidatingWebhooks = "ValidatingWebhookConfiguration", ADMISSION, "v1", "validatingwebhookconfigurations", false;
     mutating_webhooks: MutatingWebhooks = "MutatingWebhookConfiguration", ADMISSION, "v1", "mutatingwebhookconfigurations", false;
+    cluster_roles: ClusterRole = "ClusterRole", RBAC, "v1", "clusterroles", false;
+    cluster_role_bindings: ClusterRoleBinding = "ClusterRoleBinding", RBAC, "v1", "clusterrolebindings", false;
+    operators: Operator = "Operator", OLM, "v1", "operators", false;
     cluster_operators: ClusterOperator = "ClusterOperator", CONFIG, "v1", "clusteroperators", false;
     cluster_versions: ClusterVersion = "ClusterVersion", CONFIG, "v1", "clusterversions", false;
     operator_hubs: OperatorHub = "OperatorHub", CONFIG, "v1", "operatorhubs", false;
@@ -173,6 +177,10 @@ impl Kind {
     ];
 
     pub const OLM_V1: [Kind; 2] = [Self::ClusterCatalog, Self::ClusterExtension];
+
+    /// Cluster-scoped, many or large, and read only when something asks for them.
+    pub const ON_DEMAND: [Kind; 4] =
+        [Self::Crd, Self::ClusterRole, Self::ClusterRoleBinding, Self::Operator];
 
     /// The group matters: other products have a Subscription or a Service too.
     pub fn identify(api_version: &str, name: &str) -> Option<Self> {

@@ -5,6 +5,7 @@ use std::collections::BTreeSet;
 use serde::{Deserialize, Serialize};
 
 use super::{Key, Kind, ObjectRef, Unavailable};
+use crate::catalog::{Bundle, Catalog};
 
 /// One datum that was not part of the first read.
 #[derive(Debug, Clone, PartialEq, Eq, PartialOrd, Ord)]
@@ -25,6 +26,9 @@ pub enum Need {
     Content(Key),
     /// Whether the user may do something.
     Access(Access),
+    /// The metadata of all objects of a CRD: its name, and the version to read them at.
+    CustomResources(String, String),
+    ServerVersion,
 }
 
 pub type Needs = BTreeSet<Need>;
@@ -43,6 +47,16 @@ pub struct BundleKey {
     pub channel: String,
     /// `None` for the head of the channel.
     pub name: Option<String>,
+}
+
+impl BundleKey {
+    pub fn find_in<'a>(&self, content: &'a Catalog) -> Option<&'a Bundle> {
+        let package = content.packages.get(&self.package)?;
+        let channel = package.channels.get(&self.channel)?;
+        let entry =
+            self.name.as_ref().map_or_else(|| channel.head(), |name| channel.entry(name))?;
+        package.bundles.get(&entry.name)
+    }
 }
 
 /// A request to the API server, as the `resourceAttributes` of a SelfSubjectAccessReview name it.

@@ -141,6 +141,10 @@ api_structs! {
         status: ConditionStatus,
     }
 
+    struct Operator {
+        metadata: Meta,
+    }
+
     struct OperatorConditionSpec {
         overrides: Conditions,
     }

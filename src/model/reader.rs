@@ -6,10 +6,11 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
 
 use super::{
-    Access, BundleKey, ClusterCatalog, ClusterIndex, Coverage, Key, Kind, Layout, LogKey, Lookup,
+    Access, BundleKey, ClusterCatalog, ClusterIndex, Coverage, Crd, Fetched, Meta, Key, Kind, Layout, LogKey, Lookup,
     Need, Needs, Object, ObjectRef, Origin, ProbeRecord, Registry, Skipped, Snapshot, Stored,
     Unavailable, Unchecked,
 };
+use crate::catalog::version::Version;
 use crate::catalog::{Bundle, Catalog, Outline};
 
 /// A datum that was not asked for yet becomes a [`Need`]; one that could not be had goes under
@@ -89,6 +90,33 @@ impl<'a> Reader<'a> {
             self.need(Need::Access(access.clone()));
         }
         answer
+    }
+
+    /// The API server's version without its vendor's suffix, as OLM's `minKubeVersionStatus` takes
+    /// it. A dump of OpenShift 4 shows only the minor version, so any patch level counts as reached.
+    pub fn kubernetes_version(&self) -> Option<Version> {
+        let given = self.fetched(self.snapshot.server_version.as_ref(), || Need::ServerVersion);
+        let of_server = |text: &String| Version::parse_tolerant(text.split('-').next()?).ok();
+        given.and_then(of_server).or_else(|| match self.snapshot.openshift_release()? {
+            (4, minor) => Some(Version::new(1, minor.saturating_add(13), 999)),
+            _ => None,
+        })
+    }
+
+    /// The metadata of a CRD's objects in all namespaces.
+    pub fn custom_resources(&self, crd: &Crd) -> Option<&'a [Meta]> {
+        let name = crd.name();
+        let served = crd.spec.versions.iter().filter(|version| version.served);
+        let version = served.max_by_key(|version| version.storage);
+        let known = self.snapshot.custom_resources.get(name);
+        if known.is_none() && version.is_none() {
+            // A list of CRDs has only their metadata.
+            self.need(Need::Object(crd.reference()));
+            self.skip(name, "its CRD could not be read, or serves no version");
+            return None;
+        }
+        let version = version.map(|version| version.name.clone()).unwrap_or_default();
+        self.fetched(known, || Need::CustomResources(name.into(), version)).map(Vec::as_slice)
     }
 
     /// Every object of a kind in a namespace, or `None` when there may be others.
@@ -205,13 +233,7 @@ impl<'a> Reader<'a> {
 
     /// One bundle of a channel, with its install modes where the catalog has them.
     pub fn bundle(&self, catalog: &Key, key: &BundleKey) -> Lookup<&'a Bundle> {
-        let listed = self.content_at_hand(catalog).map(|content| {
-            let package = content.packages.get(&key.package)?;
-            let channel = package.channels.get(&key.channel)?;
-            let entry =
-                key.name.as_ref().map_or_else(|| channel.head(), |name| channel.entry(name))?;
-            package.bundles.get(&entry.name)
-        });
+        let listed = self.content_at_hand(catalog).map(|content| key.find_in(content));
         let single = self.registry(catalog).and_then(|registry| registry.bundles.get(key));
         let need = || Need::Bundle(catalog.clone(), key.clone());
         match (listed, single) {
@@ -231,14 +253,14 @@ impl<'a> Reader<'a> {
         self.snapshot.registries.get(catalog)
     }
 
-    fn fetched<T, E: Clone + Into<Unavailable>>(
+    fn fetched<T>(
         &self,
-        datum: Option<&'a Result<T, E>>,
+        datum: Option<&'a Fetched<T>>,
         need: impl FnOnce() -> Need,
     ) -> Option<&'a T> {
         match datum {
             Some(Ok(value)) => return Some(value),
-            Some(Err(why)) => self.skip_need(&need(), why.clone()),
+            Some(Err(why)) => self.skip_need(&need(), why),
             None => self.need(need()),
         }
         None

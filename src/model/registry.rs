@@ -14,7 +14,7 @@ use crate::catalog::{Bundle, Catalog, Outline};
 /// registry has no such package or bundle.
 #[derive(Debug, Clone, Default)]
 pub struct Registry {
-    pub probe: Option<Result<ProbeRecord, String>>,
+    pub probe: Option<Fetched<ProbeRecord>>,
     pub names: Option<Fetched<BTreeSet<String>>>,
     pub outlines: BTreeMap<String, Fetched<Option<Outline>>>,
     pub bundles: BTreeMap<BundleKey, Fetched<Option<Bundle>>>,
@@ -104,11 +104,11 @@ impl Snapshot {
         pods
     }
 
-    /// Where a port-forward reaches the registry that OLM dials. The error says why there is no way.
+    /// Where a port-forward reaches the registry that OLM dials. The error says why it cannot.
     pub fn route(&self, catalog: &CatalogSource) -> Result<Route<'_>, String> {
         if catalog.spec.address.is_empty() {
             let pod = self.serving_pods(catalog).into_iter().find(|pod| pod.is_ready());
-            let pod = pod.ok_or("no ready pod of the catalog is in sight")?;
+            let pod = pod.ok_or("no ready pod of the catalog was found")?;
             return Ok(Route { pod, port: CatalogSource::PORT });
         }
         let address = Address::parse(&catalog.spec.address)
@@ -121,7 +121,7 @@ impl Snapshot {
             });
         };
         let service = self.objects.services.at(&key).found();
-        let service = service.ok_or_else(|| format!("Service {key} is not in sight"))?;
+        let service = service.ok_or_else(|| format!("Service {key} was not found"))?;
         let mut pods = self.objects.pods.seen_in(&key.namespace);
         let pod = pods.find(|pod| pod.is_ready() && service.selects(pod));
         let pod = pod.ok_or_else(|| format!("Service {key} selects no ready pod"))?;

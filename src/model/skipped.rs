@@ -60,7 +60,7 @@ impl Unchecked {
         }
     }
 
-    /// What stays unchecked while a need is unmet. A permission decides no finding.
+    /// What stays unchecked while a need is unmet. A permission or a version decides no finding.
     pub fn of(need: &Need) -> Option<Self> {
         Some(match need.clone() {
             Need::List(kind, namespace) => Self::List(kind, namespace),
@@ -71,7 +71,8 @@ impl Unchecked {
             | Need::Outline(catalog, _)
             | Need::Bundle(catalog, _)
             | Need::Content(catalog) => Self::Content(catalog),
-            Need::Access(_) => return None,
+            Need::CustomResources(crd, _) => Self::Other(crd),
+            Need::Access(_) | Need::ServerVersion => return None,
         })
     }
 }

@@ -9,7 +9,7 @@ use serde::Serialize;
 
 use super::text::Masked;
 use super::{
-    Access, AnyObject, Fetched, Key, Kind, LogKey, Objects, Registry, Shared, Skipped, Unavailable,
+    Access, AnyObject, Fetched, Key, Kind, LogKey, Meta, Objects, Registry, Shared, Skipped, Unavailable,
     Unchecked, Unreadable,
 };
 
@@ -24,6 +24,10 @@ pub struct Snapshot {
     pub registries: Shared<BTreeMap<Key, Registry>>,
     /// What the API server said that the user may do. `None` if it did not say.
     pub access: Shared<BTreeMap<Access, Option<bool>>>,
+    /// The metadata of the objects of a CRD, by its name.
+    pub custom_resources: Shared<BTreeMap<String, Fetched<Vec<Meta>>>>,
+    /// The API server's `gitVersion`.
+    pub server_version: Option<Fetched<String>>,
     /// What the source could not read, apart from the gaps that each table records.
     pub skipped: Vec<Skipped>,
     /// How long the server took over the slowest request for each kind.

@@ -1,14 +1,16 @@
 //! Text that comes from a cluster: credentials are masked, control characters removed.
 
+mod credentials;
+
 use std::borrow::Cow;
 use std::fmt;
 use std::ops::Deref;
 use std::sync::LazyLock;
 
-use regex::Regex;
+use regex::{Captures, Regex};
 use serde::{Deserialize, Serialize};
 
-pub const MASK: &str = "***";
+pub use credentials::{MASK, is_secret_name, mask};
 
 /// A pattern written in the source. One that does not compile fails a debug build, and so the tests.
 pub struct Pattern(LazyLock<Option<Regex>>);
@@ -33,6 +35,14 @@ impl Pattern {
     ) -> impl Iterator<Item = [&'t str; N]> {
         (self.0.iter().flat_map(move |regex| regex.captures_iter(text)))
             .map(|found| std::array::from_fn(|i| found.get(i + 1).map_or("", |m| m.as_str())))
+    }
+
+    pub fn captures<'t>(&self, text: &'t str) -> Option<Captures<'t>> {
+        self.0.as_ref()?.captures(text)
+    }
+
+    pub fn replace_with<'t>(&self, text: &'t str, with: fn(&Captures) -> String) -> Cow<'t, str> {
+        self.0.as_ref().map_or(Cow::Borrowed(text), |regex| regex.replace_all(text, with))
     }
 
     pub fn replace_all<'t>(&self, text: &'t str, with: &str) -> Cow<'t, str> {
@@ -76,66 +86,6 @@ impl fmt::Display for Masked {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.write_str(&self.0)
     }
-}
-
-const SECRET_WORDS: [&str; 9] =
-    ["password", "passwd", "pwd", "token", "secret", "credential", "key", "signature", "auth"];
-
-/// Whether a variable or field of this name is likely to hold a credential.
-pub fn is_secret_name(name: &str) -> bool {
-    let name = name.to_ascii_lowercase();
-    name.ends_with("pass") || SECRET_WORDS.iter().any(|word| name.contains(word))
-}
-
-/// Masks passwords in URLs, the values of keys that name a credential, and well-known tokens.
-pub fn mask(mut text: String) -> String {
-    // The cheap tests keep most runs from compiling any of the patterns.
-    let lower = text.to_ascii_lowercase();
-    let mut apply = |pattern: &Pattern, with: &str| {
-        if let Cow::Owned(masked) = pattern.replace_all(&text, with) {
-            text = masked;
-        }
-    };
-    if lower.contains('@') && lower.contains("://") {
-        // An image digest also follows an `@`, but after a path, which this does not cross.
-        apply(pattern!(r#"(://)[^/\s"']+@"#), "${1}***@");
-    }
-    if lower.contains("bearer ") || lower.contains("basic ") {
-        apply(
-            pattern!(r"(?i-u)\b(bearer|basic) [a-z0-9._~+/-]*[0-9=._][a-z0-9._~+/=-]{6,}"),
-            "$1 ***",
-        );
-        apply(
-            pattern!(r#"(?i-u)(authorization\\?"?[:=] ?\\?"?(?:bearer|basic)) [a-z0-9._~+/=-]+"#),
-            "$1 ***",
-        );
-    }
-    if lower.contains("pass") || SECRET_WORDS.iter().any(|word| lower.contains(word)) {
-        // `key=value` and `"key":"value"`. After a bare colon only a password is masked: in
-        // "failed to fetch token: 401" the colon is prose.
-        apply(
-            pattern!(concat!(
-                r#"((?i-u:(?:password|passwd|[_-]pass|pwd|token|secret|credentials?|signature"#,
-                r#"|(?:api|access|secret|private)[_-]?key(?:[_-]id)?|\bauth)(?:=|\\?"\s?:\s?)"#,
-                r#"|(?:password|passwd|[_-]token|[_-]secret|api[_-]?key):\s?))"#,
-                r#"(?:(\\?")[^"\\]+|(')[^']+|[^\s"'\\,;&]+)"#
-            )),
-            "${1}${2}${3}***",
-        );
-    }
-    if ["eyJ", "sha256~", "AKIA", "ghp_", "PRIVATE KEY"]
-        .iter()
-        .any(|mark| lower.contains(&mark.to_ascii_lowercase()))
-    {
-        apply(
-            pattern!(concat!(
-                r"(?-u:eyJ[\w-]{8,}\.[\w-]{8,}\.[\w-]*|sha256~[\w-]{20,}|AKIA[0-9A-Z]{16}|ghp_\w{20,})",
-                r"|-----BEGIN [A-Z ]*PRIVATE KEY-----[^-]*"
-            )),
-            MASK,
-        );
-    }
-    text
 }
 
 /// The text as one line that cannot move the cursor, colour or reorder anything in a terminal.
@@ -183,7 +133,7 @@ pub fn count(number: usize, noun: &str) -> String {
     format!("{number} {noun}{}", if number == 1 { "" } else { "s" })
 }
 
-/// The candidates that `word` could be a slip for, all equally near.
+/// The candidates that `word` could be a misspelling of, all equally near.
 pub fn nearest<'a>(word: &str, candidates: impl IntoIterator<Item = &'a str>) -> Vec<&'a str> {
     let word = word.trim().to_lowercase();
     let most = (word.chars().count() / 4).clamp(1, 3);
@@ -200,34 +150,6 @@ pub fn nearest<'a>(word: &str, candidates: impl IntoIterator<Item = &'a str>) ->
 #[cfg(test)]
 mod tests {
     use super::*;
-
-    #[test]
-    fn masks_credentials() {
-        for (text, masked) in [
-            ("via http://bob:p@ss@proxy:3128/x", "via http://***@proxy:3128/x"),
-            ("DB_PASSWORD=hunter2 next", "DB_PASSWORD=*** next"),
-            ("password: hunter2", "password: ***"),
-            (r#"password="two words" next"#, r#"password="***" next"#),
-            (r#"{"token": "abc","a":1}"#, r#"{"token": "***","a":1}"#),
-            ("GET /x?X-Amz-Signature=ab12&b=1", "GET /x?X-Amz-Signature=***&b=1"),
-            ("Authorization: Bearer abcdef", "Authorization: Bearer ***"),
-            ("got eyJhbGciOiJSUzI1.eyJpc3MiOiJrdWJl.c2ln here", "got *** here"),
-        ] {
-            assert_eq!(mask(text.into()), masked);
-        }
-    }
-
-    #[test]
-    fn keeps_text_that_only_mentions_credentials() {
-        for text in [
-            r#"secret "db" not found"#,
-            "failed to fetch anonymous token: unexpected status: 401",
-            "docker://quay.io/a/b@sha256:0123",
-            "no basic auth credentials",
-        ] {
-            assert_eq!(mask(text.into()), text);
-        }
-    }
 
     #[test]
     fn printable_text_is_one_plain_line() {

@@ -8,6 +8,7 @@ mod fixtures;
 mod generated;
 mod grid;
 mod harm;
+mod on_demand;
 mod properties;
 mod recorded;
 mod repair;

@@ -7,9 +7,9 @@ use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 use std::time::Duration;
 
 use futures::future::select;
-use kubectl_olm::model::{Kind, Need, ObjectRef};
+use kubectl_olm::model::{Access, Kind, Need, ObjectRef};
 use kubectl_olm::source::live::{self, Connection, Settings};
-use kubectl_olm::source::{Scope, document};
+use kubectl_olm::source::{Scope, document, study};
 use serde_json::{Value, json};
 use tokio::io::{AsyncReadExt, copy};
 use tokio::net::TcpStream;
@@ -22,10 +22,9 @@ const RBAC: &str = "rbac.authorization.k8s.io/v1";
 const JSON: [&str; 2] = ["-o", "json"];
 
 #[test]
+#[ignore = "needs etcd and kube-apiserver in the folder $KUBECTL_OLM_CONTROL_PLANE"]
 fn against_a_real_api_server() {
-    let Some(programs) = support::path_from(VARIABLE, "the tests against a real API server") else {
-        return;
-    };
+    let programs = support::required_path(VARIABLE);
     let plane = ControlPlane::start(&programs);
     plane.run(&["doctor"]).assert_refused("OLM is not installed");
     plane.install_olm();
@@ -36,6 +35,7 @@ fn against_a_real_api_server() {
     lists_are_paged_filtered_and_fetched_on_need(&plane);
     the_documented_role_is_enough(&plane);
     few_permissions_claim_nothing_missing(&plane);
+    access_reviews_follow_rbac(&plane);
     only_reads_were_sent(&plane);
     a_watch_ends_the_wait(&plane);
 }
@@ -233,11 +233,40 @@ fn few_permissions_claim_nothing_missing(plane: &ControlPlane) {
     assert_eq!(doctor(&["--user", "tenant", "-A"]).verdict(), "unknown");
 }
 
+fn access_reviews_follow_rbac(plane: &ControlPlane) {
+    let rule = json!({"apiGroups": ["operators.coreos.com"], "resources": ["subscriptions"], "verbs": ["patch"], "resourceNames": ["s-0"]});
+    let binding = json!({"roleRef": {"kind": "Role", "name": "one"}, "subjects": [{"kind": "User", "name": "ann"}]});
+    plane.create([
+        object(RBAC, "Role", "team", "one", json!({"rules": [rule]})),
+        object(RBAC, "RoleBinding", "team", "one", binding),
+    ]);
+    let ask = |user: Option<&str>, number: usize| {
+        let mut settings = settings(plane);
+        settings.connection.as_user = user.map(Into::into);
+        let mut source = live::open(settings).unwrap();
+        let (mut snapshot, _) = source.read(&Scope::Namespace("team".into())).unwrap();
+        let patch = |index| {
+            Access::to("patch", &ObjectRef::new(Kind::Subscription, "team", &format!("s-{index}")))
+        };
+        let answers: Vec<_> = study(source.as_mut(), &mut snapshot, |reader| {
+            (0..number).map(|index| reader.may(&patch(index))).collect()
+        });
+        (answers, snapshot.access.len())
+    };
+    assert_eq!(ask(None, 1000), (vec![Some(true); 1000], 1), "one review answers them all");
+    support::wait_until("the role is in force", || {
+        ask(Some("ann"), 2).0 == [Some(true), Some(false)]
+    });
+    assert_eq!(ask(Some("ann"), 1000).0.iter().flatten().count(), 100, "the rest are not asked");
+}
+
 fn only_reads_were_sent(plane: &ControlPlane) {
     let log = plane.audit_log();
     assert!(log.iter().any(|event| event["objectRef"]["subresource"] == "portforward"));
     for event in log {
-        assert!(["get", "list", "watch"].contains(&objects::text(&event, "/verb")), "{event}");
+        let is_review = event["objectRef"]["resource"] == "selfsubjectaccessreviews";
+        let is_read = ["get", "list", "watch"].contains(&objects::text(&event, "/verb"));
+        assert!(is_read || is_review, "{event}");
         assert!(!objects::text(&event, "/requestURI").contains("secrets"), "{event}");
         assert!(objects::text(&event, "/userAgent").starts_with("kubectl-olm/"), "{event}");
     }

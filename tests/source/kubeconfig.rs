@@ -120,7 +120,12 @@ fn a_credential_plugin_that_fails_or_hangs_gets_one_clear_message() {
     let stage = Stage::new(healthy());
     let server = format!("https://127.0.0.1:{}", registry::silent());
     for (script, words) in [
-        ("echo hunter2; echo expired >&2; exit 1", "Log in again. expired"),
+        (
+            "echo hunter2; echo hunter2 >&2; exit 1",
+            "plugin sh failed (exit status: 1). Log in again",
+        ),
+        ("echo 'status: [hunter2'", "printed no ExecCredential"),
+        ("echo 'status: {}'", "neither a token nor a certificate"),
         ("sleep 5", "did not finish within"),
     ] {
         let exec = json!({"apiVersion": "client.authentication.k8s.io/v1", "command": "sh", "args": ["-c", script]});

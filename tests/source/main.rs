@@ -3,6 +3,7 @@
 
 mod cluster;
 mod cluster_catalogs;
+mod connections;
 mod dumps;
 mod fuzz;
 mod kubeconfig;

@@ -36,7 +36,8 @@ fn stage(manner: Manner) -> Stage {
 type Steps = Vec<(ProbeStep, Result<String, String>)>;
 
 fn probe(settings: Settings, package: Option<&str>) -> Result<Steps, String> {
-    let record = ask(settings, [Need::Probe(key(), package.map(Into::into))]).probe.unwrap()?;
+    let record = ask(settings, [Need::Probe(key(), package.map(Into::into))]).probe.unwrap();
+    let record = record.map_err(|why| why.to_string())?;
     Ok(record.calls.into_iter().map(|call| (call.step, call.outcome)).collect())
 }
 
@@ -293,10 +294,9 @@ fn no_cache_neither_reads_nor_writes_it() {
 }
 
 #[test]
+#[ignore = "needs opm at $KUBECTL_OLM_OPM, and real catalogs under $KUBECTL_OLM_SHARED"]
 fn opm_serves_what_its_folder_holds() {
-    let left_out = "the comparison with a real opm";
-    let Some(opm) = support::path_from("KUBECTL_OLM_OPM", left_out) else { return };
-    let Some(shared) = support::path_from("KUBECTL_OLM_SHARED", left_out) else { return };
+    let [opm, shared] = ["KUBECTL_OLM_OPM", "KUBECTL_OLM_SHARED"].map(support::required_path);
     let (folder, scratch) = (shared.join("data/catalogs"), tempfile::tempdir().unwrap());
     let (_server, port) = registry::opm_serve(&opm, &folder, scratch.path());
     let served = content(settings(&Stage::with_registry(healthy(), port), 120)).unwrap();

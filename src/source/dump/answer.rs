@@ -20,7 +20,10 @@ impl Dump {
                 });
                 snapshot.logs.entry(key.clone()).or_insert(tail.map(|tail| log::clean(&tail)));
             }
-            Need::Access(_) => {}
+            Need::CustomResources(crd, _) => {
+                snapshot.custom_resources.insert(crd.clone(), Err(Unavailable::NotInDump));
+            }
+            Need::Access(_) | Need::ServerVersion => {}
             Need::Probe(key, _)
             | Need::Ping(key)
             | Need::PackageNames(key)

@@ -130,7 +130,7 @@ impl<'a> DumpLoader<'a> {
     }
 
     fn objects(&mut self, path: &str, list: ExpectedList, body: FileBody) -> io::Result<()> {
-        let can_wait = list.kind == Kind::Crd || layout::is_workload(list.kind);
+        let can_wait = Kind::ON_DEMAND.contains(&list.kind) || layout::is_workload(list.kind);
         let content = match body {
             FileBody::Disk(path) => FileContent::Disk(path),
             FileBody::Stream(input, _) if can_wait => self.hold(FileContent::pack(input)?)?,

@@ -250,8 +250,8 @@ impl Source for Dump {
             _ => None,
         });
         let lists: BTreeSet<_> =
-            lists.filter(|(k, _)| *k == Kind::Crd || is_workload(*k)).collect();
-        let everywhere = lists.iter().any(|(kind, place)| *kind != Kind::Crd && place.is_empty());
+            lists.filter(|(k, _)| Kind::ON_DEMAND.contains(k) || is_workload(*k)).collect();
+        let everywhere = lists.iter().any(|(kind, place)| is_workload(*kind) && place.is_empty());
         let for_logs = needs.iter().filter_map(|need| match need {
             Need::Log(log) => Some(log.pod.namespace.as_str()),
             _ => None,

@@ -48,6 +48,12 @@ pub enum Failure {
     Garbled(String),
 }
 
+impl Failure {
+    pub fn is_transient(&self) -> bool {
+        matches!(self, Self::Cut(_) | Self::Silence(_) | Self::Status(429 | 500 | 502..=504, _))
+    }
+}
+
 pub struct Api {
     pub client: kube::Client,
     pub deadline: Rc<Deadline>,
@@ -114,9 +120,7 @@ impl Api {
                     format!("{method} {path}: {failure}, after {:.0?}", started.elapsed())
                 }
             });
-            let may_pass =
-                matches!(answer, Err(Failure::Cut(_) | Failure::Status(429 | 500 | 502..=504, _)));
-            if !may_pass
+            if !answer.as_ref().is_err_and(Failure::is_transient)
                 || attempt == ATTEMPTS
                 || pause >= end.saturating_duration_since(Instant::now())
             {

@@ -57,7 +57,7 @@ fn by_catalog(needs: &Needs) -> BTreeMap<&Key, Wanted<'_>> {
             Need::Outline(key, name) => drop(all.entry(key).or_default().outlines.insert(name)),
             Need::Bundle(key, bundle) => drop(all.entry(key).or_default().bundles.insert(bundle)),
             Need::Content(key) => all.entry(key).or_default().content = true,
-            Need::List(..) | Need::Object(_) | Need::Log(_) | Need::Access(_) => {}
+            Need::List(..) | Need::Object(_) | Need::Log(_) | Need::Access(_) | Need::CustomResources(..) | Need::ServerVersion => {}
         }
     }
     all
@@ -97,7 +97,7 @@ impl Cluster {
         if let Some(package) = wanted.probe {
             let link = self.link(snapshot, key).await;
             let probed = registry::probe(&link.client, &link.target, link.took, package).await;
-            registry.probe = Some(probed.record.map_err(|why| why.to_string()));
+            registry.probe = Some(probed.record);
             registry.names = probed.names.map(Ok).or(registry.names);
         }
         if wanted.content && registry.content.is_none() {

@@ -56,7 +56,7 @@ impl Cluster {
                 registry.content = Some(content.map(Arc::new));
             }
             registry.probe = Some(match client {
-                Err(Error::NotTried(why)) => Err(why.to_string()),
+                Err(Error::NotTried(why)) => Err(why),
                 _ => Ok(ProbeRecord { calls }),
             });
         }

@@ -1,13 +1,14 @@
 //! Answers the needs that go to the API server, and stores what it sends.
 
 use futures::future::join_all;
+use serde_json::Value;
 
-use super::api::Failure;
+use super::api::{self, Failure};
 use super::objects::{Item, List};
 use super::request::{self, Query};
 use super::watch::{self, Listed};
 use super::{Cluster, reason};
-use crate::model::{Fetched, Kind, LogKey, Need, Needs, ObjectRef, Snapshot};
+use crate::model::{Fetched, Kind, LogKey, Meta, Need, Needs, ObjectRef, Snapshot};
 use crate::source::log;
 use crate::source::snapshot::{Mark, SavedReason};
 
@@ -18,6 +19,8 @@ enum Answer<'a> {
     List(Query, Result<List, Failure>),
     Object(&'a ObjectRef, Result<Item, Failure>),
     Log(&'a LogKey, Fetched<Vec<u8>>),
+    CustomResources(&'a str, Fetched<Vec<Meta>>),
+    ServerVersion(Fetched<String>),
 }
 
 impl Cluster {
@@ -30,12 +33,20 @@ impl Cluster {
             }
             Need::Object(object) => Some(Answer::Object(object, self.objects.get(object).await)),
             Need::Log(key) => Some(Answer::Log(key, self.log(key).await)),
+            Need::CustomResources(crd, version) => {
+                Some(Answer::CustomResources(crd, self.custom_resources(crd, version).await))
+            }
+            Need::ServerVersion => Some(Answer::ServerVersion(self.server_version().await)),
             _ => None,
         });
         for answer in join_all(answers).await.into_iter().flatten() {
             match answer {
                 Answer::List(query, list) => drop(self.store_list(snapshot, &query, list)),
                 Answer::Object(object, item) => self.store_object(snapshot, object, item),
+                Answer::CustomResources(crd, found) => {
+                    snapshot.custom_resources.insert(crd.into(), found);
+                }
+                Answer::ServerVersion(version) => snapshot.server_version = Some(version),
                 Answer::Log(key, tail) => {
                     snapshot
                         .logs
@@ -47,6 +58,24 @@ impl Cluster {
                 }
             }
         }
+    }
+
+    async fn server_version(&self) -> Fetched<String> {
+        let api = &self.objects.api;
+        let body = api.get("/version", api::JSON, api.deadline.share()).await;
+        let body = body.map_err(|failure| failure.to_string())?;
+        let info = serde_json::from_slice::<Value>(&body).unwrap_or_default();
+        Ok(info["gitVersion"].as_str().ok_or("the server gave no version")?.into())
+    }
+
+    async fn custom_resources(&self, crd: &str, version: &str) -> Fetched<Vec<Meta>> {
+        let meta = |mut object: Value| {
+            serde_json::from_value(object.get_mut("metadata")?.take()).ok()
+        };
+        let path = |parameters: &[(&str, &str)]| request::custom_path(crd, version, parameters);
+        let listed = self.objects.pages_at(path, &[], api::METADATA_LIST, false, meta).await;
+        let (items, _) = listed.map_err(|failure| reason(&failure, "list", crd, ""))?;
+        items.into_iter().collect::<Option<_>>().ok_or("an object has invalid metadata".into())
     }
 
     async fn log(&self, key: &LogKey) -> Fetched<Vec<u8>> {

@@ -5,9 +5,9 @@ use std::collections::BTreeSet;
 use anyhow::{Result, bail};
 use futures::future::join_all;
 
-use super::Cluster;
 use super::api::Failure;
 use super::request::Query;
+use super::{Cluster, ServerUnavailable};
 use crate::model::{
     CatalogSource, ClusterExtension, Controller, Kind, Layout, Need, ObjectRef, Skipped, Snapshot,
     Unchecked,
@@ -15,7 +15,7 @@ use crate::model::{
 use crate::source::Scope;
 
 /// Without these there is no verdict.
-const VITAL: [Kind; 5] =
+const ESSENTIAL: [Kind; 5] =
     [Kind::Subscription, Kind::CatalogSource, Kind::OperatorGroup, Kind::Csv, Kind::InstallPlan];
 const CLUSTER_WIDE: [Kind; 6] = [
     Kind::ApiService,
@@ -39,12 +39,12 @@ impl Cluster {
             Scope::Namespace(namespace) => Some(namespace.clone()),
             Scope::All | Scope::Unspecified => None,
         };
-        let queries = queries(namespace.as_deref());
+        let queries = first_queries(namespace.as_deref());
         let (groups, failures) =
             futures::join!(self.objects.groups(), self.read_all(snapshot, &queries));
         let failure_of =
             |kind| failures.iter().find(|(query, _)| query.kind == kind).map(|(_, f)| f);
-        self.check_reached(groups, VITAL.map(failure_of))?;
+        self.check_reached(groups, ESSENTIAL.map(failure_of))?;
 
         let is_confined = matches!(failure_of(Kind::Subscription), Some(Failure::Forbidden(_)));
         if is_confined && *scope == Scope::Unspecified {
@@ -93,8 +93,9 @@ impl Cluster {
             {
                 return Err(Failure::NotFound);
             }
-            let is_vital = VITAL.contains(&query.kind) || Kind::OLM_V1.contains(&query.kind);
-            self.objects.list(query, is_vital).await
+            let is_essential =
+                ESSENTIAL.contains(&query.kind) || Kind::OLM_V1.contains(&query.kind);
+            self.objects.list(query, is_essential).await
         };
         let lists = join_all(queries.iter().map(read)).await;
         let outcomes = queries.iter().zip(lists);
@@ -108,10 +109,10 @@ impl Cluster {
     fn check_reached(
         &self,
         groups: &Result<BTreeSet<String>, Failure>,
-        vital: [Option<&Failure>; VITAL.len()],
+        essential: [Option<&Failure>; ESSENTIAL.len()],
     ) -> Result<()> {
         let (name, olm_v1) = (self.name(), Kind::ClusterExtension.endpoint().group);
-        let [Some(failure), ..] = vital else { return Ok(()) };
+        let [Some(failure), ..] = essential else { return Ok(()) };
         match (failure, groups) {
             (Failure::NotFound, Ok(groups)) if groups.contains(olm_v1) => Ok(()),
             (Failure::NotFound, Ok(_)) => {
@@ -127,8 +128,11 @@ impl Cluster {
                 bail!("cannot read {name}: {why}")
             }
             (Failure::Forbidden(_), _) => Ok(()),
-            _ if vital.iter().all(Option::is_some) => bail!("cannot read {name}: {failure}"),
-            _ => Ok(()),
+            _ if essential.iter().any(Option::is_none) => Ok(()),
+            _ if failure.is_transient() => {
+                bail!(ServerUnavailable(format!("cannot read {name}: {failure}")))
+            }
+            _ => bail!("cannot read {name}: {failure}"),
         }
     }
 
@@ -169,12 +173,12 @@ impl Cluster {
             forbidden.iter().filter(|q| matches!(q.kind, Kind::CatalogSource | Kind::Pod));
         failures.extend(self.read_all(snapshot, &spread(for_catalogs.collect(), &others)).await);
 
-        let is_worth_telling = |(query, failure): &&(Query, Failure)| {
+        let is_worth_reporting = |(query, failure): &&(Query, Failure)| {
             query.selector.is_none() && *failure != Failure::NotFound
         };
         snapshot
             .skipped
-            .extend(failures.iter().filter(is_worth_telling).map(|(q, f)| skipped(q, f)));
+            .extend(failures.iter().filter(is_worth_reporting).map(|(q, f)| skipped(q, f)));
         if scope.is_none() {
             let whole = forbidden.iter().filter(|query| query.selector.is_none());
             snapshot.skipped.extend(whole.map(|q| skipped(q, &Failure::Forbidden(String::new()))));
@@ -183,9 +187,9 @@ impl Cluster {
 }
 
 /// Other namespaces' catalogs, groups and CSVs act on this one. Their plans, which are large, do not.
-fn queries(namespace: Option<&str>) -> Vec<Query> {
+pub fn first_queries(namespace: Option<&str>) -> Vec<Query> {
     let place = |kind| namespace.filter(|_| kind == Kind::InstallPlan).unwrap_or_default();
-    let whole = VITAL
+    let whole = ESSENTIAL
         .into_iter()
         .chain(CLUSTER_WIDE)
         .chain(Kind::OLM_V1)

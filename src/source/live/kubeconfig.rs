@@ -4,11 +4,11 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Context as _, Result, anyhow, bail};
 use kube::Config;
-use kube::config::{
-    AuthInfo, Cluster, Context, Kubeconfig, KubeconfigError, NamedAuthInfo, NamedCluster,
-    NamedContext,
-};
+use kube::config::{AuthInfo, Cluster, Context, ExecAuthCluster, Kubeconfig, KubeconfigError};
+use rustls::pki_types::CertificateDer;
+use rustls::pki_types::pem::PemObject;
 
+use super::transport::Transport;
 use crate::model::text;
 
 /// kubectl's connection flags.
@@ -38,8 +38,8 @@ impl Connection {
         contexts.map(|context| context.name).collect()
     }
 
-    /// The client's settings, and the name of the context if there is one.
-    pub fn resolve(&self) -> Result<(Config, String)> {
+    /// How to reach the server, and the name of the context if there is one.
+    pub fn resolve(&self) -> Result<(Transport, String)> {
         let file = self.merged()?;
         let names_entry = self.context.is_some() || self.cluster.is_some() || self.user.is_some();
         if file.is_none() && self.server.is_none() && !names_entry {
@@ -50,7 +50,7 @@ impl Connection {
                 )
             })?;
             self.override_user(&mut config.auth_info)?;
-            return Ok((config, "in-cluster".into()));
+            return Ok((Transport::new(config, None)?, "in-cluster".into()));
         }
         let file = file.unwrap_or_default();
         let name = filled(&self.context).or(filled(&file.current_context));
@@ -81,8 +81,9 @@ impl Connection {
             user = without_credentials(user);
         }
         cluster.server = Some(server);
-        let namespace = filled(&context.namespace).map(Into::into);
-        Ok((to_config(cluster, user, namespace)?, name.unwrap_or_default().into()))
+        let config = to_config(&cluster, user, filled(&context.namespace))?;
+        let transport = Transport::new(config, filled(&cluster.proxy_url))?;
+        Ok((transport, name.unwrap_or_default().into()))
     }
 
     /// `None` if there is no file at all.
@@ -234,28 +235,23 @@ fn without_credentials(user: AuthInfo) -> AuthInfo {
     }
 }
 
-fn to_config(cluster: Cluster, user: AuthInfo, namespace: Option<String>) -> Result<Config> {
-    let is_clear_text = cluster.server.as_ref().is_some_and(|server| server.starts_with("http://"));
-    let own_proxy = filled(&cluster.proxy_url).map(str::parse).transpose();
-    let own_proxy = own_proxy.context("the kubeconfig's proxy-url is invalid")?;
-    let name = String::new;
-    let context = Context { cluster: name(), user: Some(name()), namespace, ..Context::default() };
-    let file = Kubeconfig {
-        clusters: vec![NamedCluster { name: name(), cluster: Some(cluster), ..Default::default() }],
-        auth_infos: vec![NamedAuthInfo {
-            name: name(),
-            auth_info: Some(user),
-            ..Default::default()
-        }],
-        contexts: vec![NamedContext { name: name(), context: Some(context), ..Default::default() }],
-        current_context: Some(name()),
-        ..Kubeconfig::default()
-    };
-    let mut config = Config::try_from(file).map_err(|error| anyhow!("{error}"))?;
-    // `proxy-url` outranks NO_PROXY, and HTTPS_PROXY is for neither plain HTTP nor this machine.
-    let host = config.cluster_url.host().unwrap_or_default().trim_matches(['[', ']']);
-    let is_local =
-        host == "localhost" || host.parse().is_ok_and(|ip: std::net::IpAddr| ip.is_loopback());
-    config.proxy_url = own_proxy.or(config.proxy_url.filter(|_| !is_local && !is_clear_text));
+/// kube's own conversion fails on values of `HTTPS_PROXY` and `NO_PROXY` that Go accepts.
+fn to_config(cluster: &Cluster, mut user: AuthInfo, namespace: Option<&str>) -> Result<Config> {
+    let url = cluster.server.as_deref().unwrap_or_default().parse();
+    let mut config = Config::new(url.context("the server's address is no URL")?);
+    let loaded = ExecAuthCluster::try_from(cluster).map_err(|error| anyhow!("{error}"))?;
+    if let Some(bundle) = &loaded.certificate_authority_data {
+        let certificates = CertificateDer::pem_slice_iter(bundle).map(|der| Ok(der?.to_vec()));
+        let certificates: Result<_> = certificates.collect();
+        config.root_cert = Some(certificates.context("the certificate authority is not PEM")?);
+    }
+    if let Some(plugin) = user.exec.as_mut().filter(|plugin| plugin.provide_cluster_info) {
+        plugin.cluster = Some(loaded);
+    }
+    config.default_namespace = namespace.unwrap_or("default").into();
+    config.accept_invalid_certs = cluster.insecure_skip_tls_verify.unwrap_or_default();
+    config.disable_compression = cluster.disable_compression.unwrap_or_default();
+    config.tls_server_name.clone_from(&cluster.tls_server_name);
+    config.auth_info = user;
     Ok(config)
 }

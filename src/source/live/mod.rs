@@ -4,26 +4,26 @@ mod access;
 mod api;
 mod catalogs;
 mod cluster_catalogs;
+mod credential;
 mod fetch;
 mod first_read;
 mod kubeconfig;
 mod multiplex;
 mod objects;
 mod package_manifests;
+mod proxy;
 mod request;
 mod transport;
 mod watch;
 
 use std::cell::RefCell;
 use std::collections::{BTreeMap, BTreeSet};
-use std::io::IsTerminal;
 use std::path::PathBuf;
 use std::rc::Rc;
 use std::time::Duration;
 
 use anyhow::Result;
 use jiff::Timestamp;
-use kube::config::ExecInteractiveMode;
 use tokio::runtime::{Handle, Runtime};
 
 use super::cache::Cache;
@@ -33,9 +33,21 @@ use crate::model::text::mask;
 use crate::model::{Key, Kind, Needs, Origin, Snapshot, Unavailable};
 use crate::registry::Deadline;
 use api::{Api, Failure};
-use objects::Objects;
+use credential::Prompts;
+use objects::ObjectClient;
+use transport::Transport;
 
+pub use first_read::first_queries;
 pub use kubeconfig::Connection;
+pub use request::Query;
+
+/// Time enough for one read.
+const RENEW_BEFORE: Duration = Duration::from_secs(5);
+
+/// The API server was reached, and may answer on a later try.
+#[derive(Debug, thiserror::Error)]
+#[error("{0}")]
+pub struct ServerUnavailable(String);
 
 /// Whether and how catalog registries are reached.
 #[derive(Debug, Clone)]
@@ -70,7 +82,8 @@ pub struct Settings {
 
 struct Cluster {
     settings: Settings,
-    objects: Objects,
+    transport: Transport,
+    objects: ObjectClient,
     context: String,
     server: String,
     cache: Option<Cache>,
@@ -82,6 +95,7 @@ struct Cluster {
 struct Live {
     cluster: Cluster,
     runtime: Executor,
+    credential_expiry: Option<Timestamp>,
 }
 
 /// Runs the calls. When it is dropped it does not wait for a hung name lookup or credential plugin.
@@ -113,16 +127,18 @@ impl Drop for Executor {
 }
 
 pub fn open(settings: Settings) -> Result<Box<dyn Source>> {
-    Ok(Box::new(Live::open(settings, std::io::stdin().is_terminal())?))
+    Ok(Box::new(Live::open(settings, Prompts::Allowed)?))
 }
 
 /// The names of a kind's objects, for shell completion: no prompt, and none on any failure.
 pub fn names(settings: Settings, kind: Kind, namespace: Option<&str>) -> BTreeSet<String> {
-    let Ok(Live { cluster, runtime }) = Live::open(settings, false) else { return BTreeSet::new() };
+    let Ok(Live { cluster, runtime, .. }) = Live::open(settings, Prompts::Never) else {
+        return BTreeSet::new();
+    };
     let list = async |namespace| {
         let name =
             |object: serde_json::Value| object["metadata"]["name"].as_str().map(String::from);
-        let query = request::Query::all(kind, namespace);
+        let query = Query::all(kind, namespace);
         let filter = Vec::from_iter(query.filter());
         cluster
             .objects
@@ -141,42 +157,59 @@ pub fn names(settings: Settings, kind: Kind, namespace: Option<&str>) -> BTreeSe
 }
 
 impl Live {
-    fn open(settings: Settings, may_prompt: bool) -> Result<Self> {
+    fn open(settings: Settings, prompts: Prompts) -> Result<Self> {
         let deadline = Rc::new(Deadline::new(settings.timeout, settings.request_timeout));
-        let (mut config, context) = settings.connection.resolve()?;
+        let (transport, context) = settings.connection.resolve()?;
+        let config = &transport.config;
         let server = mask(config.cluster_url.to_string().trim_end_matches('/').into());
         let compress = !config.disable_compression;
-        if let Some(plugin) = config.auth_info.exec.as_mut().filter(|_| !may_prompt) {
-            plugin.interactive_mode = Some(ExecInteractiveMode::Never);
-        }
         let runtime = Executor::new()?;
-        // Someone who is logging in takes the time they need.
-        let limit = (!may_prompt).then(|| deadline.left());
-        let client = runtime.run(transport::client(config, limit))?;
-        if may_prompt {
+        let (client, credential_expiry) =
+            runtime.run(transport.connect(prompts, deadline.left()))?;
+        if prompts.can_ask() {
             deadline.restart();
         }
         let api = Api::new(client, deadline, compress, settings.trace.clone());
         let cluster = Cluster {
-            objects: Objects::new(api, settings.recording.is_some()),
+            objects: ObjectClient::new(api, settings.recording.is_some()),
             cache: settings.cache.clone().map(Cache::new),
             settings,
+            transport,
             context,
             server,
             scope: RefCell::default(),
             listed: RefCell::default(),
             links: RefCell::default(),
         };
-        Ok(Self { cluster, runtime })
+        Ok(Self { cluster, runtime, credential_expiry })
+    }
+
+    /// Only a long wait outlives a credential. If this login fails, the next read reports it, and
+    /// the plugin is not run again.
+    fn renew_credential(&mut self) {
+        let soon = Timestamp::now() + RENEW_BEFORE;
+        if self.credential_expiry.take_if(|expiry| *expiry <= soon).is_none() {
+            return;
+        }
+        let Cluster { transport, objects: ObjectClient { api, .. }, .. } = &mut self.cluster;
+        if let Ok(renewed) =
+            self.runtime.run(transport.connect(Prompts::Allowed, api.deadline.whole()))
+        {
+            (api.client, self.credential_expiry) = renewed;
+        }
     }
 }
 
 impl Cluster {
     fn name(&self) -> String {
-        match self.context.as_str() {
-            "" => self.server.clone(),
-            context => format!("{} (context {context})", self.server),
+        let mut name = self.server.clone();
+        if !self.context.is_empty() {
+            name += &format!(" (context {})", self.context);
         }
+        if let Some(proxy) = &self.transport.proxy {
+            name += &format!(" through the proxy {}", proxy.url.to_string().trim_end_matches('/'));
+        }
+        name
     }
 
     fn say(&self, message: &str) {
@@ -188,6 +221,7 @@ impl Cluster {
 
 impl Source for Live {
     fn read(&mut self, scope: &Scope) -> Result<(Snapshot, Option<String>)> {
+        self.cluster.objects.forget_failed_groups();
         let cluster = &self.cluster;
         cluster.say(&format!("reading {}", cluster.name()));
         cluster.listed.take();
@@ -222,7 +256,8 @@ impl Source for Live {
         links.take();
         let (lists, scope) = (listed.take(), scope.take());
         self.runtime.run(watch::change(&objects.api, &lists, scope.as_deref(), limit));
-        objects.api.deadline.restart();
+        self.renew_credential();
+        self.cluster.objects.api.deadline.restart();
         true
     }
 }

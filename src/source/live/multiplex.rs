@@ -11,12 +11,14 @@ use hyper::body::Incoming;
 use hyper::client::conn::http2;
 use hyper_rustls::{HttpsConnector, ResolveServerName};
 use hyper_util::client::legacy;
-use hyper_util::client::legacy::connect::{Connection, HttpConnector};
+use hyper_util::client::legacy::connect::Connection;
 use hyper_util::rt::{TokioExecutor, TokioTimer};
 use kube::client::Body;
 use rustls::ClientConfig;
 use tokio::sync::OnceCell;
 use tower::{BoxError, ServiceExt};
+
+use super::proxy::Dialer;
 
 /// Large enough that a big list is not slowed by a distant server.
 const STREAM_WINDOW: u32 = 4 << 20;
@@ -25,24 +27,23 @@ const CONNECTION_WINDOW: u32 = 1 << 30;
 const PING_AFTER: Duration = Duration::from_secs(15);
 
 pub struct Multiplexer {
-    negotiator: HttpsConnector<HttpConnector>,
+    negotiator: HttpsConnector<Dialer>,
     /// `None` if the server has no HTTP/2.
     shared: OnceCell<Option<http2::SendRequest<Body>>>,
     /// For port-forwards, and for all else when there is no shared connection or it has closed.
-    http1: legacy::Client<HttpsConnector<HttpConnector>, Body>,
+    http1: legacy::Client<HttpsConnector<Dialer>, Body>,
 }
 
 impl Multiplexer {
-    pub fn new(tls: ClientConfig, server_name: Arc<dyn ResolveServerName + Sync + Send>) -> Self {
-        // kube's own connector leaves Nagle's algorithm on, which holds up the small frames of gRPC
-        // in a port-forward by 40 ms each.
-        let mut tcp = HttpConnector::new();
-        tcp.enforce_http(false);
-        tcp.set_nodelay(true);
+    pub fn new(
+        dialer: Dialer,
+        tls: ClientConfig,
+        server_name: Arc<dyn ResolveServerName + Sync + Send>,
+    ) -> Self {
         let connector = |protocols: &[&str]| {
             let mut tls = tls.clone();
             tls.alpn_protocols = protocols.iter().map(|name| name.as_bytes().into()).collect();
-            HttpsConnector::new(tcp.clone(), tls, false, server_name.clone())
+            HttpsConnector::new(dialer.clone(), tls, false, server_name.clone())
         };
         Self {
             negotiator: connector(&["h2", "http/1.1"]),

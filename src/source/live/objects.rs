@@ -16,7 +16,7 @@ use crate::model::{AnyObject, Endpoint, Kind, Named, ObjectRef, Unreadable};
 const PAGE_ITEMS: &str = "500";
 const MOST_RESTARTS: usize = 2;
 
-pub struct Objects {
+pub struct ObjectClient {
     pub api: Api,
     /// Whether each object's JSON is kept, for a snapshot.
     keep_json: bool,
@@ -50,9 +50,16 @@ struct PageMeta {
     resource_version: String,
 }
 
-impl Objects {
+impl ObjectClient {
     pub fn new(api: Api, keep_json: bool) -> Self {
         Self { api, keep_json, times: RefCell::default(), groups: OnceCell::new() }
+    }
+
+    /// A failure to list the API groups does not outlast one read.
+    pub fn forget_failed_groups(&mut self) {
+        if matches!(self.groups.get(), Some(Err(_))) {
+            self.groups.take();
+        }
     }
 
     /// The API groups. This one request never waits for an aggregated server, as discovery would.
@@ -76,13 +83,13 @@ impl Objects {
     }
 
     /// [`Failure::NotFound`] means that the server does not have the kind.
-    pub async fn list(&self, query: &Query, is_vital: bool) -> Result<List, Failure> {
-        let is_bulky = matches!(query.kind, Kind::ConfigMap | Kind::Crd);
+    pub async fn list(&self, query: &Query, is_essential: bool) -> Result<List, Failure> {
+        let is_bulky = query.kind == Kind::ConfigMap || Kind::ON_DEMAND.contains(&query.kind);
         let accept = if is_bulky { api::METADATA_LIST } else { api::JSON };
         self.any_version(query.kind, async |endpoint| {
             let item = |value| self.item(query.kind, endpoint, value);
             let filter = Vec::from_iter(query.filter());
-            self.pages(endpoint, &query.namespace, &filter, accept, is_vital, item).await
+            self.pages(endpoint, &query.namespace, &filter, accept, is_essential, item).await
         })
         .await
     }
@@ -129,18 +136,32 @@ impl Objects {
         Err(Failure::NotFound)
     }
 
-    /// Every page of a list, or none: part of a list would make the rest seem missing.
     pub async fn pages<T>(
         &self,
         endpoint: Endpoint,
         namespace: &str,
         filter: &[(&str, &str)],
         accept: &str,
-        is_vital: bool,
+        is_essential: bool,
         item: impl Fn(Value) -> T,
     ) -> Result<List<T>, Failure> {
+        let path = |parameters: &[(&str, &str)]| request::path(endpoint, namespace, &[], parameters);
+        let (items, version) = self.pages_at(path, filter, accept, is_essential, item).await?;
+        Ok(List { items, endpoint, version })
+    }
+
+    /// The items and the version of a list. Every page is read or none: part of a list would make
+    /// the rest seem missing.
+    pub async fn pages_at<T>(
+        &self,
+        path: impl Fn(&[(&str, &str)]) -> Option<String>,
+        filter: &[(&str, &str)],
+        accept: &str,
+        is_essential: bool,
+        item: impl Fn(Value) -> T,
+    ) -> Result<(Vec<T>, String), Failure> {
         let (mut items, mut token, mut restarts) = (Vec::new(), String::new(), 0);
-        let end = Instant::now() + self.limit(is_vital).max(self.api.deadline.left() / 2);
+        let end = Instant::now() + self.limit(is_essential).max(self.api.deadline.left() / 2);
         loop {
             let mut parameters = [filter, &[("limit", PAGE_ITEMS)]].concat();
             if !token.is_empty() {
@@ -150,8 +171,8 @@ impl Objects {
                 parameters.push(("resourceVersion", "0"));
             }
             let path =
-                request::path(endpoint, namespace, &[], &parameters).ok_or(Failure::NotFound)?;
-            let limit = self.limit(is_vital).min(end.saturating_duration_since(Instant::now()));
+                path(&parameters).ok_or(Failure::NotFound)?;
+            let limit = self.limit(is_essential).min(end.saturating_duration_since(Instant::now()));
             let body = match self.api.get(&path, accept, limit).await {
                 Err(Failure::Expired) if restarts < MOST_RESTARTS => {
                     (items, token, restarts) = (Vec::new(), String::new(), restarts + 1);
@@ -165,13 +186,13 @@ impl Objects {
             }
             token = page.metadata.r#continue;
             if token.is_empty() {
-                return Ok(List { items, endpoint, version: page.metadata.resource_version });
+                return Ok((items, page.metadata.resource_version));
             }
         }
     }
 
-    fn limit(&self, is_vital: bool) -> Duration {
-        if is_vital { self.api.deadline.most() } else { self.api.deadline.share() }
+    fn limit(&self, is_essential: bool) -> Duration {
+        if is_essential { self.api.deadline.most() } else { self.api.deadline.share() }
     }
 
     fn item(&self, kind: Kind, endpoint: Endpoint, value: Value) -> Item {

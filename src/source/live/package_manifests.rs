@@ -5,13 +5,13 @@ use std::collections::BTreeSet;
 use serde_json::Value;
 
 use super::api::{self, Failure};
-use super::objects::Objects;
+use super::objects::ObjectClient;
 use super::request::PACKAGE_MANIFESTS;
 use crate::catalog::{ChannelOutline, Outline};
 use crate::model::{Fetched, Key};
 
 pub struct PackageManifests<'a> {
-    pub objects: &'a Objects,
+    pub objects: &'a ObjectClient,
     pub catalog: &'a Key,
     /// Where they are listed. Every namespace shows the global catalogs' packages too.
     pub namespace: &'a str,

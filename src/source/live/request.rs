@@ -78,10 +78,21 @@ pub fn path(
     below: &[&str],
     parameters: &[(&str, &str)],
 ) -> Option<String> {
-    let root = if endpoint.group.is_empty() { "api" } else { "apis" };
-    let mut path = format!("/{root}/{}", api_version(endpoint));
-    let place = (endpoint.namespaced && !namespace.is_empty()).then_some(["namespaces", namespace]);
-    for segment in place.iter().flatten().chain([&endpoint.plural]).chain(below) {
+    let root: &[&str] = if endpoint.group.is_empty() { &["api"] } else { &["apis", endpoint.group] };
+    let place: &[&str] =
+        if endpoint.namespaced && !namespace.is_empty() { &["namespaces", namespace] } else { &[] };
+    join(&[root, &[endpoint.version], place, &[endpoint.plural], below].concat(), parameters)
+}
+
+/// The objects of a CRD in all namespaces. Secrets have no group, so no CRD's name can lead to them.
+pub fn custom_path(crd: &str, version: &str, parameters: &[(&str, &str)]) -> Option<String> {
+    let (plural, group) = crd.split_once('.').filter(|(_, group)| group.contains('.'))?;
+    join(&["apis", group, version, plural], parameters)
+}
+
+fn join(segments: &[&str], parameters: &[(&str, &str)]) -> Option<String> {
+    let mut path = String::new();
+    for segment in segments {
         if matches!(*segment, "" | "." | "..") || segment.contains(['/', '%']) {
             return None;
         }
@@ -106,6 +117,10 @@ mod tests {
             [("n/secrets/s?", "p"), ("n", "../secrets"), ("n", ".."), ("n", "")]
         {
             assert_eq!(pod(namespace, name), None);
+        }
+        assert_eq!(custom_path("queues.a.io", "v1", &[]).unwrap(), "/apis/a.io/v1/queues");
+        for (crd, version) in [("secrets.", "v1"), ("secrets...", "v1"), ("secrets.a.io", "../v1")] {
+            assert_eq!(custom_path(crd, version, &[]), None);
         }
     }
 }

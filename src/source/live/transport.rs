@@ -7,45 +7,63 @@ use anyhow::{Result, anyhow};
 use http::HeaderValue;
 use http::header::USER_AGENT;
 use hyper_rustls::{DefaultServerNameResolver, FixedServerNameResolver, ResolveServerName};
-use kube::client::{ConfigExt, RustlsTlsError};
+use jiff::Timestamp;
+use kube::client::{AuthError, ConfigExt};
 use kube::{Client, Config};
 use tower::ServiceBuilder;
 
+use super::credential::{self, Prompts};
 use super::multiplex::Multiplexer;
-use crate::model::text::{mask, shorten};
+use super::proxy::{self, Proxy};
+use crate::model::text::mask;
 
 const AGENT: &str = concat!("kubectl-olm/", env!("CARGO_PKG_VERSION"));
 
-/// A credential plugin runs here, blocking. `limit` is for one that hangs.
-pub async fn client(mut config: Config, limit: Option<Duration>) -> Result<Client> {
-    // kube would repeat a 503 for minutes.
-    config.default_retry = false;
-    config.headers.push((USER_AGENT, HeaderValue::from_static(AGENT)));
-    let building = tokio::task::spawn_blocking(move || build(config).map_err(explain));
-    match limit {
-        None => building.await?,
-        Some(limit) => tokio::time::timeout(limit, building).await.map_err(|_| {
-            anyhow!("the kubeconfig's credential plugin did not finish within {:.0?}", limit)
-        })??,
+/// All that it takes to reach the API server, and to log in again during a long wait.
+#[derive(Clone)]
+pub struct Transport {
+    pub config: Config,
+    pub proxy: Option<Proxy>,
+    /// That of the context.
+    pub default_namespace: String,
+}
+
+impl Transport {
+    pub fn new(config: Config, proxy_url: Option<&str>) -> Result<Self> {
+        let proxy = Proxy::choose(&config.cluster_url, proxy_url)?;
+        Ok(Self { default_namespace: config.default_namespace.clone(), config, proxy })
+    }
+
+    /// The client, and when its credential expires. `limit` is for a credential plugin that hangs.
+    pub async fn connect(
+        &self,
+        prompts: Prompts,
+        limit: Duration,
+    ) -> Result<(Client, Option<Timestamp>)> {
+        let Self { mut config, proxy, .. } = self.clone();
+        let building = tokio::task::spawn_blocking(move || {
+            let expiry = credential::log_in(&mut config.auth_info, prompts)?;
+            Ok((build(config, proxy).map_err(explain)?, expiry))
+        });
+        // Someone who is logging in takes the time they need.
+        if prompts.can_ask() {
+            return building.await?;
+        }
+        tokio::time::timeout(limit, building).await.map_err(|_| {
+            anyhow!("the kubeconfig's credential plugin did not finish within {limit:.0?}")
+        })??
     }
 }
 
-fn build(config: Config) -> kube::Result<Client> {
-    if config.proxy_url.is_some() {
-        return Client::try_from(config);
-    }
+fn build(mut config: Config, proxy: Option<Proxy>) -> Result<Client> {
+    config.headers.push((USER_AGENT, HeaderValue::from_static(AGENT)));
     let auth = config.auth_layer()?;
-    let server_name: Arc<dyn ResolveServerName + Sync + Send> = match config.tls_server_name.clone()
-    {
-        Some(name) => {
-            let name = name.try_into().map_err(|error| {
-                kube::Error::RustlsTls(RustlsTlsError::InvalidServerName(error))
-            })?;
-            Arc::new(FixedServerNameResolver::new(name))
-        }
+    let server_name: Arc<dyn ResolveServerName + Sync + Send> = match &config.tls_server_name {
+        Some(name) => Arc::new(FixedServerNameResolver::new(name.clone().try_into()?)),
         None => Arc::new(DefaultServerNameResolver::default()),
     };
-    let multiplexer = Arc::new(Multiplexer::new(config.rustls_client_config()?, server_name));
+    let tls = config.rustls_client_config()?;
+    let multiplexer = Arc::new(Multiplexer::new(proxy::dialer(proxy, &tls)?, tls, server_name));
     let service = ServiceBuilder::new()
         .layer(config.base_uri_layer())
         .option_layer(auth)
@@ -57,20 +75,12 @@ fn build(config: Config) -> kube::Result<Client> {
     Ok(Client::new(service, config.default_namespace))
 }
 
-fn explain(error: kube::Error) -> anyhow::Error {
-    use kube::client::AuthError::{AuthExecRun, AuthExecStart};
-    let message = match error {
-        // What it printed on stdout may be a credential.
-        kube::Error::Auth(AuthExecRun { cmd, out }) => {
-            let said = String::from_utf8_lossy(&out.stderr);
-            let failed =
-                format!("the credential plugin {cmd} failed ({}). Log in again", out.status);
-            [failed, shorten(said.trim(), 300).into()].join(". ").trim_end_matches(". ").into()
+fn explain(error: anyhow::Error) -> anyhow::Error {
+    match error.downcast_ref() {
+        // The error of an `auth-provider` command quotes its output, which may be a credential.
+        Some(kube::Error::Auth(AuthError::AuthExecRun { cmd, out })) => {
+            anyhow!("the auth provider {cmd} failed ({}). Log in again", out.status)
         }
-        kube::Error::Auth(AuthExecStart(error)) => {
-            format!("the kubeconfig's credential plugin cannot be started: {error}")
-        }
-        error => format!("the kubeconfig cannot be used: {error}"),
-    };
-    anyhow!(mask(message))
+        _ => anyhow!(mask(format!("the kubeconfig cannot be used: {error}"))),
+    }
 }

@@ -88,7 +88,7 @@ impl Answers {
         Self {
             namespace: key.namespace.clone(),
             name: key.name.clone(),
-            probe: registry.probe.map(|probe| save(probe.map_err(Into::into), calls)),
+            probe: registry.probe.map(|probe| save(probe, calls)),
             package_names: registry.names.map(|names| save(names, identity)),
             packages: outlines
                 .map(|(name, answer)| (name, save(answer, |found| found.map(Into::into))))
@@ -111,7 +111,7 @@ impl Answers {
             (BundleKey { package, channel, name }, restore(answer, |found| found.map(Into::into)))
         };
         let registry = Registry {
-            probe: self.probe.map(|probe| restore(probe, record).map_err(|why| why.to_string())),
+            probe: self.probe.map(|probe| restore(probe, record)),
             names: self.package_names.map(|names| restore(names, identity)),
             outlines: self.packages.into_iter().map(outline).collect(),
             bundles: self.bundles.into_iter().map(bundle).collect(),

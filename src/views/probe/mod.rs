@@ -257,7 +257,7 @@ fn layers_of_calls(
         .registries
         .get(catalog)
         .and_then(|registry| registry.probe.as_ref()?.as_ref().err());
-    let why_not = refusal.map_or("a dump has no registry to call", String::as_str);
+    let why_not = &refusal.map_or("a dump has no registry to call".into(), ToString::to_string);
     let layer_of = |(step, name)| match record
         .map(|record| record.calls.iter().find(|call| call.step == step))
     {

@@ -2,6 +2,7 @@
 
 pub mod catalogd;
 #[path = "../../common/mod.rs"]
+#[allow(dead_code)]
 mod common;
 pub mod control_plane;
 pub mod files;
@@ -12,7 +13,14 @@ pub mod stage;
 
 use std::net::TcpListener;
 
+// For the benchmarks, which leave out what they cannot run.
+#[allow(unused_imports)]
 pub use common::path_from;
+
+/// For a test that is ignored unless its programs or data are there.
+pub fn required_path(variable: &str) -> std::path::PathBuf {
+    std::env::var_os(variable).unwrap_or_else(|| panic!("{variable} is not set")).into()
+}
 
 pub fn free_port() -> u16 {
     TcpListener::bind("127.0.0.1:0").unwrap().local_addr().unwrap().port()

@@ -18,9 +18,15 @@ pub struct Run {
 pub fn command(home: &Path, arguments: &[&str]) -> Command {
     let mut command = Command::new(env!("CARGO_BIN_EXE_kubectl-olm"));
     command.args(arguments).current_dir(home).env("HOME", home).env("USERPROFILE", home);
-    for variable in
-        ["KUBECONFIG", "KUBECACHEDIR", "KUBERNETES_SERVICE_HOST", "HTTPS_PROXY", "https_proxy"]
-    {
+    for variable in [
+        "KUBECONFIG",
+        "KUBECACHEDIR",
+        "KUBERNETES_SERVICE_HOST",
+        "HTTPS_PROXY",
+        "https_proxy",
+        "NO_PROXY",
+        "no_proxy",
+    ] {
         command.env_remove(variable);
     }
     command
