@@ -1,7 +1,7 @@
 //! Resolves 30 Subscriptions against real catalogs, beside OLM's own resolver.
 //!
 //! `KUBECTL_OLM_SHARED` names the folder that holds `data/catalogs`. `KUBECTL_OLM_RESOLVER_BASELINE`
-//! names the program to compare with; docs/resolver.md says what it reads and prints.
+//! names the program to compare with; docs/performance.md says what it reads and prints.
 #![allow(clippy::print_stdout)]
 
 use std::io::{Seek, Write};

@@ -1,11 +1,13 @@
 //! Huge clusters, dumps and catalogs, each beside its baseline. The data is generated.
 //!
-//! Arguments choose among `cluster`, `subscriptions`, `dump` and `cache`; without any, all run.
+//! Arguments choose among `cluster`, `subscriptions`, `growth`, `dump` and `cache`. Without any,
+//! all run.
 //! Memory is measured by GNU time. docs/performance.md says what else each part needs.
 #![allow(clippy::unwrap_used, clippy::panic, clippy::print_stdout)]
 
 mod cache;
 mod cluster;
+mod growth;
 #[path = "../measure/mod.rs"]
 mod measure;
 mod must_gather;
@@ -25,7 +27,8 @@ type Part = fn(&mut Results);
 fn main() -> ExitCode {
     let chosen: Vec<String> =
         std::env::args().skip(1).filter(|word| !word.starts_with('-')).collect();
-    let parts: [(&str, Part); 4] = [
+    let parts: [(&str, Part); 5] = [
+        ("growth", growth::run),
         ("subscriptions", subscriptions::run),
         ("dump", must_gather::run),
         ("cache", cache::run),

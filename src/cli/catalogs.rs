@@ -23,6 +23,7 @@ pub struct Args {
 
 pub fn run(args: &Args, session: &Session) -> Result<ExitStatus> {
     let mut loaded = session.open()?;
+    loaded.require_namespace()?;
     let (options, only) = session.catalog_options(&mut loaded, args.catalog.as_deref())?;
     let view = loaded.view(|reader| catalogs::catalogs(reader, &options, only.as_ref()));
     session.out.show(args.table.format(), &view, |page| match args.table.output {

@@ -60,6 +60,7 @@ impl ReportFlags {
         let access = RegistryAccess { enabled: !self.no_probe, address: None };
         let mut loaded = session.open_within(access, limit)?;
         self.catalogs.apply(&mut loaded.snapshot)?;
+        loaded.require_namespace()?;
         Ok(loaded)
     }
 

@@ -6,8 +6,8 @@ use super::input::CatalogOverrides;
 use super::output::Format;
 use super::{ExitStatus, Session};
 use crate::render::resolution::rounds;
-use crate::resolver::{self, ResolutionVerdict};
-use crate::views::Envelope;
+use crate::resolver::ResolutionVerdict;
+use crate::views::{Envelope, resolution};
 
 /// Predict what OLM will install next, or the facts that prevent it
 #[derive(Debug, clap::Args)]
@@ -27,12 +27,12 @@ pub struct Args {
 
 pub fn run(args: &Args, session: &Session) -> Result<ExitStatus> {
     let mut loaded = session.open()?;
+    loaded.require_namespace()?;
     args.catalogs.apply(&mut loaded.snapshot)?;
-    let scope = loaded.namespace.clone();
-    let all = loaded
-        .view(|reader| Envelope::new(reader, resolver::resolve_all(reader, scope.as_deref())));
+    let options = session.options(&loaded);
+    let all = loaded.view(|reader| Envelope::new(reader, resolution::resolve(reader, &options)));
     let draw = |page: &mut _| rounds(page, &all);
-    match &scope {
+    match &options.namespace {
         Some(namespace) => {
             session.out.show(args.output, &all.with(all.body.of_namespace(namespace)), draw)
         }

@@ -8,8 +8,8 @@ use anyhow::Result;
 use super::input::{self, RegistryAccess};
 use super::output::{self, Output};
 use crate::diagnosis::{Options, Tools};
-use crate::model::{Key, Reader, Snapshot};
 use crate::source::live::ServerUnavailable;
+use crate::model::{Key, Namespace, Reader, Snapshot};
 use crate::source::{self, Source};
 use crate::views::lookup;
 
@@ -57,7 +57,7 @@ impl Session {
         Ok(loaded)
     }
 
-    /// What a diagnosis of the loaded's scope is run with.
+    /// The options for a diagnosis of the scope that was read.
     pub fn options(&self, loaded: &LoadedSource) -> Options {
         let tools = Tools {
             has_kubectl: is_on_path("kubectl"),
@@ -95,6 +95,22 @@ impl Session {
 }
 
 impl LoadedSource {
+    /// A namespace that does not exist has no findings, which must not pass for healthy.
+    pub fn require_namespace(&mut self) -> Result<()> {
+        let Some(name) = self.namespace.clone() else { return Ok(()) };
+        let objects = &self.snapshot.objects;
+        if objects.subscriptions.seen_in(&name).next().is_some()
+            || objects.catalogs.seen_in(&name).next().is_some()
+            || objects.csvs.seen_in(&name).next().is_some()
+            || objects.extensions_in(Some(&name)).next().is_some()
+        {
+            return Ok(());
+        }
+        let is_absent = self.view(|reader| reader.get::<Namespace>("", &name).is_absent());
+        anyhow::ensure!(!is_absent, "namespace {name} does not exist");
+        Ok(())
+    }
+
     /// Runs a pure view, fetching what it needs.
     pub fn view<T>(&mut self, view: impl Fn(&Reader) -> T) -> T {
         source::study(self.source.as_mut(), &mut self.snapshot, view)

@@ -23,7 +23,7 @@ use crate::views::Envelope;
   kubectl olm upgrades --olm-v1
   kubectl olm upgrades --catalog olm/partners=./mirror
 
-Exit codes: 1 if an operator is Blocked, blocks --openshift or fails --olm-v1.")]
+Exits 1 if an operator is Blocked, blocks --openshift or fails --olm-v1.")]
 pub struct Args {
     /// List only the operators that block the cluster's upgrade to this release
     #[arg(long, value_name = "4.N")]
@@ -40,6 +40,7 @@ pub struct Args {
 
 pub fn run(args: &Args, session: &Session) -> Result<ExitStatus> {
     let mut loaded = session.open()?;
+    loaded.require_namespace()?;
     args.catalogs.apply(&mut loaded.snapshot)?;
     let options = Options { namespace: loaded.namespace.clone(), ..Options::default() };
     let columns = Columns {

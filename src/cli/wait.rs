@@ -7,40 +7,43 @@ use anyhow::Result;
 use super::doctor::Args;
 use super::session::LoadedSource;
 use super::{ExitStatus, Session};
-use crate::diagnosis::{OperatorState, Report, Severity};
-use crate::model::text::list;
+use crate::diagnosis::readable::scope_is_readable;
+use crate::diagnosis::{Context, Report, Severity};
+use crate::model::Kind;
 use crate::render::report;
 use crate::repair;
 use crate::views::lookup::NoMatch;
+use crate::views::readiness;
 
 /// Some states turn into faults by the clock alone, with no change to watch for.
-const LONGEST_SILENCE: Duration = Duration::from_secs(30);
+const RECHECK_INTERVAL: Duration = Duration::from_secs(30);
 
-struct Look {
+struct Attempt {
     report: Report,
     /// What is still waited for; `None` once all is ready.
     awaited: Option<String>,
+    /// Whether the Subscriptions, InstallPlans and CSVs of the scope could be read.
+    is_readable: bool,
+    /// Whether one of their lists was forbidden, which waiting does not change.
+    is_forbidden: bool,
 }
 
 pub fn run(args: &Args, limit: Duration, session: &Session) -> Result<ExitStatus> {
     let started = Instant::now();
     let mut loaded = args.report.open_within(session, limit)?;
     let mut said = String::new();
-    let mut look = look_at(args, session, &mut loaded)?;
-    while let Some(awaited) = &look.awaited {
+    let mut last = attempt(args, session, &mut loaded)?;
+    while let Some(awaited) = &last.awaited {
         let left = limit.saturating_sub(started.elapsed());
-        let mut errors = look
-            .report
-            .findings
-            .iter()
+        if !last.is_readable && last.is_forbidden {
+            session.out.note("Stopped waiting: you may not read OLM's objects there.");
+            break;
+        }
+        let mut errors = (last.report.findings.iter())
             .filter(|finding| finding.is_error() && !finding.affects.is_empty());
-        if let Some(lasting) =
-            errors.find(|finding| args.fail_fast && !finding.code.may_clear_by_itself())
-        {
-            session.out.note(&format!(
-                "Stopped waiting: {} does not clear by itself.",
-                lasting.code.name()
-            ));
+        if let Some(lasting) = errors.find(|e| args.fail_fast && !e.code.may_clear_by_itself()) {
+            let code = lasting.code;
+            session.out.note(&format!("Stopped waiting: {code} does not clear by itself."));
             break;
         }
         if !left.is_zero() && said != *awaited {
@@ -48,7 +51,7 @@ pub fn run(args: &Args, limit: Duration, session: &Session) -> Result<ExitStatus
             said.clone_from(awaited);
         }
         if left.is_zero()
-            || !loaded.source.await_change(&loaded.snapshot, left.min(LONGEST_SILENCE))
+            || !loaded.source.await_change(&loaded.snapshot, left.min(RECHECK_INTERVAL))
         {
             session.out.note(&format!("Gave up waiting for {awaited}"));
             break;
@@ -58,7 +61,7 @@ pub fn run(args: &Args, limit: Duration, session: &Session) -> Result<ExitStatus
             .refresh(&mut loaded)
             .and_then(|()| args.report.catalogs.apply(&mut loaded.snapshot))
         {
-            Ok(()) => look = look_at(args, session, &mut loaded)?,
+            Ok(()) => last = attempt(args, session, &mut loaded)?,
             Err(error) if started.elapsed() < limit => {
                 session.out.status(&format!("Waiting for the cluster: {error:#}"));
                 std::thread::sleep(Duration::from_secs(2));
@@ -66,38 +69,37 @@ pub fn run(args: &Args, limit: Duration, session: &Session) -> Result<ExitStatus
             Err(error) => return Err(error),
         }
     }
-    let found = &look.report;
-    let outcome = args.report.finish(session, found, found, |page| report::text(page, found))?;
+    let found = &last.report;
+    args.report.finish(session, found, found, |page| report::text(page, found))?;
     let has_warning = args.report.threshold() == Severity::Warning && found.has(Severity::Warning);
-    Ok(match look.awaited {
-        Some(_) if outcome == ExitStatus::Unknown => outcome,
+    Ok(match last.awaited {
+        _ if !last.is_readable && (last.is_forbidden || !found.has(Severity::Error)) => {
+            ExitStatus::Unknown
+        }
         None if !has_warning => ExitStatus::Success,
         _ => ExitStatus::Failure,
     })
 }
 
-fn look_at(args: &Args, session: &Session, loaded: &mut LoadedSource) -> Result<Look> {
+fn attempt(args: &Args, session: &Session, loaded: &mut LoadedSource) -> Result<Attempt> {
     let named = args.subscription.as_deref();
     let (options, absent) = match args.report.options(session, loaded, named) {
         Err(NoMatch::Absent(_)) => (args.report.options(session, loaded, None)?, named),
         options => (options?, None),
     };
-    let report = loaded.view(|reader| repair::report(reader, &options));
-    let pending = report.operators.iter().filter(|operator| operator.state != OperatorState::Ready);
-    let awaited = match absent {
-        Some(name) => Some(format!("{name} to be created")),
-        None if report.operators.is_empty() => {
-            Some("a Subscription or an extension to be created".into())
-        }
-        None if report.all_ready() => None,
-        None => {
-            let reason = report
-                .findings
-                .iter()
-                .find(|finding| pending.clone().any(|o| finding.concerns(&o.subscription)));
-            let reason = reason.map(|finding| format!(": {}", finding.summary)).unwrap_or_default();
-            Some(list(pending.map(|operator| operator.subscription.key())) + &reason)
-        }
-    };
-    Ok(Look { report, awaited })
+    Ok(loaded.view(|reader| {
+        let report = repair::report(reader, &options);
+        let is_readable = scope_is_readable(&Context::new(reader, &options));
+        let place = options.namespace.as_deref().unwrap_or_default();
+        let is_forbidden = [Kind::Subscription, Kind::InstallPlan, Kind::Csv].iter().any(|&kind| {
+            let failure = reader.snapshot.objects.coverage(kind).unavailable(place);
+            failure.is_some_and(|why| why.is_forbidden())
+        });
+        let awaited = match absent {
+            _ if !is_readable => Some("OLM's objects to be readable".into()),
+            Some(name) => Some(format!("{name} to be created")),
+            None => readiness::awaited(reader, &options, &report),
+        };
+        Attempt { report, awaited, is_readable, is_forbidden }
+    }))
 }

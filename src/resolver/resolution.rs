@@ -2,7 +2,6 @@
 
 use serde::Serialize;
 
-use super::extension::ExtensionResolution;
 use super::{BundleRef, Change, Fact};
 use crate::catalog::requirement::Requirement;
 use crate::model::Key;
@@ -25,30 +24,6 @@ pub struct Resolution {
     /// The content of a catalog that has not been read could add to the answer.
     #[serde(skip)]
     pub is_partial: bool,
-}
-
-#[derive(Debug, Clone, PartialEq, Serialize)]
-pub struct Resolutions {
-    /// The worst of all.
-    pub verdict: ResolutionVerdict,
-    pub namespaces: Vec<Resolution>,
-    pub extensions: Vec<ExtensionResolution>,
-}
-
-/// [`Resolutions`] of one namespace, with that one's fields at the top.
-#[derive(Debug, Clone, PartialEq, Serialize)]
-pub struct OfNamespace {
-    #[serde(flatten)]
-    pub resolution: Resolution,
-    pub extensions: Vec<ExtensionResolution>,
-}
-
-impl Resolutions {
-    pub fn of_namespace(&self, namespace: &str) -> OfNamespace {
-        let own = self.namespaces.first().cloned().unwrap_or_default();
-        let resolution = Resolution { namespace: namespace.into(), verdict: self.verdict, ..own };
-        OfNamespace { resolution, extensions: self.extensions.clone() }
-    }
 }
 
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord, Serialize)]
@@ -134,11 +109,23 @@ impl Resolution {
         let (namespace, unknown) = (namespace.to_owned(), vec![why]);
         Self { namespace, verdict: ResolutionVerdict::Unknown, unknown, ..Self::default() }
     }
+
+    /// Sets the verdict. OLM installs nothing unless the whole namespace resolves.
+    pub fn conclude(&mut self) {
+        if !self.conflicts.is_empty() {
+            self.verdict = ResolutionVerdict::Failed;
+        } else if !self.unknown.is_empty() {
+            self.verdict = ResolutionVerdict::Unknown;
+        }
+        if self.verdict != ResolutionVerdict::Resolved {
+            (self.install, self.ties, self.notes) = Default::default();
+        }
+    }
 }
 
 impl Conflict {
     /// A fault that stops OLM before it considers any constraint.
-    pub(super) fn plain(cause: ConflictCause, summary: String) -> Self {
+    pub fn plain(cause: ConflictCause, summary: String) -> Self {
         let (subscriptions, facts, changes) = Default::default();
         Self { cause, summary, subscriptions, facts, changes, catalog: None }
     }

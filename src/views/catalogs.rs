@@ -6,7 +6,7 @@ use serde::Serialize;
 use super::{Envelope, Status};
 use crate::diagnosis::{Context, Finding, Options, Report};
 use crate::model::{
-    Backing, CatalogSource, ClusterCatalog, Key, Kind, Object, ObjectRef, Pod, Reader,
+    Backing, CatalogSource, ClusterCatalog, Key, Kind, Object, ObjectRef, Pod, Reader, Unchecked,
 };
 use crate::repair;
 
@@ -48,11 +48,26 @@ pub struct CatalogState {
 
 pub fn catalogs(reader: &Reader, options: &Options, only: Option<&Key>) -> Envelope<Catalogs> {
     let cx = Context::new(reader, options);
-    let report = repair::report_on_catalogs(&cx, options);
-    let of_v0 = selected(&cx, only).into_iter().map(|catalog| state(&cx, catalog, &report));
-    let of_v1 = selected_v1(&cx, only).into_iter().map(|catalog| state_v1(&cx, catalog, &report));
-    let catalogs = of_v0.chain(of_v1).collect();
+    let (of_v0, of_v1) = (selected(&cx, only), selected_v1(&cx, only));
+    let focus = (of_v0.iter().map(|catalog| catalog.reference()))
+        .chain(of_v1.iter().map(|catalog| catalog.reference()));
+    // Every check runs, since some faults of a catalog show only on those who read it.
+    let options = Options { focus: Some(focus.collect()), ..options.clone() };
+    let report = reader.with_copy(reader.snapshot, |aside| repair::report(aside, &options));
+    for gap in report.skipped.iter().filter(|gap| bears_on_catalogs(&gap.what)) {
+        reader.skip(gap.what.clone(), &gap.why);
+    }
+    let catalogs = (of_v0.into_iter().map(|catalog| state(&cx, catalog, &report)))
+        .chain(of_v1.into_iter().map(|catalog| state_v1(&cx, catalog, &report)))
+        .collect();
     Envelope::new(reader, Catalogs { catalogs })
+}
+
+fn bears_on_catalogs(gap: &Unchecked) -> bool {
+    let is_of_catalogs = |kind| {
+        matches!(kind, Kind::CatalogSource | Kind::ClusterCatalog | Kind::Pod | Kind::Service)
+    };
+    matches!(gap, Unchecked::Probe(_) | Unchecked::Log(_)) || gap.kind().is_some_and(is_of_catalogs)
 }
 
 pub(super) fn selected<'a>(cx: &Context<'a>, only: Option<&Key>) -> Vec<&'a CatalogSource> {

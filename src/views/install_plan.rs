@@ -7,7 +7,7 @@ use crate::diagnosis::{Code, Context, Options, Report, checks};
 use crate::model::{InstallPlan, Key, Object, ObjectRef, Phase, Reader, Step};
 use crate::repair;
 
-/// The report, narrowed to the plans that it explains.
+/// The report, with the plans that it explains.
 #[derive(Debug, Clone, Serialize)]
 pub struct PlanReport {
     #[serde(flatten)]
@@ -68,28 +68,22 @@ pub enum StepProgress {
 /// One plan, or with `None` every plan that a Subscription waits on and that is not simply running.
 pub fn explain(reader: &Reader, options: &Options, only: Option<&Key>) -> PlanReport {
     let cx = Context::new(reader, options);
-    let plans: Vec<&InstallPlan> = match only {
-        Some(key) => cx.objects.plans.at(key).found().into_iter().collect(),
-        None => {
-            let report = repair::report(reader, options);
-            let running =
-                report.findings.iter().filter(|finding| finding.code == Code::InstallInProgress);
-            let running: Vec<&ObjectRef> = running.map(|finding| &finding.object).collect();
-            cx.open_plans()
-                .into_iter()
-                .filter(|plan| !running.contains(&&plan.reference()))
-                .collect()
-        }
+    let named = only.and_then(|key| cx.objects.plans.at(key).found()).map(|p| details(&cx, p));
+    // The report is narrowed only to a plan that is in use: an old one says nothing of today.
+    let focus = (named.as_ref().filter(|details| !details.made_for.is_empty()))
+        .map(|details| details.made_for.iter().chain([&details.plan]).cloned().collect());
+    let report = repair::report(reader, &Options { focus, ..options.clone() });
+    let is_running = |plan: &InstallPlan| {
+        let plan = plan.reference();
+        report.findings.iter().any(|f| f.code == Code::InstallInProgress && f.object == plan)
     };
-    let plans: Vec<PlanDetails> = plans.into_iter().map(|plan| details(&cx, plan)).collect();
-    let focus: Vec<ObjectRef> = plans
-        .iter()
-        .flat_map(|details| details.made_for.iter().chain([&details.plan]))
-        .cloned()
-        .collect();
-    // With no plan to explain, the whole report says why there is none.
-    let focus = Some(focus).filter(|focus| !focus.is_empty());
-    PlanReport { report: repair::report(reader, &Options { focus, ..options.clone() }), plans }
+    let plans = match only {
+        Some(_) => Vec::from_iter(named),
+        None => (cx.open_plans().into_iter().filter(|plan| !is_running(plan)))
+            .map(|plan| details(&cx, plan))
+            .collect(),
+    };
+    PlanReport { report, plans }
 }
 
 fn details(cx: &Context, plan: &InstallPlan) -> PlanDetails {

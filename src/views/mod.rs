@@ -14,6 +14,8 @@ pub mod manifests;
 pub mod packages;
 pub mod probe;
 pub mod rollout;
+pub mod readiness;
+pub mod resolution;
 mod timeline;
 pub mod upgrades;
 
@@ -24,7 +26,7 @@ pub use catalog_set::{CatalogSet, ViewError, snapshot_of};
 pub use envelope::{Envelope, Observation};
 pub use timeline::TimelineEntry;
 
-use crate::diagnosis::{Options, Report, diagnose};
+use crate::diagnosis::{Finding, Options, Report, diagnose};
 use crate::model::Reader;
 
 /// The state of one link of a chain, one layer of a probe, or one catalog.
@@ -41,8 +43,10 @@ pub enum Status {
 /// A diagnosis whose needs are met, but whose gaps stay out of the view's `skipped`: most of them
 /// are about things that the view does not show.
 fn diagnose_aside(reader: &Reader, options: &Options) -> Report {
-    let aside = Reader::new(reader.snapshot);
-    let report = diagnose(&aside, options);
-    aside.needs().into_iter().for_each(|need| reader.need(need));
-    report
+    reader.with_copy(reader.snapshot, |aside| diagnose(aside, options))
+}
+
+/// A finding in one line, for a view that does not show it whole.
+fn headline(finding: &Finding) -> String {
+    format!("{} ({})", finding.summary, finding.code)
 }

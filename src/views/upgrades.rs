@@ -1,10 +1,12 @@
-//! Each operator's way to its head, with the findings that stand in it.
+//! Each operator's upgrade path, with the findings that block it.
+
+use std::collections::BTreeMap;
 
 use serde::Serialize;
 
 use crate::diagnosis::readable::scope_is_readable;
-use crate::diagnosis::{Code, Context, Finding, Options, Verdict};
-use crate::model::{Gates, Kind, Object, ObjectRef, Reader};
+use crate::diagnosis::{Code, Context, Finding, Options};
+use crate::model::{Gates, Object, ObjectRef, Reader};
 use crate::resolver::extension::V1Support;
 use crate::resolver::upgrades::{
     OpenShiftVersion, UpgradeState, UpgradeStatus, of_extension, of_namespace,
@@ -41,17 +43,26 @@ pub fn upgrades(
         .chain(cx.extensions().map(|one| of_extension(reader, one, openshift.as_ref())))
         .filter(|status| openshift.is_none() || status.blocks_openshift.is_some())
         .collect();
+    // A finding on the operator itself comes before those that it shares with others.
+    let own = report.findings.iter().map(|finding| (&finding.object, finding));
+    let shared = report.findings.iter().flat_map(|finding| {
+        finding.affects.iter().filter(|o| **o != finding.object).map(move |o| (o, finding))
+    });
+    let mut findings: BTreeMap<&ObjectRef, Vec<&Finding>> = BTreeMap::new();
+    own.chain(shared).for_each(|(object, finding)| findings.entry(object).or_default().push(finding));
     for status in &mut operators {
-        add_findings(status, &report.findings);
+        if let Some(findings) = findings.get(&status.reference()) {
+            add_findings(status, findings);
+        }
     }
-    Upgrades { openshift, operators, is_complete: report.verdict != Verdict::Unknown }
+    Upgrades { openshift, operators, is_complete: scope_is_readable(&cx) }
 }
 
 #[derive(Debug, Clone, Serialize)]
 #[serde(rename_all = "camelCase")]
 pub struct V1Readiness {
     pub operators: Vec<V1Support>,
-    /// No operator-controller is in sight, so the defaults of current releases were taken.
+    /// operator-controller was not found, so the defaults of current releases are assumed.
     pub gates_are_assumed: bool,
     pub is_complete: bool,
 }
@@ -68,32 +79,20 @@ pub fn v1_support(reader: &Reader, options: &Options) -> V1Readiness {
     }
 }
 
-/// The resolver knows nothing of failed plans, crashing pods or an operator that refuses to go.
-fn add_findings(status: &mut UpgradeStatus, findings: &[Finding]) {
-    let operator = match (&status.subscription, &status.extension) {
-        (Some(name), _) => ObjectRef::new(Kind::Subscription, &status.namespace, name),
-        (None, Some(name)) => ObjectRef::new(Kind::ClusterExtension, "", name),
-        (None, None) => return,
+/// The resolver knows nothing of failed plans, crashing pods or OperatorConditions.
+fn add_findings(status: &mut UpgradeStatus, findings: &[&Finding]) {
+    let headlines = |test: fn(&Finding) -> bool| -> Vec<String> {
+        findings.iter().filter(|finding| test(finding)).map(|f| super::headline(f)).collect()
     };
-    let stops_it = |finding: &&Finding| {
-        (finding.is_error() || finding.code == Code::CsvNotUpgradeable)
-            && (finding.object == operator || finding.affects.contains(&operator))
+    let errors = headlines(Finding::is_error);
+    let holds = headlines(|finding| finding.code == Code::CsvNotUpgradeable);
+    let waits = headlines(Finding::is_waiting);
+    (status.standing, status.blockers) = match status.standing {
+        _ if !errors.is_empty() => (UpgradeState::Blocked, errors),
+        UpgradeState::UpToDate | UpgradeState::Unsubscribed => return,
+        _ if !holds.is_empty() => (UpgradeState::HeldBack, holds),
+        // OLM cannot resolve while a catalog starts, for example, and that passes.
+        UpgradeState::Blocked if !waits.is_empty() => (UpgradeState::Unknown, waits),
+        _ => return,
     };
-    let blockers: Vec<String> =
-        findings.iter().filter(stops_it).map(|f| format!("{} ({})", f.summary, f.code)).collect();
-    match status.standing {
-        _ if blockers.is_empty() => {}
-        UpgradeState::UpToDate
-        | UpgradeState::Pinned
-        | UpgradeState::HeldBack
-        | UpgradeState::NoPath
-        | UpgradeState::Unsubscribed => {}
-        UpgradeState::Blocked
-        | UpgradeState::Unknown
-        | UpgradeState::Upgrading
-        | UpgradeState::NeedsApproval
-        | UpgradeState::NotInstalled => {
-            (status.standing, status.blockers) = (UpgradeState::Blocked, blockers);
-        }
-    }
 }

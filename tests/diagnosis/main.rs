@@ -1,6 +1,7 @@
 //! The diagnosis: every code, its fixes, its properties, and the commands that show it.
 #![allow(clippy::unwrap_used, clippy::panic)]
 
+mod agreement;
 mod commands;
 mod extensions;
 mod fixes;

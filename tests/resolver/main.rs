@@ -3,7 +3,6 @@
 
 mod catalog;
 mod choices;
-
 mod conflicts;
 mod doctor;
 mod extensions;
@@ -13,4 +12,5 @@ mod previews;
 mod properties;
 mod recorded;
 mod upgrades;
+mod waiting;
 mod world;

@@ -1,16 +1,30 @@
 //! One finding: the cause, the evidence, the fix.
 
-use super::{field, fix};
+use super::{field, fix, group};
 use crate::diagnosis::{Confidence, Finding, Severity};
 use crate::model::text::{count, list};
 use crate::model::{Kind, ObjectRef};
-use crate::render::{Page, Tone};
+use crate::render::{Page, Tone, capped};
 
 pub fn tone(finding: &Finding) -> Tone {
     match finding.severity {
         Severity::Error => Tone::Bad,
         Severity::Warning => Tone::Warning,
         Severity::Info => Tone::Waiting,
+    }
+}
+
+pub fn draw_all<'a>(page: &mut Page, findings: impl IntoIterator<Item = &'a Finding>) {
+    for group in group::by_code(findings) {
+        for finding in &group.whole {
+            draw(page, 0, finding);
+            page.blank();
+        }
+        if let Some((heading, first)) = group.heading().zip(group.rest.first()) {
+            page.marked(0, tone(first), Tone::Strong, &heading);
+            group.summaries().iter().for_each(|summary| page.paragraph(4, Tone::Plain, summary));
+            page.blank();
+        }
     }
 }
 
@@ -21,19 +35,22 @@ pub fn draw(page: &mut Page, indent: usize, finding: &Finding) {
 
     let indent = indent + 4;
     let mut last = "";
-    for evidence in &finding.evidence {
-        field(
-            page,
-            indent,
-            if evidence.label == last { "" } else { evidence.label },
-            &evidence.text,
-        );
-        last = evidence.label;
+    for (label, text) in evidence(finding) {
+        field(page, indent, if label == last { "" } else { label }, &text);
+        last = label;
     }
     field(page, indent, if finding.is_error() { "Blocks" } else { "Affects" }, &affected(finding));
     for (index, fix) in finding.fixes.iter().enumerate() {
         fix::draw(page, indent, if index == 0 { "Fix" } else { "Also" }, fix);
     }
+}
+
+/// Each label with its text. A long run of one label is capped.
+pub fn evidence(finding: &Finding) -> impl Iterator<Item = (&'static str, String)> {
+    finding.evidence.chunk_by(|a, b| a.label == b.label).flat_map(|run| {
+        let texts = capped(run.iter().map(|evidence| &evidence.text));
+        run.iter().map(|evidence| evidence.label).zip(texts)
+    })
 }
 
 /// Empty when it affects nothing but its own object.

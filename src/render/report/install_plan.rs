@@ -1,6 +1,7 @@
 //! `explain installplan`.
 
 use super::{LABELS, field, fields, timeline};
+use crate::diagnosis::Verdict;
 use crate::model::ObjectRef;
 use crate::model::text::list;
 use crate::render::{Page, Tone};
@@ -8,7 +9,12 @@ use crate::views::install_plan::{PlanDetails, PlanReport, StepProgress};
 
 pub fn text(page: &mut Page, view: &PlanReport) {
     if view.plans.is_empty() {
-        page.paragraph(0, Tone::Plain, "No plan is stuck.");
+        let text = match view.report.verdict {
+            Verdict::Unknown => "None of the InstallPlans that could be read is stuck.",
+            Verdict::Broken => "No InstallPlan is stuck, but there are other errors.",
+            _ => "No InstallPlan is stuck.",
+        };
+        page.paragraph(0, Tone::Plain, text);
         page.blank();
     }
     for details in &view.plans {

@@ -38,7 +38,7 @@ pub fn junit(report: &Report, fail_on: Severity) -> String {
         let outcome = match operator.state {
             OperatorState::Ready => TestResult::Passed,
             OperatorState::Affected => {
-                TestResult::Skipped("held up by a failure in this report".into())
+                TestResult::Skipped("blocked by a failure in this report".into())
             }
             OperatorState::Pending => TestResult::Skipped("not ready yet".into()),
         };

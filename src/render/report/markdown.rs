@@ -1,6 +1,6 @@
 //! The report for a ticket.
 
-use super::{finding, fix, summary};
+use super::{finding, fix, group, summary};
 use crate::diagnosis::{Confidence, Finding, Fix, Report};
 use crate::model::text::printable;
 use crate::render::commands::block;
@@ -11,7 +11,13 @@ pub fn markdown(report: &Report) -> String {
         String::new(),
         escape(&format!("{} {}", summary::verdict(report), summary::place(report))),
     ];
-    lines.extend(report.findings.iter().flat_map(section));
+    for group in group::by_code(&report.findings) {
+        lines.extend(group.whole.iter().flat_map(|finding| section(finding)));
+        if let Some(heading) = group.heading() {
+            lines.extend([String::new(), heading, String::new()]);
+            lines.extend(group.summaries().iter().map(|summary| format!("- {}", escape(summary))));
+        }
+    }
     if report.repair.len() > 1 {
         lines.extend([String::new(), "## Repair, in this order".into()]);
         let steps = report.repair.iter().zip(1..);
@@ -40,16 +46,11 @@ fn section(finding: &Finding) -> Vec<String> {
         ),
         String::new(),
     ];
-    let affected = finding::affected(finding);
-    let facts = finding
-        .evidence
-        .iter()
-        .map(|evidence| (evidence.label, &evidence.text))
-        .chain([("Affects", &affected)]);
+    let facts = finding::evidence(finding).chain([("Affects", finding::affected(finding))]);
     lines.extend(
         facts
             .filter(|(_, text)| !text.is_empty())
-            .map(|(label, text)| format!("- **{label}:** {}", escape(text))),
+            .map(|(label, text)| format!("- **{label}:** {}", escape(&text))),
     );
     for (index, fix) in finding.fixes.iter().enumerate() {
         lines.extend(fix_section(if index == 0 { "Fix" } else { "Also" }, fix));

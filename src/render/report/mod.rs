@@ -5,6 +5,7 @@ pub mod chain;
 pub mod codes;
 pub(super) mod finding;
 pub(super) mod fix;
+mod group;
 pub mod install_plan;
 mod junit;
 mod markdown;
@@ -14,7 +15,7 @@ pub(super) mod summary;
 pub use junit::junit;
 pub use markdown::markdown;
 
-use super::{Page, Tone};
+use super::{Page, Tone, capped};
 use crate::diagnosis::Report;
 use crate::views::{Status, TimelineEntry};
 
@@ -22,10 +23,7 @@ use crate::views::{Status, TimelineEntry};
 const LABELS: usize = 10;
 
 pub fn text(page: &mut Page, report: &Report) {
-    for finding in &report.findings {
-        finding::draw(page, 0, finding);
-        page.blank();
-    }
+    finding::draw_all(page, &report.findings);
     fix::repair(page, report);
     summary::draw(page, report);
 }
@@ -38,7 +36,7 @@ fn field(page: &mut Page, indent: usize, label: &str, text: &str) {
 
 /// A label before the first of several lines.
 fn fields(page: &mut Page, indent: usize, label: &str, lines: impl IntoIterator<Item = String>) {
-    for (index, line) in lines.into_iter().enumerate() {
+    for (index, line) in capped(lines).into_iter().enumerate() {
         field(page, indent, if index == 0 { label } else { "" }, &line);
     }
 }

@@ -7,7 +7,7 @@ use jiff::Timestamp;
 use crate::diagnosis::{OperatorState, Report, Severity, Verdict};
 use crate::model::text::{count, list};
 use crate::model::{Origin, Skipped};
-use crate::render::{Page, Tone};
+use crate::render::{Page, Tone, capped};
 use crate::views::Envelope;
 
 pub fn draw(page: &mut Page, report: &Report) {
@@ -49,7 +49,7 @@ pub fn by_reason(skipped: &[Skipped]) -> Vec<String> {
     for gap in skipped {
         groups.entry(gap.why.to_string()).or_default().push(&gap.what);
     }
-    groups.into_iter().map(|(why, what)| format!("{}: {why}", list(what))).collect()
+    capped(groups.into_iter().map(|(why, what)| format!("{}: {why}", list(what))))
 }
 
 /// What follows the verdict's name.

@@ -11,7 +11,7 @@ pub use upgrades::{Columns, upgrade_names, upgrades};
 pub use v1_support::v1_support;
 
 use super::report::summary;
-use super::{Page, Tone};
+use super::{Page, Tone, capped};
 use crate::views::Envelope;
 
 /// The width of the column of labels.
@@ -22,9 +22,9 @@ fn item(page: &mut Page, label: &str, text: &str) {
 }
 
 /// Several texts under one label.
-fn items<T: AsRef<str>>(page: &mut Page, mut label: &str, texts: impl IntoIterator<Item = T>) {
-    for text in texts {
-        item(page, std::mem::take(&mut label), text.as_ref());
+fn items<T: ToString>(page: &mut Page, mut label: &str, texts: impl IntoIterator<Item = T>) {
+    for text in capped(texts) {
+        item(page, std::mem::take(&mut label), &text);
     }
 }
 

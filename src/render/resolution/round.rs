@@ -4,13 +4,20 @@ use super::{footer, item, items};
 use crate::model::text::{count, list};
 use crate::render::{Page, Tone};
 use crate::resolver::extension::ExtensionResolution;
-use crate::resolver::{Conflict, Install, Resolution, ResolutionVerdict, Resolutions};
+use crate::resolver::{Conflict, Install, Resolution, ResolutionVerdict};
 use crate::views::Envelope;
+use crate::views::resolution::Resolutions;
 
 pub fn rounds(page: &mut Page, envelope: &Envelope<Resolutions>) {
-    let Resolutions { verdict, namespaces, extensions } = &envelope.body;
+    let Resolutions { verdict, namespaces, extensions, other_errors } = &envelope.body;
     namespaces.iter().for_each(|resolution| round(page, resolution));
     extensions.iter().for_each(|resolution| extension(page, resolution));
+    if !other_errors.is_empty() {
+        page.blank();
+        let heading = "Apart from resolution there are errors. `kubectl olm doctor` shows their fixes.";
+        page.marked(0, Tone::Bad, Tone::Strong, heading);
+        items(page, "Error", other_errors);
+    }
     let failed = extensions
         .iter()
         .filter(|resolution| resolution.verdict == ResolutionVerdict::Failed)
@@ -19,9 +26,13 @@ pub fn rounds(page: &mut Page, envelope: &Envelope<Resolutions>) {
         failed + namespaces.iter().map(|resolution| resolution.conflicts.len()).sum::<usize>();
     let (tone, result) = match verdict {
         ResolutionVerdict::Resolved => {
-            (Tone::Good, format!("Resolves: {} to install", amount(namespaces, extensions)))
+            let resolves = format!("Resolves: {} to install", amount(namespaces, extensions));
+            match other_errors.len() {
+                0 => (Tone::Good, resolves),
+                errors => (Tone::Warning, format!("{resolves}, but {}", count(errors, "other error"))),
+            }
         }
-        ResolutionVerdict::Unknown => (Tone::Warning, "Unknown: too little is in sight".to_owned()),
+        ResolutionVerdict::Unknown => (Tone::Warning, "Unknown: not enough could be read".to_owned()),
         ResolutionVerdict::Failed => {
             (Tone::Bad, format!("Fails: {}", count(conflicts, "conflict")))
         }

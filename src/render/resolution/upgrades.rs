@@ -1,7 +1,6 @@
 //! The table of upgrades, and below it what a table cannot hold.
 
 use super::{footer, item, items};
-use crate::model::Kind;
 use crate::model::text::{count, list};
 use crate::render::{Page, Table, Tone};
 use crate::resolver::upgrades::{BundleVersion, OpenShiftBlocker, UpgradeState, UpgradeStatus};
@@ -18,12 +17,8 @@ pub struct Columns {
 
 pub fn upgrade_names(page: &mut Page, upgrades: &Upgrades) {
     for status in &upgrades.operators {
-        let kind = match (&status.subscription, &status.extension) {
-            (Some(_), _) => Kind::Subscription,
-            (None, Some(_)) => Kind::ClusterExtension,
-            (None, None) => Kind::Csv,
-        };
-        page.raw(&Tone::Plain.paint(&kind.qualified(name(status))));
+        let operator = status.reference();
+        page.raw(&Tone::Plain.paint(&operator.kind.qualified(&operator.name)));
     }
 }
 
@@ -38,8 +33,8 @@ pub fn upgrades(page: &mut Page, envelope: &Envelope<Upgrades>, columns: Columns
     for status in operators {
         details(page, status);
     }
-    let with = |standings: &[UpgradeState]| {
-        operators.iter().filter(|o| standings.contains(&o.standing)).count()
+    let with = |states: &[UpgradeState]| {
+        operators.iter().filter(|o| states.contains(&o.standing)).count()
     };
     let stuck = with(&[UpgradeState::Blocked, UpgradeState::HeldBack, UpgradeState::NoPath]);
     let all = count(operators.len(), "operator");
@@ -73,15 +68,15 @@ fn table(operators: &[UpgradeStatus], is_of_openshift: bool, columns: Columns) -
     type Column = (&'static str, fn(&UpgradeStatus) -> String);
     let namespace: Column = ("NAMESPACE", |o| o.namespace.clone());
     let identity: [Column; 2] = [
-        ("PACKAGE", |o| if o.package.is_empty() { name(o) } else { &o.package }.to_owned()),
+        ("PACKAGE", |o| if o.package.is_empty() { o.reference().name } else { o.package.clone() }),
         ("INSTALLED", |o| version(o.installed.as_ref())),
     ];
-    let way: [Column; 3] = [
+    let progress: [Column; 3] = [
         ("HEAD", |o| version(o.head.as_ref())),
         ("HOPS", |o| o.head.as_ref().map(|_| o.hops.len().to_string()).unwrap_or_default()),
         ("STATE", |o| format!("{:?}", o.standing)),
     ];
-    let way_out: [Column; 2] = [
+    let unblocking: [Column; 2] = [
         ("UNBLOCKED-BY", |o| {
             version(o.blocks_openshift.as_ref().and_then(|b| b.first_compatible.as_ref()))
         }),
@@ -96,7 +91,7 @@ fn table(operators: &[UpgradeStatus], is_of_openshift: bool, columns: Columns) -
     ];
     let mut shown: Vec<Column> =
         columns.namespace.then_some(namespace).into_iter().chain(identity).collect();
-    shown.extend(if is_of_openshift { &way_out[..] } else { &way[..] });
+    shown.extend(if is_of_openshift { &unblocking[..] } else { &progress[..] });
     shown.extend(wide.into_iter().filter(|_| columns.wide));
     let mut table = Table::new(&shown.iter().map(|(header, _)| *header).collect::<Vec<_>>());
     operators.iter().for_each(|status| table.row(shown.iter().map(|(_, cell)| cell(status))));
@@ -106,7 +101,7 @@ fn table(operators: &[UpgradeStatus], is_of_openshift: bool, columns: Columns) -
 fn details(page: &mut Page, status: &UpgradeStatus) {
     let UpgradeStatus { hops, blockers, newer_channels, awaits_approval, blocks_openshift, .. } =
         status;
-    // Why something is unknown is told once, under what was not checked.
+    // Why something is unknown is printed once, under what was not checked.
     let blockers = if status.head.is_none() && status.standing == UpgradeState::Unknown {
         &[][..]
     } else {
@@ -133,9 +128,9 @@ fn details(page: &mut Page, status: &UpgradeStatus) {
         | UpgradeState::Unknown => Tone::Plain,
     };
     page.blank();
-    page.marked(0, tone, Tone::Strong, &format!("{}/{}", status.namespace, name(status)));
+    page.marked(0, tone, Tone::Strong, &format!("{}/{}", status.namespace, status.reference().name));
     if let Some(blocker) = blocks_openshift {
-        item(page, "Blocks", &way_out(status, blocker));
+        item(page, "Blocks", &openshift_blocker(status, blocker));
     }
     items(page, "Path", (!hops.is_empty()).then(|| path(status.installed.iter().chain(hops))));
     items(
@@ -150,13 +145,13 @@ fn details(page: &mut Page, status: &UpgradeStatus) {
     items(
         page,
         "Channels",
-        (!newer_channels.is_empty()).then(|| format!("newer, and within reach: {}", list(newer))),
+        (!newer_channels.is_empty()).then(|| format!("newer, with an upgrade path: {}", list(newer))),
     );
 }
 
-fn way_out(status: &UpgradeStatus, blocker: &OpenShiftBlocker) -> String {
+fn openshift_blocker(status: &UpgradeStatus, blocker: &OpenShiftBlocker) -> String {
     let OpenShiftBlocker { why, first_compatible, channel, reached_at } = blocker;
-    let way = match (first_compatible, channel, reached_at) {
+    let remedy = match (first_compatible, channel, reached_at) {
         (Some(first), Some(channel), Some(hop)) if hop != first => {
             format!(
                 "{} in channel {channel} would not block; OLM goes past it to {}",
@@ -166,14 +161,19 @@ fn way_out(status: &UpgradeStatus, blocker: &OpenShiftBlocker) -> String {
         (Some(first), Some(channel), _) => {
             format!("{} in channel {channel} would not block", first.csv)
         }
-        _ if status.head.is_none() => "no later version is in sight".to_owned(),
-        _ => "every version within reach blocks too".to_owned(),
+        _ if status.head.is_none() => "no later version was found".to_owned(),
+        _ => "every version that it can upgrade to blocks too".to_owned(),
     };
-    format!("{why}; {way}")
+    format!("{why}; {remedy}")
 }
 
 fn path<'a>(releases: impl Iterator<Item = &'a BundleVersion>) -> String {
-    releases.map(|release| version(Some(release))).collect::<Vec<_>>().join(" → ")
+    const SHOWN_AT_EACH_END: usize = 8;
+    let mut versions: Vec<String> = releases.map(|release| version(Some(release))).collect();
+    if let hidden @ 2.. = versions.len().saturating_sub(2 * SHOWN_AT_EACH_END) {
+        versions.splice(SHOWN_AT_EACH_END..SHOWN_AT_EACH_END + hidden, [format!("({hidden} more)")]);
+    }
+    versions.join(" → ")
 }
 
 fn version(release: Option<&BundleVersion>) -> String {
@@ -181,9 +181,4 @@ fn version(release: Option<&BundleVersion>) -> String {
         .map(|r| if r.version.is_empty() { &r.csv } else { &r.version })
         .cloned()
         .unwrap_or_default()
-}
-
-fn name(status: &UpgradeStatus) -> &str {
-    let csv = status.installed.as_ref().map(|installed| &installed.csv);
-    status.subscription.as_ref().or(status.extension.as_ref()).or(csv).map_or("", |name| name)
 }

@@ -43,7 +43,7 @@ pub fn v1_support(page: &mut Page, envelope: &Envelope<V1Readiness>, columns: Co
         page.paragraph(
             0,
             Tone::Faint,
-            "No operator-controller is in sight, so its default feature gates are assumed.",
+            "operator-controller was not found, so its default feature gates are assumed.",
         );
     }
     let supported = operators.iter().filter(|operator| operator.supported).count();

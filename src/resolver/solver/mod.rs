@@ -21,7 +21,7 @@ pub(super) use budget::Budget;
 pub use budget::STEP_LIMIT;
 
 use super::{
-    Conflict, ConflictCause, Install, NamespaceProblem, Resolution, ResolutionVerdict, change,
+    Conflict, ConflictCause, Install, NamespaceProblem, Resolution, change,
 };
 use crate::model::Object;
 use crate::model::text::list;
@@ -49,14 +49,7 @@ impl NamespaceProblem<'_> {
                 .unknown
                 .push(format!("resolution takes more than the limit of {limit} steps"));
         }
-        if !resolution.conflicts.is_empty() {
-            resolution.verdict = ResolutionVerdict::Failed;
-        } else if !resolution.unknown.is_empty() {
-            resolution.verdict = ResolutionVerdict::Unknown;
-        }
-        if resolution.verdict != ResolutionVerdict::Resolved {
-            (resolution.install, resolution.ties, resolution.notes) = Default::default();
-        }
+        resolution.conclude();
         resolution
     }
 

@@ -23,7 +23,7 @@ pub use path::{BundleVersion, UpgradePath};
 // Former names, until the checks have moved on.
 pub use {BundleVersion as Release, OpenShiftVersion as OpenShift, UpgradePath as Route};
 
-use crate::model::Key;
+use crate::model::{Key, Kind, ObjectRef};
 
 /// Where one operator is on its way to the head of its channel.
 #[derive(Debug, Clone, Default, PartialEq, Serialize)]
@@ -51,6 +51,18 @@ pub struct UpgradeStatus {
     pub blocks_openshift: Option<OpenShiftBlocker>,
 }
 
+impl UpgradeStatus {
+    /// Its Subscription or ClusterExtension, or else its CSV.
+    pub fn reference(&self) -> ObjectRef {
+        let csv = self.installed.as_ref().map_or("", |installed| &installed.csv);
+        match (&self.subscription, &self.extension) {
+            (Some(name), _) => ObjectRef::new(Kind::Subscription, &self.namespace, name),
+            (None, Some(name)) => ObjectRef::new(Kind::ClusterExtension, "", name),
+            (None, None) => ObjectRef::new(Kind::Csv, &self.namespace, csv),
+        }
+    }
+}
+
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize)]
 pub enum UpgradeState {
     UpToDate,
@@ -58,11 +70,11 @@ pub enum UpgradeState {
     NeedsApproval,
     /// An extension's own version range keeps it from the head.
     Pinned,
-    /// A dependency or a neighbour keeps it from the head.
+    /// A dependency, another operator or its own OperatorCondition keeps it from the head.
     HeldBack,
     /// No edge leads on to the head.
     NoPath,
-    /// Resolution fails, or a fault stops the upgrade.
+    /// Resolution fails, or an error affects the operator.
     Blocked,
     NotInstalled,
     Unsubscribed,
