@@ -62,7 +62,8 @@ pub fn run(results: &mut Results) {
             assert_eq!(reported(&run.json()), size, "{what}");
             dump
         });
-        let run = |dump| succeed(&mut plugin::command(home.path(), &[command, "--from", dump]), &[exit]);
+        let run =
+            |dump| succeed(&mut plugin::command(home.path(), &[command, "--from", dump]), &[exit]);
         let [short, long] = in_turns(7, || run(&few), || run(&many));
         let slowdown = long.div_duration_f64(short);
         results.row(
@@ -126,9 +127,11 @@ fn for_packages(size: usize, objects_of: fn(&str) -> Vec<Value>) -> Data {
 /// Each Subscription was deleted and created again, and its CSV stayed.
 fn orphaned_csvs(size: usize) -> Data {
     for_packages(size, |name| {
-        let identity = json!({"type": "olm.package", "value": {"packageName": name, "version": "1.0.0"}});
+        let identity =
+            json!({"type": "olm.package", "value": {"packageName": name, "version": "1.0.0"}});
         let properties = json!({"properties": [identity]}).to_string();
-        let annotated = json!({"metadata": {"annotations": {"operatorframework.io/properties": properties}}});
+        let annotated =
+            json!({"metadata": {"annotations": {"operatorframework.io/properties": properties}}});
         let csv = with(objects::csv("team", name), annotated);
         vec![new_subscription("team", name), csv, objects::deployment("team", name)]
     })

@@ -85,9 +85,7 @@ fn code(args: &Args, session: &Session) -> Result<ExitStatus> {
         ReportFormat::Text => Format::Text,
         ReportFormat::Json => Format::Json,
         ReportFormat::Yaml => Format::Yaml,
-        ReportFormat::Markdown | ReportFormat::Junit | ReportFormat::Script => {
-            bail!("a code is explained as text, json or yaml")
-        }
+        _ => bail!("a code is explained as text, json or yaml"),
     };
     if args.what == "codes" {
         session.out.show(

@@ -80,7 +80,9 @@ pub fn run(args: &Args, session: &Session) -> Result<ExitStatus> {
 
 fn read_old(old: &Path, session: &Session) -> Result<Arc<Catalog>> {
     let name = old.to_string_lossy();
-    let may_be_key = !name.starts_with(['.', '/']) && !name.contains(['\\', ':']) && name.matches('/').count() <= 1;
+    let may_be_key = !name.starts_with(['.', '/'])
+        && !name.contains(['\\', ':'])
+        && name.matches('/').count() <= 1;
     if old.exists() || !may_be_key {
         return fbc::load_folder(old).map(Arc::new).context("--against");
     }

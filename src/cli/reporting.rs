@@ -56,7 +56,11 @@ impl ReportFlags {
         self.open_within(session, std::time::Duration::ZERO)
     }
 
-    pub fn open_within(&self, session: &Session, limit: std::time::Duration) -> Result<LoadedSource> {
+    pub fn open_within(
+        &self,
+        session: &Session,
+        limit: std::time::Duration,
+    ) -> Result<LoadedSource> {
         let access = RegistryAccess { enabled: !self.no_probe, address: None };
         let mut loaded = session.open_within(access, limit)?;
         self.catalogs.apply(&mut loaded.snapshot)?;

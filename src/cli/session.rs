@@ -8,8 +8,8 @@ use anyhow::Result;
 use super::input::{self, RegistryAccess};
 use super::output::{self, Output};
 use crate::diagnosis::{Options, Tools};
-use crate::source::live::ServerUnavailable;
 use crate::model::{Key, Namespace, Reader, Snapshot};
+use crate::source::live::ServerUnavailable;
 use crate::source::{self, Source};
 use crate::views::lookup;
 

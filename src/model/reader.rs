@@ -6,9 +6,9 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
 
 use super::{
-    Access, BundleKey, ClusterCatalog, ClusterIndex, Coverage, Crd, Fetched, Meta, Key, Kind, Layout, LogKey, Lookup,
-    Need, Needs, Object, ObjectRef, Origin, ProbeRecord, Registry, Skipped, Snapshot, Stored,
-    Unavailable, Unchecked,
+    Access, BundleKey, ClusterCatalog, ClusterIndex, Coverage, Crd, Fetched, Key, Kind, Layout,
+    LogKey, Lookup, Meta, Need, Needs, Object, ObjectRef, Origin, ProbeRecord, Registry, Skipped,
+    Snapshot, Stored, Unavailable, Unchecked,
 };
 use crate::catalog::version::Version;
 use crate::catalog::{Bundle, Catalog, Outline};

@@ -9,8 +9,8 @@ use serde::Serialize;
 
 use super::text::Masked;
 use super::{
-    Access, AnyObject, Fetched, Key, Kind, LogKey, Meta, Objects, Registry, Shared, Skipped, Unavailable,
-    Unchecked, Unreadable,
+    Access, AnyObject, Fetched, Key, Kind, LogKey, Meta, Objects, Registry, Shared, Skipped,
+    Unavailable, Unchecked, Unreadable,
 };
 
 #[derive(Debug, Clone, Default)]

@@ -25,7 +25,10 @@ pub struct Script<'a> {
 /// The repair of a report.
 pub fn repair(report: &Report) -> String {
     if report.verdict == Verdict::Unknown && report.repair.is_empty() {
-        return stop("Too little could be read to write a repair. `doctor` says what is missing.", 2);
+        return stop(
+            "Too little could be read to write a repair. `doctor` says what is missing.",
+            2,
+        );
     }
     let scope = report.namespace.as_ref().map_or(vec!["-A"], |namespace| vec!["-n", namespace]);
     let script = Script {

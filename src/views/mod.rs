@@ -13,9 +13,9 @@ pub mod lookup;
 pub mod manifests;
 pub mod packages;
 pub mod probe;
-pub mod rollout;
 pub mod readiness;
 pub mod resolution;
+pub mod rollout;
 mod timeline;
 pub mod upgrades;
 

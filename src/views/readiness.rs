@@ -56,7 +56,8 @@ fn upcoming_upgrades(cx: &Context, report: &Report) -> Vec<String> {
     for extension in cx.extensions().filter(|found| in_report.contains(&found.reference())) {
         let resolution = ExtensionResolution::of(cx, extension);
         let name = Kind::ClusterExtension.qualified(extension.name());
-        upgrades.extend(resolution.change().map(|new| format!("{name} to upgrade to {}", new.name)));
+        upgrades
+            .extend(resolution.change().map(|new| format!("{name} to upgrade to {}", new.name)));
     }
     upgrades
 }

@@ -49,7 +49,8 @@ pub fn upgrades(
         finding.affects.iter().filter(|o| **o != finding.object).map(move |o| (o, finding))
     });
     let mut findings: BTreeMap<&ObjectRef, Vec<&Finding>> = BTreeMap::new();
-    own.chain(shared).for_each(|(object, finding)| findings.entry(object).or_default().push(finding));
+    own.chain(shared)
+        .for_each(|(object, finding)| findings.entry(object).or_default().push(finding));
     for status in &mut operators {
         if let Some(findings) = findings.get(&status.reference()) {
             add_findings(status, findings);

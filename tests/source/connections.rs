@@ -23,7 +23,7 @@ fn tls_in_front_of(stage: &Stage) -> u16 {
     let key = PrivateKeyDer::Pkcs8(issued.signing_key.serialize_der().into());
     let provider = Arc::new(rustls::crypto::ring::default_provider());
     let config = rustls::ServerConfig::builder_with_provider(provider);
- let config = config.with_safe_default_protocol_versions().unwrap().with_no_client_auth();
+    let config = config.with_safe_default_protocol_versions().unwrap().with_no_client_auth();
     let config = config.with_single_cert(vec![issued.cert.der().clone()], key).unwrap();
     let acceptor = tokio_rustls::TlsAcceptor::from(Arc::new(config));
     let address = stage.url.trim_start_matches("http://").to_owned();

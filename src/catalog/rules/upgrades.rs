@@ -103,7 +103,12 @@ fn check_skip_ranges(package: &Package, channel: &Channel, title: &str, found: &
 }
 
 /// A channel's first entry usually skips the versions that came before the catalog's own.
-fn is_for_earlier_releases(package: &Package, channel: &Channel, entry: &Entry, range: &Range) -> bool {
+fn is_for_earlier_releases(
+    package: &Package,
+    channel: &Channel,
+    entry: &Entry,
+    range: &Range,
+) -> bool {
     let Some(version) = package.version_of(&entry.name) else { return false };
     let is_first = entry.replaces.as_ref().is_none_or(|older| channel.entry(older).is_none());
     is_first && range.bounds().is_some_and(|bounds| bounds.starts_by(&version))

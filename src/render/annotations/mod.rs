@@ -34,7 +34,11 @@ impl From<&Report> for Annotations {
     fn from(report: &Report) -> Self {
         Self {
             items: report.findings.iter().map(of_finding).collect(),
-            not_checked: report.skipped.iter().map(|gap| line(&format!("Not checked: {gap}"))).collect(),
+            not_checked: report
+                .skipped
+                .iter()
+                .map(|gap| line(&format!("Not checked: {gap}")))
+                .collect(),
             is_conclusive: report.verdict != Verdict::Unknown,
         }
     }
@@ -54,7 +58,8 @@ fn of_finding(finding: &Finding) -> Annotation {
     let explanation = checks::explanation(finding.code);
     let place = finding.location.as_ref().and_then(place);
     let shown = finding.location.as_ref().filter(|_| place.is_some()).map(ToString::to_string);
-    let evidence = finding.evidence.iter().filter(|evidence| Some(&evidence.text) != shown.as_ref());
+    let evidence =
+        finding.evidence.iter().filter(|evidence| Some(&evidence.text) != shown.as_ref());
     let evidence = evidence.map(|evidence| format!("{}: {}", evidence.label, evidence.text));
     let fix = finding.fixes.first().map(|fix| format!("Fix: {}", fix.description));
     let lines = [finding.summary.clone()].into_iter().chain(evidence).chain(fix);

@@ -30,7 +30,9 @@ impl FindingGroup<'_> {
     pub fn heading(&self) -> Option<String> {
         let code = self.rest.first()?.code;
         let number = self.rest.len();
-        Some(format!("{number} more with code {code}. Name an operator, or use `-o json`, for details."))
+        Some(format!(
+            "{number} more with code {code}. Name an operator, or use `-o json`, for details."
+        ))
     }
 
     pub fn summaries(&self) -> Vec<String> {

@@ -14,7 +14,8 @@ pub fn rounds(page: &mut Page, envelope: &Envelope<Resolutions>) {
     extensions.iter().for_each(|resolution| extension(page, resolution));
     if !other_errors.is_empty() {
         page.blank();
-        let heading = "Apart from resolution there are errors. `kubectl olm doctor` shows their fixes.";
+        let heading =
+            "Apart from resolution there are errors. `kubectl olm doctor` shows their fixes.";
         page.marked(0, Tone::Bad, Tone::Strong, heading);
         items(page, "Error", other_errors);
     }
@@ -29,10 +30,14 @@ pub fn rounds(page: &mut Page, envelope: &Envelope<Resolutions>) {
             let resolves = format!("Resolves: {} to install", amount(namespaces, extensions));
             match other_errors.len() {
                 0 => (Tone::Good, resolves),
-                errors => (Tone::Warning, format!("{resolves}, but {}", count(errors, "other error"))),
+                errors => {
+                    (Tone::Warning, format!("{resolves}, but {}", count(errors, "other error")))
+                }
             }
         }
-        ResolutionVerdict::Unknown => (Tone::Warning, "Unknown: not enough could be read".to_owned()),
+        ResolutionVerdict::Unknown => {
+            (Tone::Warning, "Unknown: not enough could be read".to_owned())
+        }
         ResolutionVerdict::Failed => {
             (Tone::Bad, format!("Fails: {}", count(conflicts, "conflict")))
         }

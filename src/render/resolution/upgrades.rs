@@ -33,9 +33,8 @@ pub fn upgrades(page: &mut Page, envelope: &Envelope<Upgrades>, columns: Columns
     for status in operators {
         details(page, status);
     }
-    let with = |states: &[UpgradeState]| {
-        operators.iter().filter(|o| states.contains(&o.standing)).count()
-    };
+    let with =
+        |states: &[UpgradeState]| operators.iter().filter(|o| states.contains(&o.standing)).count();
     let stuck = with(&[UpgradeState::Blocked, UpgradeState::HeldBack, UpgradeState::NoPath]);
     let all = count(operators.len(), "operator");
     let (tone, result) = match openshift {
@@ -128,7 +127,12 @@ fn details(page: &mut Page, status: &UpgradeStatus) {
         | UpgradeState::Unknown => Tone::Plain,
     };
     page.blank();
-    page.marked(0, tone, Tone::Strong, &format!("{}/{}", status.namespace, status.reference().name));
+    page.marked(
+        0,
+        tone,
+        Tone::Strong,
+        &format!("{}/{}", status.namespace, status.reference().name),
+    );
     if let Some(blocker) = blocks_openshift {
         item(page, "Blocks", &openshift_blocker(status, blocker));
     }
@@ -145,7 +149,8 @@ fn details(page: &mut Page, status: &UpgradeStatus) {
     items(
         page,
         "Channels",
-        (!newer_channels.is_empty()).then(|| format!("newer, with an upgrade path: {}", list(newer))),
+        (!newer_channels.is_empty())
+            .then(|| format!("newer, with an upgrade path: {}", list(newer))),
     );
 }
 
@@ -171,7 +176,8 @@ fn path<'a>(releases: impl Iterator<Item = &'a BundleVersion>) -> String {
     const SHOWN_AT_EACH_END: usize = 8;
     let mut versions: Vec<String> = releases.map(|release| version(Some(release))).collect();
     if let hidden @ 2.. = versions.len().saturating_sub(2 * SHOWN_AT_EACH_END) {
-        versions.splice(SHOWN_AT_EACH_END..SHOWN_AT_EACH_END + hidden, [format!("({hidden} more)")]);
+        versions
+            .splice(SHOWN_AT_EACH_END..SHOWN_AT_EACH_END + hidden, [format!("({hidden} more)")]);
     }
     versions.join(" → ")
 }

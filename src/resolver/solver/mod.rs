@@ -20,9 +20,7 @@ use std::collections::BTreeSet;
 pub(super) use budget::Budget;
 pub use budget::STEP_LIMIT;
 
-use super::{
-    Conflict, ConflictCause, Install, NamespaceProblem, Resolution, change,
-};
+use super::{Conflict, ConflictCause, Install, NamespaceProblem, Resolution, change};
 use crate::model::Object;
 use crate::model::text::list;
 use budget::StepLimitExceeded;

@@ -28,7 +28,10 @@ pub fn check(template: &Node, template_type: &str, file: &Location) -> Vec<Probl
     let mut problems = rules::lint(content.blobs, content.problems, None).problems;
     problems.retain(|problem| {
         use Rule::{BundleMissing, CatalogEmpty, DeprecationDangling, SkipRangeUnused};
-        !matches!(problem.rule, BundleMissing | CatalogEmpty | DeprecationDangling | SkipRangeUnused)
+        !matches!(
+            problem.rule,
+            BundleMissing | CatalogEmpty | DeprecationDangling | SkipRangeUnused
+        )
     });
     let unrendered = Problem::new(
         Rule::TemplateUnrendered,

@@ -57,7 +57,12 @@ fn by_catalog(needs: &Needs) -> BTreeMap<&Key, Wanted<'_>> {
             Need::Outline(key, name) => drop(all.entry(key).or_default().outlines.insert(name)),
             Need::Bundle(key, bundle) => drop(all.entry(key).or_default().bundles.insert(bundle)),
             Need::Content(key) => all.entry(key).or_default().content = true,
-            Need::List(..) | Need::Object(_) | Need::Log(_) | Need::Access(_) | Need::CustomResources(..) | Need::ServerVersion => {}
+            Need::List(..)
+            | Need::Object(_)
+            | Need::Log(_)
+            | Need::Access(_)
+            | Need::CustomResources(..)
+            | Need::ServerVersion => {}
         }
     }
     all

@@ -69,9 +69,8 @@ impl Cluster {
     }
 
     async fn custom_resources(&self, crd: &str, version: &str) -> Fetched<Vec<Meta>> {
-        let meta = |mut object: Value| {
-            serde_json::from_value(object.get_mut("metadata")?.take()).ok()
-        };
+        let meta =
+            |mut object: Value| serde_json::from_value(object.get_mut("metadata")?.take()).ok();
         let path = |parameters: &[(&str, &str)]| request::custom_path(crd, version, parameters);
         let listed = self.objects.pages_at(path, &[], api::METADATA_LIST, false, meta).await;
         let (items, _) = listed.map_err(|failure| reason(&failure, "list", crd, ""))?;

@@ -145,7 +145,8 @@ impl ObjectClient {
         is_essential: bool,
         item: impl Fn(Value) -> T,
     ) -> Result<List<T>, Failure> {
-        let path = |parameters: &[(&str, &str)]| request::path(endpoint, namespace, &[], parameters);
+        let path =
+            |parameters: &[(&str, &str)]| request::path(endpoint, namespace, &[], parameters);
         let (items, version) = self.pages_at(path, filter, accept, is_essential, item).await?;
         Ok(List { items, endpoint, version })
     }
@@ -170,8 +171,7 @@ impl ObjectClient {
                 // From the server's cache. Otherwise it decodes every object just to filter it out.
                 parameters.push(("resourceVersion", "0"));
             }
-            let path =
-                path(&parameters).ok_or(Failure::NotFound)?;
+            let path = path(&parameters).ok_or(Failure::NotFound)?;
             let limit = self.limit(is_essential).min(end.saturating_duration_since(Instant::now()));
             let body = match self.api.get(&path, accept, limit).await {
                 Err(Failure::Expired) if restarts < MOST_RESTARTS => {

@@ -78,7 +78,8 @@ pub fn path(
     below: &[&str],
     parameters: &[(&str, &str)],
 ) -> Option<String> {
-    let root: &[&str] = if endpoint.group.is_empty() { &["api"] } else { &["apis", endpoint.group] };
+    let root: &[&str] =
+        if endpoint.group.is_empty() { &["api"] } else { &["apis", endpoint.group] };
     let place: &[&str] =
         if endpoint.namespaced && !namespace.is_empty() { &["namespaces", namespace] } else { &[] };
     join(&[root, &[endpoint.version], place, &[endpoint.plural], below].concat(), parameters)
@@ -119,7 +120,8 @@ mod tests {
             assert_eq!(pod(namespace, name), None);
         }
         assert_eq!(custom_path("queues.a.io", "v1", &[]).unwrap(), "/apis/a.io/v1/queues");
-        for (crd, version) in [("secrets.", "v1"), ("secrets...", "v1"), ("secrets.a.io", "../v1")] {
+        for (crd, version) in [("secrets.", "v1"), ("secrets...", "v1"), ("secrets.a.io", "../v1")]
+        {
             assert_eq!(custom_path(crd, version, &[]), None);
         }
     }
