@@ -1,28 +1,36 @@
 //! `explain`.
 
-use anyhow::{Result, anyhow, bail};
+use std::io::Read;
+
+use anyhow::{Result, anyhow, bail, ensure};
 
 use super::output::Format;
 use super::reporting::{self, ReportFormat};
 use super::{ExitStatus, Session};
-use crate::diagnosis::checks;
+use crate::diagnosis::{Code, checks};
 use crate::model::{Kind, Reader};
 use crate::render::report;
+use crate::source::text;
 use crate::views::Envelope;
 use crate::views::lookup::{self, ObjectName};
-use crate::views::{chain, install_plan};
+use crate::views::{chain, install_plan, message};
 
-/// Explain a plan, a Subscription, an extension or a code
+const LONGEST_MESSAGE: u64 = 1 << 20;
+
+/// Explain a plan, a Subscription, an extension, a message or a code
 #[derive(Debug, clap::Args)]
 #[command(after_help = "Examples:
   kubectl olm explain installplan              every plan that is stuck
   kubectl olm explain ip install-x7k2p -n team-a
   kubectl olm explain subscription my-operator
   kubectl olm explain clusterextension my-operator
-  kubectl olm explain catalog-image-pull       needs no cluster
+  kubectl olm explain 'install timeout'        a message; needs no cluster
+  kubectl olm explain - <message.txt
+  kubectl olm explain catalog-image-pull       a code; needs no cluster
   kubectl olm explain codes")]
 pub struct Args {
-    /// installplan, subscription, clusterextension, KIND/NAME, a code, or codes for the list
+    /// installplan, subscription, clusterextension, KIND/NAME, a message (- reads it from standard
+    /// input), a code, or codes for the list
     #[arg(value_name = "WHAT")]
     what: String,
     /// The plan, or the operator by its Subscription, package or CSV
@@ -33,16 +41,28 @@ pub struct Args {
 }
 
 pub fn run(args: &Args, session: &Session) -> Result<ExitStatus> {
-    let (kind, name) =
-        match (lookup::kind_named(&args.what), ObjectName::parse(&args.what).kind, &args.name) {
-            (Some(kind), _, name) => (kind, name.as_deref()),
-            (None, Some(kind), None) => (kind, Some(args.what.as_str())),
-            (None, None, None) => return code(args, session),
-            _ => bail!(
-                "cannot explain {}; try installplan, subscription, clusterextension or a code",
-                args.what
-            ),
-        };
+    if args.name.is_none() && args.what.contains(char::is_whitespace) {
+        return message(args, session, &args.what);
+    }
+    let (kind, name) = match (
+        lookup::kind_named(&args.what),
+        ObjectName::parse(&args.what).kind,
+        &args.name,
+    ) {
+        (Some(kind), _, name) => (kind, name.as_deref()),
+        (None, Some(kind), None) => (kind, Some(args.what.as_str())),
+        (None, None, None) if args.what == "-" => {
+            let mut pasted = Vec::new();
+            std::io::stdin().take(LONGEST_MESSAGE + 1).read_to_end(&mut pasted)?;
+            ensure!(pasted.len() as u64 <= LONGEST_MESSAGE, "a message can have up to 1 MiB");
+            return message(args, session, &text::decode(&pasted));
+        }
+        (None, None, None) => return code(args, session),
+        _ => bail!(
+            "cannot explain {}; try installplan, subscription, clusterextension, a code, or a message in quotes",
+            args.what
+        ),
+    };
     match (kind, name) {
         (Kind::InstallPlan, name) => install_plan(args, session, name),
         (Kind::CatalogSource | Kind::ClusterCatalog, _) => {
@@ -80,23 +100,44 @@ fn install_plan(args: &Args, session: &Session, name: Option<&str>) -> Result<Ex
     args.report.finish(session, &view, &view.report, |page| report::install_plan::text(page, &view))
 }
 
-fn code(args: &Args, session: &Session) -> Result<ExitStatus> {
-    let format = match args.report.output {
+fn offline_format(args: &Args) -> Result<Format> {
+    Ok(match args.report.output {
         ReportFormat::Text => Format::Text,
         ReportFormat::Json => Format::Json,
         ReportFormat::Yaml => Format::Yaml,
-        _ => bail!("a code is explained as text, json or yaml"),
-    };
+        _ => bail!("a code or a message is explained as text, json or yaml"),
+    })
+}
+
+fn message(args: &Args, session: &Session, text: &str) -> Result<ExitStatus> {
+    let meaning = Envelope::local(message::explain(text, &session.tools().client(false)));
+    session
+        .out
+        .show(offline_format(args)?, &meaning, |page| report::message::text(page, &meaning.body))?;
+    ensure!(
+        !meaning.body.causes.is_empty(),
+        "this is no message of OLM or Kubernetes that is known here. Give the whole object to \
+         `kubectl olm doctor --from -`, or run `kubectl olm doctor` on the cluster"
+    );
+    Ok(ExitStatus::Success)
+}
+
+fn code(args: &Args, session: &Session) -> Result<ExitStatus> {
+    let format = offline_format(args)?;
     if args.what == "codes" {
-        session.out.show(
-            format,
-            &checks::explanations().collect::<Vec<_>>(),
-            report::codes::all,
-        )?;
-    } else {
-        let code = args.what.parse::<crate::diagnosis::Code>().map_err(|why| anyhow!(why))?;
-        let code = checks::explanation(code).ok_or_else(|| anyhow!("{code} has no explanation"))?;
-        session.out.show(format, &Envelope::local(code), |page| report::codes::one(page, code))?;
+        let codes = checks::explanations().collect::<Vec<_>>();
+        session.out.show(format, &codes, report::codes::all)?;
+        return Ok(ExitStatus::Success);
     }
+    let code = match args.what.parse::<Code>() {
+        Ok(code) => code,
+        // A reason, such as ImagePullBackOff.
+        Err(_) if args.what.starts_with(char::is_uppercase) => {
+            return message(args, session, &args.what);
+        }
+        Err(why) => bail!(why),
+    };
+    let code = checks::explanation(code).ok_or_else(|| anyhow!("{code} has no explanation"))?;
+    session.out.show(format, &Envelope::local(code), |page| report::codes::one(page, code))?;
     Ok(ExitStatus::Success)
 }

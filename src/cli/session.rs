@@ -59,12 +59,15 @@ impl Session {
 
     /// The options for a diagnosis of the scope that was read.
     pub fn options(&self, loaded: &LoadedSource) -> Options {
-        let tools = Tools {
+        Options { namespace: loaded.namespace.clone(), tools: self.tools(), ..Options::default() }
+    }
+
+    pub fn tools(&self) -> Tools {
+        Tools {
             has_kubectl: is_on_path("kubectl"),
             has_oc: is_on_path("oc"),
             flags: self.input.repeated_flags(),
-        };
-        Options { namespace: loaded.namespace.clone(), tools, ..Options::default() }
+        }
     }
 
     /// The options for the catalog that `word` names, if any. A ClusterCatalog has no namespace.

@@ -86,6 +86,12 @@ fn append(sequence: &mut Sequence, fix: &Fix, findings: &[usize]) -> bool {
         return false;
     }
     sequence.add(fix, trial, findings.to_vec());
+    // The first step meets the cluster that its fix was rehearsed on, where a diagnosis followed.
+    if let ([only], Rehearsal::Untested) = (&mut sequence.steps[..], fix.rehearsal) {
+        only.fix.rehearsal = Rehearsal::Untested;
+        only.fix.untested_because.clone_from(&fix.untested_because);
+        only.awaits.clear();
+    }
     true
 }
 

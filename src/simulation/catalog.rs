@@ -215,6 +215,7 @@ impl Simulator<'_> {
             old.is_none_or(|old| old.dialled_address() != catalog.dialled_address());
         let had_visible_fault = old.is_some_and(|old| {
             old.state().is_empty()
+                || matches!(&*old.status.reason, "SpecInvalidError" | "ConfigMapError")
                 || leads_to_pod(self.reader.snapshot, old) == Some(false)
                 || self.fault_of_catalog(old).is_some()
         });

@@ -5,7 +5,7 @@ use super::queue::Work;
 use super::simulator::Simulator;
 use crate::model::{
     AnyObject, ApiService, CatalogSource, ClusterOperator, Controller, Deployment, GroupSpec, Key,
-    Kind, Layout, Object, ObjectRef, OperatorHub, Restorer,
+    Kind, Object, ObjectRef, OperatorHub, Restorer,
 };
 
 impl Simulator<'_> {
@@ -65,7 +65,8 @@ impl Simulator<'_> {
         for name in names {
             let entry = hub.spec.sources.iter().rfind(|source| source.name == name);
             let disabled = entry.map_or(hub.spec.disable_all_default_sources, |one| one.disabled);
-            let catalog = ObjectRef::new(Kind::CatalogSource, Layout::MARKETPLACE, &name);
+            let catalog =
+                ObjectRef::new(Kind::CatalogSource, &self.reader.layout.global_namespace, &name);
             let is_managed = self.result.snapshot.restorer_of(&catalog).is_some();
             let is_default = CatalogSource::DEFAULTS.contains(&name.as_str());
             if disabled && is_managed {

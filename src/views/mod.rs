@@ -11,6 +11,7 @@ pub mod install;
 pub mod install_plan;
 pub mod lookup;
 pub mod manifests;
+pub mod message;
 pub mod packages;
 pub mod probe;
 pub mod readiness;

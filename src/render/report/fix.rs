@@ -26,7 +26,15 @@ pub fn repair(page: &mut Page, report: &Report) {
     }
     page.paragraph(0, Tone::Strong, "Repair, in this order:");
     for (step, number) in report.repair.iter().take(MOST_STEPS).zip(1..) {
-        draw(page, 4, &format!("Step {number}"), &step.fix);
+        let label = format!("Step {number}");
+        let objects = step.findings.iter().filter_map(|&index| report.findings.get(index));
+        let objects = list(objects.map(|finding| &finding.object));
+        if objects.is_empty() {
+            draw(page, 4, &label, &step.fix);
+        } else {
+            page.labelled(4, (Tone::Strong, &label, LABELS), Tone::Strong, &objects);
+            draw(page, 4, "", &step.fix);
+        }
     }
     let script = format!("`{} olm doctor -o script`", report.client.program);
     let text = match report.repair.len().saturating_sub(MOST_STEPS) {
@@ -59,14 +67,14 @@ pub fn outcome(fix: &Fix) -> Option<String> {
         (Rehearsal::Heals, false) if !is_undone => parts.push("nothing else changes".into()),
         _ => {}
     }
-    let effects = (!parts.is_empty()).then(|| sentence(&parts.join("; ")));
+    let effects = (!parts.is_empty()).then(|| capitalised(&parts.join("; ")) + ".");
     let doubts = Some(&fix.untested_because).filter(|reasons| !reasons.is_empty());
     let doubts = doubts.map(|reasons| format!("Not tested: {}.", list(reasons)));
     effects.into_iter().chain(doubts).reduce(|first, second| format!("{first} {second}"))
 }
 
-fn sentence(text: &str) -> String {
+pub(super) fn capitalised(text: &str) -> String {
     let mut characters = text.chars();
     let first = characters.next().map(|first| first.to_ascii_uppercase());
-    first.into_iter().chain(characters).chain(['.']).collect()
+    first.into_iter().chain(characters).collect()
 }

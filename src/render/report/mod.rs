@@ -9,6 +9,7 @@ mod group;
 pub mod install_plan;
 mod junit;
 mod markdown;
+pub mod message;
 pub mod probe;
 pub(super) mod summary;
 

@@ -19,10 +19,15 @@ pub fn removal(cx: &Context, catalog: &CatalogSource, restorer: Option<Restorer>
             (catalog.namespace(), cx.subscriptions_in(&key.namespace).any(|s| s.catalog() == key))
         }
     };
+    // A dump holds some namespaces, and must list the Subscriptions of each that has an operator.
+    let is_whole = || {
+        let mut in_use = cx.objects.groups.namespaces().chain(cx.objects.csvs.namespaces());
+        subscriptions.is_listed_anywhere() && in_use.all(|name| subscriptions.is_complete(name))
+    };
     let unused = match subscriptions.is_complete(place) {
         _ if is_used => return None,
         true => "No Subscription uses it.",
-        false if !cx.snapshot.is_live() && subscriptions.damage(place).is_none() => {
+        false if !cx.snapshot.is_live() && subscriptions.damage(place).is_none() && is_whole() => {
             "No Subscription in the dump uses it."
         }
         false => return None,
