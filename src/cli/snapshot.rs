@@ -1,33 +1,30 @@
-//! `snapshot`: captures a cluster for offline use.
+//! `snapshot`: captures a cluster, or the part of a dump that matters, for offline use.
 
-use std::cell::RefCell;
 use std::path::PathBuf;
-use std::rc::Rc;
-use std::sync::Arc;
 
-use anyhow::{Result, bail};
+use anyhow::Result;
 use serde::Serialize;
 
 use super::input::RegistryAccess;
 use super::output::Format;
 use super::{ExitStatus, Session};
-use crate::diagnosis::{Options, diagnose};
 use crate::model::Skipped;
 use crate::model::text::count;
 use crate::render::{Page, Tone};
-use crate::source::live::{self, Settings};
-use crate::source::snapshot::{self, Destination, Recording, Written};
-use crate::source::study;
+use crate::repair;
+use crate::source::snapshot::{self, Capture, Destination, Written};
 
 /// Capture what a diagnosis reads, for offline use or a support case
 ///
 /// The archive has the layout of `oc adm inspect`, with log tails, probe results and catalog
-/// content. It holds no Secret, and credentials are masked. Every command reads it with --from.
+/// content. It holds no Secret, and only the fields that checks read. Every command reads it with
+/// --from.
 #[derive(Debug, clap::Args)]
 #[command(after_help = "Examples:
-  kubectl olm snapshot case.tar.gz            the whole cluster
-  kubectl olm snapshot case.tar.gz -n team-a  one namespace and what acts on it
-  kubectl olm doctor --from case.tar.gz       the same report, anywhere")]
+  kubectl olm snapshot case.tar.gz             the whole cluster
+  kubectl olm snapshot case.tar.gz -n team-a   one namespace and what acts on it
+  kubectl olm snapshot case.tar.gz --from DIR  cut a must-gather down
+  kubectl olm doctor --from case.tar.gz        the same report, anywhere")]
 pub struct Args {
     /// The archive to write
     #[arg(value_name = "FILE.tar.gz", value_hint = clap::ValueHint::FilePath)]
@@ -54,30 +51,28 @@ struct SnapshotSummary {
 }
 
 pub fn run(args: &Args, session: &Session) -> Result<ExitStatus> {
-    if !session.input.from.is_empty() {
-        bail!("snapshot captures a live cluster, and cannot be combined with --from");
-    }
     let destination = Destination::new(&args.file, args.force)?;
-    let spinner = session.out.spinner.clone();
-    let registries = RegistryAccess { enabled: !args.no_probe, address: None };
-    let settings =
-        session.input.settings(Arc::new(move |message| spinner.say(message)), registries);
-    let recording = Rc::new(RefCell::new(Recording::default()));
-    let mut source = live::open(Settings { recording: Some(recording.clone()), ..settings })?;
-
-    let (mut captured, namespace) = source.read(&session.input.scope())?;
-    let options = Options { namespace: namespace.clone(), ..Options::default() };
-    let mut skipped =
-        study(source.as_mut(), &mut captured, |reader| diagnose(reader, &options).skipped);
-    recording.borrow_mut().end_diagnosis();
-    skipped.extend(study(source.as_mut(), &mut captured, |reader| {
-        snapshot::ask_for_surroundings(reader, namespace.as_deref(), !args.no_catalogs);
-        reader.skipped()
-    }));
+    let mut loaded =
+        session.open_with(RegistryAccess { enabled: !args.no_probe, address: None })?;
+    loaded.require_namespace()?;
+    let options = session.options(&loaded);
+    let report = loaded.view(|reader| repair::report(reader, &options));
+    let diagnosed = loaded.snapshot.objects.clone();
+    let mut skipped = loaded.view(|reader| {
+        snapshot::ask_for_surroundings(reader, options.namespace.as_deref(), !args.no_catalogs);
+        // A dump lacks most of these, and only what the diagnosis missed is worth a line.
+        if reader.snapshot.is_live() { reader.skipped() } else { Vec::new() }
+    });
+    skipped.extend(report.skipped);
     skipped.sort();
     skipped.dedup();
 
-    let written = destination.write(&captured, &recording.borrow(), namespace.as_deref())?;
+    let evidence = report.findings.into_iter().flat_map(|finding| {
+        finding.evidence.into_iter().map(|evidence| evidence.object).chain([finding.object])
+    });
+    let capture =
+        Capture::new(loaded.snapshot.clone(), diagnosed, options.namespace, evidence.collect());
+    let written = destination.write(&capture)?;
     let summary = SnapshotSummary { written, skipped };
     session.out.show(args.output, &summary, |page| draw(page, &summary))?;
     Ok(ExitStatus::Success)
@@ -99,6 +94,7 @@ fn draw(page: &mut Page, SnapshotSummary { written, skipped }: &SnapshotSummary)
     page.paragraph(
         2,
         Tone::Plain,
-        "Credentials are masked by their form and name. Look it over before you share it.",
+        "It holds only the fields that checks read. Credentials in logs and messages are masked by \
+         their form, so look those over before you share it.",
     );
 }

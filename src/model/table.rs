@@ -79,6 +79,22 @@ impl Coverage {
         self.absent.insert(key);
     }
 
+    pub fn listed(&self) -> impl Iterator<Item = &str> {
+        self.listed.iter().map(String::as_str)
+    }
+
+    pub fn refused(&self) -> impl Iterator<Item = (&str, &Unavailable)> {
+        self.refused.iter().map(|(place, (why, _))| (place.as_str(), why))
+    }
+
+    pub fn damaged(&self) -> impl Iterator<Item = (&str, &str)> {
+        self.damaged.iter().map(|(place, why)| (place.as_str(), why.as_str()))
+    }
+
+    pub fn absent(&self) -> impl Iterator<Item = &Key> {
+        self.absent.iter()
+    }
+
     pub fn is_complete(&self, place: &str) -> bool {
         (self.listed.contains(place) || self.listed.contains(Self::EVERYWHERE))
             && self.damage(place).is_none()

@@ -9,11 +9,13 @@ mod fixtures;
 mod generated;
 mod grid;
 mod harm;
+mod message;
 mod on_demand;
 mod properties;
 mod recorded;
 mod repair;
 mod resolution;
+mod round_trip;
 mod scope;
 #[cfg(unix)]
 mod script;

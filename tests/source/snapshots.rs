@@ -136,13 +136,14 @@ fn a_snapshot_holds_no_credential() {
     let env = json!([
         {"name": "DB_PASSWORD", "value": "hunter2"},
         {"name": "HTTPS_PROXY", "value": "http://ann:hunter2@proxy.example.com"},
-        {"name": "MODE", "value": "kept"},
+        {"name": "MODE", "value": "hunter2"},
+        {"name": "NO_PROXY", "value": "kept"},
     ]);
     let applied = json!({"spec": {"config": {"env": env}}}).to_string();
-    let annotations = json!({"kubectl.kubernetes.io/last-applied-configuration": applied, "example.com/api-token": "hunter2"});
+    let annotations = json!({"kubectl.kubernetes.io/last-applied-configuration": applied, "example.com/note": "hunter2"});
     let step =
         json!({"resource": {"kind": "Secret", "manifest": r#"{"stringData":{"a":"hunter2"}}"#}});
-    let container = json!({"name": "registry-server", "env": env, "args": ["--token=hunter2", "--password", "hunter2"]});
+    let container = json!({"name": "registry-server", "env": env, "args": ["--token=hunter2", "--namespace", "hunter2"]});
     let change = |object: Value| match objects::text(&object, "/kind") {
         "Subscription" => with(
             object,
@@ -195,4 +196,25 @@ fn a_snapshot_of_a_later_format_is_refused() {
     files.insert(MANIFEST.into(), manifest.to_string().into());
     files::write(&stage.home.path().join("unpacked"), &files);
     stage.run(&["doctor", "--from", "unpacked"]).assert_refused("a snapshot of format 2");
+}
+
+#[test]
+fn a_snapshot_of_one_namespace_holds_no_other_tenant() {
+    let group = object("operators.coreos.com/v1", "OperatorGroup", "rival", "own", json!({}));
+    let namespace = object("v1", "Namespace", "", "rival", json!({}));
+    let stage =
+        stage([broken(), vec![new_subscription("rival", "queue"), group, namespace]].concat());
+    let names_rival = |files: Files| {
+        files
+            .iter()
+            .any(|(path, text)| (path.clone() + &String::from_utf8_lossy(text)).contains("rival"))
+    };
+    assert!(names_rival(capture(&stage, &[])));
+    std::fs::rename(stage.home.path().join(FILE), stage.home.path().join("all.tar.gz")).unwrap();
+    for source in [&[][..], &["--from", "all.tar.gz"]] {
+        assert!(!names_rival(capture(&stage, &[&["-n", "lab"], source].concat())), "{source:?}");
+        let saved = stage.run(&["doctor", "--from", FILE, "-o", "json"]);
+        assert_eq!(saved.codes(), ["operatorgroup-missing"]);
+        assert_eq!(stage.run(&["doctor", "--from", FILE, "-n", "rival"]).code, 2);
+    }
 }

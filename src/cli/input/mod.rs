@@ -90,7 +90,6 @@ impl InputFlags {
             cache: self.connection.cache_folder().filter(|_| !self.no_cache),
             progress: (!is_verbose).then_some(progress),
             trace: is_verbose.then_some(trace),
-            recording: None,
         }
     }
 

@@ -21,7 +21,7 @@ impl Dump {
                 snapshot.logs.entry(key.clone()).or_insert(tail.map(|tail| log::clean(&tail)));
             }
             Need::CustomResources(crd, _) => {
-                snapshot.custom_resources.insert(crd.clone(), Err(Unavailable::NotInDump));
+                snapshot.custom_resources.entry(crd.clone()).or_insert(Err(Unavailable::NotInDump));
             }
             Need::Access(_) | Need::ServerVersion => {}
             Need::Probe(key, _)

@@ -26,7 +26,7 @@ use std::time::Duration;
 use anyhow::{Context, Result, anyhow, bail};
 use serde_json::Value;
 
-use super::snapshot::Manifest;
+use super::snapshot::{Manifest, TakenFrom};
 use super::{Progress, Scope, Source};
 use crate::model::text::mask;
 use crate::model::{
@@ -47,6 +47,7 @@ struct Dump {
     saved_answers: BTreeMap<Key, Registry>,
     /// The namespace that a snapshot was confined to.
     namespace: Option<String>,
+    taken_from: TakenFrom,
 }
 
 /// Reads folders, archives and files as one dump. `-` is standard input.
@@ -136,6 +137,7 @@ impl Dump {
         for manifest in &summary.snapshot_manifests {
             let manifest = Manifest::parse(manifest)?;
             summary.captured = summary.captured.max(Some(manifest.captured_at));
+            self.taken_from = manifest.taken_from;
             self.restore(manifest, is_whole);
         }
         Ok(summary)
@@ -147,6 +149,10 @@ impl Dump {
         if is_whole {
             self.deferred.on_request.extend(manifest.extra_lists().map(|list| (list, None)));
             self.saved_answers.extend(manifest.restore(&mut self.snapshot));
+        }
+        // A dump's content is at hand from the start, and so it is in a snapshot of that dump.
+        if self.taken_from != TakenFrom::Cluster {
+            return;
         }
         for (key, saved) in &mut self.saved_answers {
             let content = self.snapshot.registries.remove(key).and_then(|found| found.content);
@@ -180,8 +186,10 @@ impl Dump {
         for summary in inputs.iter().filter(|summary| summary.snapshot_manifests.is_empty()) {
             self.complete_olm_kinds(summary);
         }
-        self.snapshot.is_paste = !is_snapshot && self.is_paste(&inputs);
-        self.snapshot.is_replay = is_snapshot && inputs.len() == 1;
+        let taken_from = Some(self.taken_from).filter(|_| is_snapshot && inputs.len() == 1);
+        self.snapshot.is_paste =
+            taken_from == Some(TakenFrom::Paste) || (!is_snapshot && self.is_paste(&inputs));
+        self.snapshot.is_replay = taken_from == Some(TakenFrom::Cluster);
         self.snapshot.origin = Origin::Dump { path };
         Ok(Box::new(self))
     }

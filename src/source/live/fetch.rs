@@ -10,7 +10,6 @@ use super::watch::{self, Listed};
 use super::{Cluster, reason};
 use crate::model::{Fetched, Kind, LogKey, Meta, Need, Needs, ObjectRef, Snapshot};
 use crate::source::log;
-use crate::source::snapshot::{Mark, SavedReason};
 
 const LOG_LINES: &str = "200";
 const LOG_BYTES: &str = "4194304";
@@ -51,10 +50,6 @@ impl Cluster {
                     snapshot
                         .logs
                         .insert(key.clone(), tail.as_deref().map(log::clean).map_err(Into::into));
-                    if let Some((recording, tail)) = self.settings.recording.as_ref().zip(tail.ok())
-                    {
-                        recording.borrow_mut().add_log(key, &tail);
-                    }
                 }
             }
         }
@@ -109,24 +104,22 @@ impl Cluster {
         let outcome = list.map(|List { items, endpoint, version }| {
             for item in items {
                 // A list of CRDs has only their metadata, which must not replace a whole one.
-                let name = item.parsed.as_ref().map_or("", |object| &object.meta().name);
+                let name = item.as_ref().map_or("", |object| &object.meta().name);
                 if *kind != Kind::Crd || snapshot.objects.crds.get("", name).found().is_none() {
-                    self.store(snapshot, item);
+                    snapshot.add(item);
                 }
             }
             if watch::is_watched(query) {
                 self.listed.borrow_mut().push(Listed { query: query.clone(), endpoint, version });
             }
         });
-        let (kind, namespace) = (*kind, namespace.clone());
+        let coverage = snapshot.objects.coverage_mut(*kind);
         match &outcome {
             Ok(()) | Err(Failure::NotFound) if selector.is_some() => {}
-            Ok(()) | Err(Failure::NotFound) => {
-                self.mark(snapshot, Mark::Listed { kind, namespace })
-            }
+            Ok(()) | Err(Failure::NotFound) => coverage.mark_listed(namespace),
             Err(failure) => {
-                let why = reason(failure, "list", kind.endpoint().plural, &namespace);
-                self.mark(snapshot, Mark::Refused { kind, namespace, why: SavedReason(why) });
+                let why = reason(failure, "list", kind.endpoint().plural, namespace);
+                coverage.mark_refused(namespace, why);
             }
         }
         outcome
@@ -138,36 +131,24 @@ impl Cluster {
         object: &ObjectRef,
         item: Result<Item, Failure>,
     ) {
-        let ObjectRef { kind, namespace, name } = object.clone();
+        let ObjectRef { kind, namespace, .. } = object;
         match item {
             Ok(item) => {
-                self.store(snapshot, item);
+                snapshot.add(item);
                 // It was a copied CSV, which counts as none.
                 if snapshot.objects.meta(object).is_none()
-                    && snapshot.objects.coverage(kind).failure(&namespace).is_none()
+                    && snapshot.objects.coverage(*kind).failure(namespace).is_none()
                 {
-                    self.mark(snapshot, Mark::Absent { kind, namespace, name });
+                    snapshot.objects.coverage_mut(*kind).mark_absent(object.key());
                 }
             }
-            Err(Failure::NotFound) => self.mark(snapshot, Mark::Absent { kind, namespace, name }),
-            Err(failure) => {
-                let why = reason(&failure, "get", kind.endpoint().plural, &namespace);
-                self.mark(snapshot, Mark::Refused { kind, namespace, why: SavedReason(why) });
+            Err(Failure::NotFound) => {
+                snapshot.objects.coverage_mut(*kind).mark_absent(object.key())
             }
-        }
-    }
-
-    fn store(&self, snapshot: &mut Snapshot, Item { parsed, json }: Item) {
-        if let Some((recording, json)) = self.settings.recording.as_ref().zip(json) {
-            recording.borrow_mut().add_object(&parsed, json);
-        }
-        snapshot.add(parsed);
-    }
-
-    fn mark(&self, snapshot: &mut Snapshot, mark: Mark) {
-        mark.apply(snapshot);
-        if let Some(recording) = &self.settings.recording {
-            recording.borrow_mut().add_mark(mark);
+            Err(failure) => {
+                let why = reason(&failure, "get", kind.endpoint().plural, namespace);
+                snapshot.objects.coverage_mut(*kind).mark_refused(namespace, why);
+            }
         }
     }
 }

@@ -27,7 +27,6 @@ use jiff::Timestamp;
 use tokio::runtime::{Handle, Runtime};
 
 use super::cache::Cache;
-use super::snapshot::Recording;
 use super::{Progress, Scope, Source};
 use crate::model::text::mask;
 use crate::model::{Key, Kind, Needs, Origin, Snapshot, Unavailable};
@@ -76,8 +75,6 @@ pub struct Settings {
     pub progress: Option<Progress>,
     /// Told of each request.
     pub trace: Option<Progress>,
-    /// Given everything that is read, for a snapshot.
-    pub recording: Option<Rc<RefCell<Recording>>>,
 }
 
 struct Cluster {
@@ -171,7 +168,7 @@ impl Live {
         }
         let api = Api::new(client, deadline, compress, settings.trace.clone());
         let cluster = Cluster {
-            objects: ObjectClient::new(api, settings.recording.is_some()),
+            objects: ObjectClient::new(api),
             cache: settings.cache.clone().map(Cache::new),
             settings,
             transport,

@@ -18,17 +18,12 @@ const MOST_RESTARTS: usize = 2;
 
 pub struct ObjectClient {
     pub api: Api,
-    /// Whether each object's JSON is kept, for a snapshot.
-    keep_json: bool,
     /// The slowest request for each kind.
     pub times: RefCell<BTreeMap<Kind, Duration>>,
     groups: OnceCell<Result<BTreeSet<String>, Failure>>,
 }
 
-pub struct Item {
-    pub parsed: Result<AnyObject, Unreadable>,
-    pub json: Option<Value>,
-}
+pub type Item = Result<AnyObject, Unreadable>;
 
 pub struct List<T = Item> {
     pub items: Vec<T>,
@@ -51,8 +46,8 @@ struct PageMeta {
 }
 
 impl ObjectClient {
-    pub fn new(api: Api, keep_json: bool) -> Self {
-        Self { api, keep_json, times: RefCell::default(), groups: OnceCell::new() }
+    pub fn new(api: Api) -> Self {
+        Self { api, times: RefCell::default(), groups: OnceCell::new() }
     }
 
     /// A failure to list the API groups does not outlast one read.
@@ -87,7 +82,7 @@ impl ObjectClient {
         let is_bulky = query.kind == Kind::ConfigMap || Kind::ON_DEMAND.contains(&query.kind);
         let accept = if is_bulky { api::METADATA_LIST } else { api::JSON };
         self.any_version(query.kind, async |endpoint| {
-            let item = |value| self.item(query.kind, endpoint, value);
+            let item = |value| AnyObject::parse(query.kind, value);
             let filter = Vec::from_iter(query.filter());
             self.pages(endpoint, &query.namespace, &filter, accept, is_essential, item).await
         })
@@ -103,7 +98,7 @@ impl ObjectClient {
             let path = request::path(endpoint, &object.namespace, &[&object.name], &[]);
             let body =
                 self.api.get(&path.ok_or(Failure::NotFound)?, accept, self.limit(false)).await?;
-            Ok(self.item(object.kind, endpoint, serde_json::from_slice(&body).map_err(garbled)?))
+            Ok(AnyObject::parse(object.kind, serde_json::from_slice(&body).map_err(garbled)?))
         })
         .await
     }
@@ -193,15 +188,6 @@ impl ObjectClient {
 
     fn limit(&self, is_essential: bool) -> Duration {
         if is_essential { self.api.deadline.most() } else { self.api.deadline.share() }
-    }
-
-    fn item(&self, kind: Kind, endpoint: Endpoint, value: Value) -> Item {
-        let json = value.as_object().filter(|_| self.keep_json).cloned().map(|mut fields| {
-            fields.insert("apiVersion".into(), request::api_version(endpoint).into());
-            fields.insert("kind".into(), kind.name().into());
-            fields.into()
-        });
-        Item { parsed: AnyObject::parse(kind, value), json }
     }
 }
 

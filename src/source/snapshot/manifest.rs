@@ -1,15 +1,17 @@
 //! What the layout of a snapshot cannot say: what was asked for, and what came of it.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
+use std::convert::identity;
 
 use anyhow::{Context, Result, bail};
 use jiff::Timestamp;
 use serde::{Deserialize, Serialize};
 
 use super::answers::Answers;
-use super::reasons::{SavedReason, SavedSkip};
-use super::{Mark, Recording};
-use crate::model::{Access, Key, Kind, LogKey, Origin, Registry, Skipped, Snapshot};
+use super::capture::Capture;
+use super::mark::Mark;
+use super::reasons::{Saved, SavedReason, SavedSkip, restore, save};
+use crate::model::{Access, Key, Kind, LogKey, Meta, Origin, Registry, Skipped, Snapshot};
 use crate::source::text;
 
 /// Raised only for a change that an older release would misread.
@@ -33,11 +35,36 @@ pub struct Manifest {
     catalogs: Vec<Answers>,
     #[serde(default)]
     access_reviews: Vec<AccessReview>,
+    #[serde(default)]
+    pub taken_from: TakenFrom,
+    #[serde(default)]
+    unread_in: BTreeSet<String>,
+    #[serde(default)]
+    server_version: Option<Saved<String>>,
+    /// By CRD.
+    #[serde(default)]
+    custom_resources: BTreeMap<String, Saved<Vec<CustomResource>>>,
+}
+
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "camelCase")]
+pub enum TakenFrom {
+    #[default]
+    Cluster,
+    Dump,
+    Paste,
+}
+
+#[derive(Debug, Serialize, Deserialize)]
+struct CustomResource {
+    namespace: String,
+    name: String,
+    finalizers: Vec<String>,
 }
 
 #[derive(Debug, Serialize, Deserialize)]
 struct ExtraList {
-    #[serde(deserialize_with = "super::recording::kind")]
+    #[serde(deserialize_with = "super::mark::kind")]
     kind: Kind,
     namespace: String,
 }
@@ -59,7 +86,8 @@ struct UnreadLog {
 }
 
 impl Manifest {
-    pub fn new(snapshot: &Snapshot, recording: &Recording, namespace: Option<&str>) -> Self {
+    pub fn new(capture: &Capture) -> Self {
+        let snapshot = &capture.snapshot;
         let (context, server) = match snapshot.origin.clone() {
             Origin::Cluster { context, server } => (context, server),
             Origin::Dump { .. } | Origin::Files => Default::default(),
@@ -77,17 +105,25 @@ impl Manifest {
         let skipped = snapshot.skipped.iter().cloned().map(SavedSkip::from);
         let catalogs = snapshot.registries.iter().map(|(key, one)| Answers::new(key, one.clone()));
         let reviews = snapshot.access.iter();
+        let custom_resources = snapshot.custom_resources.iter().map(|(crd, found)| {
+            let one = |Meta { namespace, name, finalizers, .. }| CustomResource {
+                namespace,
+                name,
+                finalizers,
+            };
+            (crd.clone(), save(found.clone(), |all| all.into_iter().map(one).collect()))
+        });
         Self {
             format_version: FORMAT_VERSION,
             written_by: concat!("kubectl-olm ", env!("CARGO_PKG_VERSION")).into(),
             captured_at: snapshot.now,
             context,
             server,
-            namespace: namespace.map(Into::into),
+            namespace: capture.namespace.clone(),
             global_namespace: snapshot.global_namespace.clone(),
-            requests: recording.marks.clone(),
-            extra_lists: (recording.extra_lists.iter().cloned())
-                .map(|(kind, namespace)| ExtraList { kind, namespace })
+            requests: capture.marks(),
+            extra_lists: (capture.extra_lists())
+                .map(|(kind, namespace)| ExtraList { kind, namespace: namespace.into() })
                 .collect(),
             skipped: skipped.collect(),
             unread_logs: unread_logs.collect(),
@@ -95,6 +131,14 @@ impl Manifest {
             access_reviews: reviews
                 .map(|(access, allowed)| AccessReview { access: access.clone(), allowed: *allowed })
                 .collect(),
+            taken_from: match snapshot.is_live() {
+                true => TakenFrom::Cluster,
+                false if snapshot.is_paste => TakenFrom::Paste,
+                false => TakenFrom::Dump,
+            },
+            unread_in: snapshot.unread_in.clone(),
+            server_version: snapshot.server_version.clone().map(|version| save(version, identity)),
+            custom_resources: custom_resources.collect(),
         }
     }
 
@@ -126,6 +170,17 @@ impl Manifest {
         let reviews = self.access_reviews.into_iter();
         snapshot.access.extend(reviews.map(|review| (review.access, review.allowed)));
         snapshot.global_namespace = self.global_namespace;
+        snapshot.unread_in.extend(self.unread_in);
+        snapshot.server_version = self.server_version.map(|version| restore(version, identity));
+        snapshot.custom_resources.extend(self.custom_resources.into_iter().map(|(crd, found)| {
+            let one = |CustomResource { namespace, name, finalizers }| Meta {
+                namespace,
+                name,
+                finalizers,
+                ..Meta::default()
+            };
+            (crd, restore(found, |all| all.into_iter().map(one).collect()))
+        }));
         self.catalogs.into_iter().map(Answers::into_registry).collect()
     }
 }

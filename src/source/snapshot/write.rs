@@ -1,5 +1,6 @@
 //! Writes the archive: whole or not at all, and over no file unasked.
 
+use std::borrow::Cow;
 use std::collections::BTreeMap;
 use std::io::{BufWriter, ErrorKind, Write};
 use std::path::{Path, PathBuf};
@@ -8,11 +9,12 @@ use anyhow::{Context, Result, anyhow, bail};
 use flate2::Compression;
 use flate2::write::GzEncoder;
 use jiff::Timestamp;
+use percent_encoding::{AsciiSet, CONTROLS, utf8_percent_encode};
 use serde::Serialize;
 use serde_json::{Value, json};
 
-use super::{Manifest, Recording, catalog_file};
-use crate::model::{Key, Kind, ObjectRef, Snapshot};
+use super::{Capture, Manifest, catalog_file, redact};
+use crate::model::{Key, Kind, ObjectRef};
 use crate::source::dump::{MANIFEST, catalog_folder, folder_of, is_workload};
 
 /// A place for a snapshot, checked before the cluster is read.
@@ -50,12 +52,8 @@ impl Destination {
         Ok(destination)
     }
 
-    pub fn write(
-        &self,
-        snapshot: &Snapshot,
-        recording: &Recording,
-        namespace: Option<&str>,
-    ) -> Result<Written> {
+    pub fn write(&self, capture: &Capture) -> Result<Written> {
+        let snapshot = &capture.snapshot;
         let file = self.temporary()?;
         let packer = GzEncoder::new(BufWriter::new(file.as_file()), Compression::default());
         let mut archive = tar::Builder::new(packer);
@@ -71,20 +69,21 @@ impl Destination {
                 .append_data(&mut header, path, content.as_bytes())
                 .with_context(|| self.failure())
         };
-        let manifest = Manifest::new(snapshot, recording, namespace);
+        let manifest = Manifest::new(capture);
         add(MANIFEST, serde_json::to_string_pretty(&manifest)? + "\n")?;
         add("timestamp", snapshot.now.strftime("%F %T +0000 UTC\n").to_string())?;
-        for (path, document) in object_files(recording) {
+        for (path, document) in object_files(capture) {
             add(&path, format!("---\n{}", serde_saphyr::to_string(&document)?))?;
         }
-        for (key, log) in &recording.logs {
+        let logs = snapshot.logs.iter().filter_map(|(key, log)| Some((key, log.as_ref().ok()?)));
+        for (key, log) in logs.clone() {
             let (Key { namespace, name }, container) = (&key.pod, &key.container);
             let run = if key.previous { "previous" } else { "current" };
             add(
                 &format!(
                     "namespaces/{namespace}/pods/{name}/{container}/{container}/logs/{run}.log"
                 ),
-                log.clone(),
+                format!("{log}\n"),
             )?;
         }
         let mut catalogs = Vec::new();
@@ -112,7 +111,8 @@ impl Destination {
             ErrorKind::AlreadyExists => self.exists(),
             _ => anyhow!(failed.error).context(self.failure()),
         })?;
-        let (objects, logs) = (recording.objects.len(), recording.logs.len());
+        let objects = Kind::ALL.iter().map(|&kind| snapshot.objects.metas(kind, None).len()).sum();
+        let logs = logs.count();
         let file = self.path.display().to_string();
         Ok(Written { file, bytes, captured_at: snapshot.now, objects, logs, catalogs })
     }
@@ -135,33 +135,47 @@ impl Destination {
 
 /// As `oc adm inspect` lays them out. A list file claims to be whole, so objects of a list that was
 /// read in part get a file each.
-fn object_files(recording: &Recording) -> BTreeMap<String, Value> {
-    let complete = recording.complete_lists();
+fn object_files(capture: &Capture) -> BTreeMap<String, Value> {
+    let objects = &capture.snapshot.objects;
+    let references = Kind::ALL.iter().flat_map(|&kind| {
+        let metas = objects.metas(kind, None).into_iter();
+        metas.map(move |meta| ObjectRef::new(kind, &meta.namespace, &meta.name))
+    });
     let mut files = BTreeMap::new();
-    for (reference, object) in &recording.objects {
-        let ObjectRef { kind, namespace, name } = reference;
-        let root = match namespace.as_str() {
+    for reference in references {
+        let (kind, first_read) = (reference.kind, capture.first_read(reference.kind));
+        let diagnosed = first_read.get(&reference).found();
+        let was_diagnosed = diagnosed.is_some();
+        let Some(object) = diagnosed.or_else(|| objects.get(&reference).found()) else { continue };
+        let object = redact::object(&object);
+        let (namespace, name) = (file_name(&reference.namespace), file_name(&reference.name));
+        let root = match &*namespace {
             "" => "cluster-scoped-resources".into(),
             namespace => format!("namespaces/{namespace}"),
         };
-        let shelf = format!("{root}/{}/{}", folder_of(*kind), kind.endpoint().plural);
-        let is_whole = [namespace, ""].iter().any(|place| complete.contains(&(*kind, *place)));
-        let is_extra = recording.extra_lists.contains(&(*kind, namespace.clone()));
-        if is_workload(*kind) && (is_whole || is_extra) {
+        let folder = format!("{root}/{}/{}", folder_of(kind), kind.endpoint().plural);
+        let is_whole = first_read.coverage(kind).is_complete(&reference.namespace);
+        if is_workload(kind) && (is_whole || capture.is_extra(kind, &reference.namespace)) {
             let (version, name) = (&object["apiVersion"], format!("{kind}List"));
             let empty = || json!({"apiVersion": version, "kind": name, "items": []});
-            let list = files.entry(format!("{shelf}.yaml")).or_insert_with(empty);
+            let list = files.entry(format!("{folder}.yaml")).or_insert_with(empty);
             list["items"].as_array_mut().into_iter().for_each(|items| items.push(object.clone()));
-            if is_whole || !recording.diagnosed.iter().any(|seen| seen.contains(reference)) {
+            if is_whole || !was_diagnosed {
                 continue;
             }
         }
         let path = match kind {
             Kind::Namespace => format!("namespaces/{name}/{name}.yaml"),
             Kind::Pod => format!("{root}/pods/{name}/{name}.yaml"),
-            _ => format!("{shelf}/{name}.yaml"),
+            _ => format!("{folder}/{name}.yaml"),
         };
-        files.insert(path, object.clone());
+        files.insert(path, object);
     }
     files
+}
+
+/// No API server has checked the names in a dump, so one may hold a slash.
+fn file_name(name: &str) -> Cow<'_, str> {
+    const SEPARATORS: &AsciiSet = &CONTROLS.add(b'/').add(b'\\').add(b'%');
+    utf8_percent_encode(name, SEPARATORS).into()
 }
