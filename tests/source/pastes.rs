@@ -39,7 +39,7 @@ fn without_channel() -> Value {
 
 type Surround = fn(&str) -> String;
 
-const SURROUNDINGS: [Surround; 13] = [
+const SURROUNDINGS: [Surround; 14] = [
     |text| {
         format!("[me@box ~]$ oc get it\n{text}[me@box ~]$ oc get pods\nNAME  READY\np     0/1\n")
     },
@@ -59,6 +59,14 @@ const SURROUNDINGS: [Surround; 13] = [
     |text| match text.starts_with("apiVersion") {
         true => format!("Look:\n```{}```\nstatus: urgent\n", text.trim_end()),
         false => text.into(),
+    },
+    |text| {
+        let is_message = |line: &&str| line.to_lowercase().contains("message");
+        let copied = |line: &str| match line.split_once(':').filter(|_| is_message(&line)) {
+            Some((key, value)) => format!("{key}:{}\n", value.replace(' ', "\u{a0}")),
+            None => format!("{line}\n"),
+        };
+        text.lines().map(copied).collect()
     },
     |text| format!("It fails\n{text}Thanks, Kim\n"),
     |text| format!("{{\"level\": \"info\"}}\n[1] 4242\n{text}").replace('\n', "\r\n"),

@@ -204,7 +204,7 @@ impl<'a> DumpLoader<'a> {
                     }
                     _ => None,
                 };
-                // An empty log must not hide its `.insecure` twin.
+                // An empty log must not hide the `.insecure` log beside it.
                 match tail {
                     Some(tail) => drop(self.deferred.logs.insert(key, tail)),
                     None => drop(

@@ -145,7 +145,7 @@ impl Dump {
 
     fn restore(&mut self, manifest: Manifest, is_whole: bool) {
         self.namespace.clone_from(&manifest.namespace);
-        // The manifest vouches for lists whose files may be among those lost.
+        // The manifest calls lists complete whose files may be among those lost.
         if is_whole {
             self.deferred.on_request.extend(manifest.extra_lists().map(|list| (list, None)));
             self.saved_answers.extend(manifest.restore(&mut self.snapshot));

@@ -28,7 +28,7 @@ pub struct ParsedFile {
     pub described: Vec<Result<AnyObject, Unreadable>>,
     /// OLM's objects that were never applied.
     pub manifests: usize,
-    /// The caller vouches that every object is from a cluster.
+    /// The caller guarantees that every object is from a cluster.
     pub keeps_manifests: bool,
     pub listed: BTreeSet<ListId>,
     pub damaged: Vec<(ListId, String)>,
@@ -73,8 +73,8 @@ impl ParsedFile {
             _ => return parse(bytes),
         };
         // The bulk may hold an anchor that the rest refers to, and an error needs its true line.
-        let lean = parse(&bulk::cut(bytes, bulk));
-        if lean.skipped.is_empty() { lean } else { parse(bytes) }
+        let short = parse(&bulk::cut(bytes, bulk));
+        if short.skipped.is_empty() { short } else { parse(bytes) }
     }
 
     /// Any other file. One that was given by name must hold objects, as must a YAML or JSON file

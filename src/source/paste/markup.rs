@@ -15,9 +15,7 @@ pub fn without_markup(text: &str) -> Cow<'_, str> {
     if has("\n\u{a0}") || has("\n \u{a0}") || has("\n> \u{a0}") {
         text = text.replace('\u{a0}', " ").into();
     } else if has("\u{a0}") {
-        // One at the edge of a value stays: it may be the very mistake in a name.
-        let between_words = pattern!(r"([\w:,])\x{a0}(\w)");
-        text = between_words.replace_all(&text, "$1 $2").into_owned().into();
+        text = without_inner_no_break_spaces(&text).into();
     }
     if ["```", "{code", "{noformat"].into_iter().any(has) {
         // Chats and Jira allow a fence on the same line as the first and last of the text.
@@ -29,4 +27,14 @@ pub fn without_markup(text: &str) -> Cow<'_, str> {
         }
     }
     text
+}
+
+/// One at the edge of a value stays: it may be the very mistake in a name.
+fn without_inner_no_break_spaces(text: &str) -> String {
+    let replace = |(at, character): (usize, char)| {
+        let is_first = || text[..at].ends_with(": ") || text[..at].ends_with(": \"");
+        let is_last = || ["\n", "\"\n", "\","].iter().any(|end| text[at + 2..].starts_with(end));
+        if character == '\u{a0}' && !is_first() && !is_last() { ' ' } else { character }
+    };
+    text.char_indices().map(replace).collect()
 }
