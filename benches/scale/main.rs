@@ -1,12 +1,13 @@
 //! Huge clusters, dumps and catalogs, each beside its baseline. The data is generated.
 //!
-//! Arguments choose among `cluster`, `subscriptions`, `growth`, `dump` and `cache`. Without any,
-//! all run.
+//! Arguments choose among `cluster`, `fleet`, `subscriptions`, `growth`, `dump` and `cache`.
+//! Without any, all run.
 //! Memory is measured by GNU time. docs/performance.md says what else each part needs.
 #![allow(clippy::unwrap_used, clippy::panic, clippy::print_stdout)]
 
 mod cache;
 mod cluster;
+mod fleet;
 mod growth;
 #[path = "../measure/mod.rs"]
 mod measure;
@@ -27,12 +28,13 @@ type Part = fn(&mut Results);
 fn main() -> ExitCode {
     let chosen: Vec<String> =
         std::env::args().skip(1).filter(|word| !word.starts_with('-')).collect();
-    let parts: [(&str, Part); 5] = [
+    let parts: [(&str, Part); 6] = [
         ("growth", growth::run),
         ("subscriptions", subscriptions::run),
         ("dump", must_gather::run),
         ("cache", cache::run),
         ("cluster", cluster::run),
+        ("fleet", fleet::run),
     ];
     assert!(
         chosen.iter().all(|word| parts.iter().any(|(name, _)| name == word)),

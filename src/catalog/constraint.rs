@@ -66,6 +66,10 @@ impl VersionConstraint {
         read().ok_or_else(|| ConstraintError(text.into()))
     }
 
+    pub fn names_pre_release(&self) -> bool {
+        self.0.iter().flatten().any(|term| !term.floor.pre_release().is_empty())
+    }
+
     pub fn allows(&self, version: &Version) -> bool {
         let is_release = |version: &Version| version.pre_release().is_empty();
         self.0.iter().any(|terms| {

@@ -3,8 +3,11 @@
 mod browsing;
 mod catalogs;
 mod completion;
+mod diff;
 mod doctor;
+mod expect;
 mod explain;
+mod fleet;
 mod graph;
 mod input;
 mod lint;
@@ -66,6 +69,7 @@ enum CliCommand {
     Packages(packages::Args),
     Graph(graph::Args),
     Lint(lint::Args),
+    Diff(diff::Args),
     Snapshot(snapshot::Args),
     Completion(completion::Args),
     Version(version::Args),
@@ -97,6 +101,7 @@ pub fn main() -> ExitCode {
         CliCommand::Packages(args) => packages::run(&args, &session),
         CliCommand::Graph(args) => graph::run(&args, &session),
         CliCommand::Lint(args) => lint::run(&args, &session),
+        CliCommand::Diff(args) => diff::run(&args, &session),
         CliCommand::Snapshot(args) => snapshot::run(&args, &session),
         CliCommand::Completion(args) => completion::run(&args, &session),
         CliCommand::Version(args) => version::run(&args, &session),

@@ -57,6 +57,7 @@ impl TableFlags {
     }
 }
 
+#[derive(Clone)]
 pub struct Output {
     pub spinner: Spinner,
     width: usize,

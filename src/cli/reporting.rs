@@ -10,6 +10,7 @@ use super::session::LoadedSource;
 use super::{ExitStatus, Session};
 use crate::diagnosis::{Ignore, Options, Report, Severity, Verdict};
 use crate::model::Reader;
+use crate::render::prometheus::{ClusterMetrics, prometheus};
 use crate::render::{Page, annotations, report, script};
 use crate::views::lookup::{self, NoMatch};
 
@@ -43,6 +44,7 @@ pub enum ReportFormat {
     Script,
     Sarif,
     Github,
+    Prometheus,
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, ValueEnum)]
@@ -115,11 +117,20 @@ impl ReportFlags {
             ReportFormat::Github => out.print(&annotations::github(&report.into())),
             ReportFormat::Junit => out.print(&report::junit(report, self.threshold())),
             ReportFormat::Script => out.print(&script::repair(report)),
+            ReportFormat::Prometheus => out.print(&prometheus([ClusterMetrics {
+                context: "",
+                report: Some(report),
+                upgrades: &[],
+            }])),
         }?;
-        Ok(match report.verdict {
-            Verdict::Unknown => ExitStatus::Unknown,
-            _ if report.has(self.threshold()) => ExitStatus::Failure,
-            _ => ExitStatus::Success,
-        })
+        Ok(exit_status(report, self.threshold()))
+    }
+}
+
+pub fn exit_status(report: &Report, threshold: Severity) -> ExitStatus {
+    match report.verdict {
+        Verdict::Unknown => ExitStatus::Unknown,
+        _ if report.has(threshold) => ExitStatus::Failure,
+        _ => ExitStatus::Success,
     }
 }

@@ -1,5 +1,6 @@
 //! What every subcommand works with: the input that the flags name, and the printer.
 
+use std::path::Path;
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 
@@ -8,7 +9,7 @@ use anyhow::Result;
 use super::input::{self, RegistryAccess};
 use super::output::{self, Output};
 use crate::diagnosis::{Options, Tools};
-use crate::model::{Key, Namespace, Reader, Snapshot};
+use crate::model::{Key, Kind, Namespace, Reader, Snapshot};
 use crate::source::live::ServerUnavailable;
 use crate::source::{self, Source};
 use crate::views::lookup;
@@ -16,6 +17,8 @@ use crate::views::lookup;
 pub struct Session {
     pub input: input::InputFlags,
     pub out: Output,
+    /// Other clusters are read in the same run.
+    is_one_of_many: bool,
 }
 
 /// An open source and what has been read from it so far.
@@ -28,7 +31,23 @@ pub struct LoadedSource {
 
 impl Session {
     pub fn new(input: input::InputFlags, output: &output::OutputFlags) -> Self {
-        Self { input, out: Output::new(output) }
+        Self { input, out: Output::new(output), is_one_of_many: false }
+    }
+
+    /// The same flags, for one of several clusters.
+    pub fn for_context(&self, name: &str) -> Self {
+        Self { input: self.input.for_context(name), out: self.out.clone(), is_one_of_many: true }
+    }
+
+    pub fn for_dump(&self, path: &Path) -> Self {
+        let mut input = self.input.clone();
+        input.from = vec![path.into()];
+        Self { input, out: self.out.clone(), is_one_of_many: false }
+    }
+
+    /// The context that was read, or that a snapshot was taken from. `--context` names a dump's.
+    pub fn context_of<'a>(&'a self, loaded: &'a LoadedSource) -> Option<&'a str> {
+        self.input.context().or(loaded.snapshot.origin.context())
     }
 
     /// Opens the cluster or the dump and makes the first read.
@@ -53,6 +72,9 @@ impl Session {
             }
             self.out.status(&format!("Waiting for the cluster: {error:#}"));
             loaded.source.await_change(&loaded.snapshot, left);
+        }
+        if self.is_one_of_many {
+            loaded.require_access()?;
         }
         Ok(loaded)
     }
@@ -114,6 +136,17 @@ impl LoadedSource {
         Ok(())
     }
 
+    /// Among many clusters, one that shows nothing gets one line in place of one for each kind.
+    fn require_access(&self) -> Result<()> {
+        let (objects, place) =
+            (&self.snapshot.objects, self.namespace.as_deref().unwrap_or_default());
+        let refusal =
+            |kind| objects.coverage(kind).unavailable(place).filter(|why| why.is_forbidden());
+        let shows_nothing =
+            refusal(Kind::CatalogSource).is_some() && objects.extensions.seen().next().is_none();
+        refusal(Kind::Subscription).filter(|_| shows_nothing).map_or(Ok(()), |why| Err(why.into()))
+    }
+
     /// Runs a pure view, fetching what it needs.
     pub fn view<T>(&mut self, view: impl Fn(&Reader) -> T) -> T {
         source::study(self.source.as_mut(), &mut self.snapshot, view)
@@ -121,9 +154,12 @@ impl LoadedSource {
 }
 
 impl Drop for LoadedSource {
-    /// It lasts until the process ends, which frees a large snapshot much faster.
+    /// The end of the process frees a large snapshot much faster. Other threads go on to read
+    /// further clusters.
     fn drop(&mut self) {
-        std::mem::forget(std::mem::take(&mut self.snapshot));
+        if std::thread::current().name() == Some("main") {
+            std::mem::forget(std::mem::take(&mut self.snapshot));
+        }
     }
 }
 

@@ -8,7 +8,7 @@ use super::doctor::Args;
 use super::session::LoadedSource;
 use super::{ExitStatus, Session};
 use crate::diagnosis::readable::scope_is_readable;
-use crate::diagnosis::{Context, Report, Severity};
+use crate::diagnosis::{Code, Context, Expectations, Report, Severity};
 use crate::model::Kind;
 use crate::render::report;
 use crate::repair;
@@ -28,11 +28,16 @@ struct Attempt {
     is_forbidden: bool,
 }
 
-pub fn run(args: &Args, limit: Duration, session: &Session) -> Result<ExitStatus> {
+pub fn run(
+    args: &Args,
+    expectations: &Expectations,
+    limit: Duration,
+    session: &Session,
+) -> Result<ExitStatus> {
     let started = Instant::now();
     let mut loaded = args.report.open_within(session, limit)?;
     let mut said = String::new();
-    let mut last = attempt(args, session, &mut loaded)?;
+    let mut last = attempt(args, expectations, session, &mut loaded)?;
     while let Some(awaited) = &last.awaited {
         let left = limit.saturating_sub(started.elapsed());
         if !last.is_readable && last.is_forbidden {
@@ -61,7 +66,7 @@ pub fn run(args: &Args, limit: Duration, session: &Session) -> Result<ExitStatus
             .refresh(&mut loaded)
             .and_then(|()| args.report.catalogs.apply(&mut loaded.snapshot))
         {
-            Ok(()) => last = attempt(args, session, &mut loaded)?,
+            Ok(()) => last = attempt(args, expectations, session, &mut loaded)?,
             Err(error) if started.elapsed() < limit => {
                 session.out.status(&format!("Waiting for the cluster: {error:#}"));
                 std::thread::sleep(Duration::from_secs(2));
@@ -81,10 +86,15 @@ pub fn run(args: &Args, limit: Duration, session: &Session) -> Result<ExitStatus
     })
 }
 
-fn attempt(args: &Args, session: &Session, loaded: &mut LoadedSource) -> Result<Attempt> {
+fn attempt(
+    args: &Args,
+    expectations: &Expectations,
+    session: &Session,
+    loaded: &mut LoadedSource,
+) -> Result<Attempt> {
     let named = args.subscription.as_deref();
-    let (options, absent) = match args.report.options(session, loaded, named) {
-        Err(NoMatch::Absent(_)) => (args.report.options(session, loaded, None)?, named),
+    let (options, absent) = match args.options(session, loaded, expectations, named) {
+        Err(NoMatch::Absent(_)) => (args.options(session, loaded, expectations, None)?, named),
         options => (options?, None),
     };
     Ok(loaded.view(|reader| {
@@ -98,7 +108,11 @@ fn attempt(args: &Args, session: &Session, loaded: &mut LoadedSource) -> Result<
         let awaited = match absent {
             _ if !is_readable => Some("OLM's objects to be readable".into()),
             Some(name) => Some(format!("{name} to be created")),
-            None => readiness::awaited(reader, &options, &report),
+            // A declared operator that is absent is not among those of the report.
+            None => readiness::awaited(reader, &options, &report).or_else(|| {
+                let unmet = report.findings.iter().find(|f| f.code == Code::VersionUnexpected)?;
+                Some(format!("a declared operator: {}", unmet.summary))
+            }),
         };
         Attempt { report, awaited, is_readable, is_forbidden }
     }))

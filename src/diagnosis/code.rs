@@ -94,6 +94,7 @@ codes! {
     CsvOrphaned = "csv-orphaned", Error, false;
     SubscriptionApprovalInvalid = "subscription-approval-invalid", Warning, false;
     SubscriptionDeprecated = "subscription-deprecated", Warning, false;
+    VersionUnexpected = "version-unexpected", Error, true;
     UpgradeNoPath = "upgrade-no-path", Warning, false;
     DependencyMissing = "dependency-missing", Error, false;
     ApiConflict = "api-conflict", Error, false;

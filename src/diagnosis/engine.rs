@@ -4,8 +4,10 @@ use std::collections::BTreeSet;
 
 use super::fold::fold;
 use super::readable::scope_is_readable;
+use super::since::since;
 use super::{
-    Check, Code, Context, Finding, OperatorState, OperatorSummary, Options, Report, Verdict, checks,
+    Check, Code, Context, Finding, OperatorState, OperatorSummary, Options, Report, Verdict,
+    WhyUnused, checks, known,
 };
 use crate::model::{ClusterExtension, Csv, Lookup, Object, ObjectRef, Reader, Subscription};
 
@@ -21,6 +23,7 @@ pub fn diagnose_with(
     checks: impl Iterator<Item = &'static Check>,
 ) -> Report {
     let mut findings = fold(checks.flat_map(|check| (check.run)(cx)).collect());
+    let mut unused = checks::version::compare(cx, options, &mut findings);
     findings.retain(|finding| {
         options
             .focus
@@ -30,18 +33,21 @@ pub fn diagnose_with(
     for finding in &mut findings {
         finding.affects.sort();
         finding.affects.dedup();
+        finding.since = since(cx.objects, finding);
     }
     findings.sort_by(|a, b| {
         let rank = |f: &Finding| (f.severity, std::cmp::Reverse(f.affects.len()), f.code.name());
         rank(a).cmp(&rank(b)).then_with(|| (&a.object, &a.summary).cmp(&(&b.object, &b.summary)))
     });
-    let (ignored, findings): (Vec<_>, Vec<_>) = findings
-        .into_iter()
-        .partition(|finding| options.ignore.iter().any(|rule| rule.covers(finding)));
+    let ignored = known::take(&mut findings, options, cx.snapshot.now);
 
     let called_for =
         findings.iter().filter_map(|f| f.is_error().then_some(Verdict::Broken).or(f.calls_for));
     let unreadable = (!scope_is_readable(cx)).then_some(Verdict::Unknown);
+    unused.extend(known::unused(&ignored, options, cx.snapshot.now));
+    // An entry may match something that could not be read.
+    unused.retain(|entry| entry.why != WhyUnused::Unmatched || unreadable.is_none());
+    unused.sort();
     let mut report = Report {
         schema_version: Report::SCHEMA_VERSION,
         verdict: called_for.chain(unreadable).min().unwrap_or(Verdict::Healthy),
@@ -53,6 +59,7 @@ pub fn diagnose_with(
         findings,
         repair: Vec::new(),
         ignored,
+        unused,
         skipped: cx.skipped(),
         client: options.tools.client(cx.layout.is_openshift),
     };
@@ -84,12 +91,16 @@ fn operators(cx: &Context, options: &Options, findings: &[Finding]) -> Vec<Opera
             subscription: reference,
             package: subscription.spec.package.clone(),
             csv: installed.map(|csv| csv.name().into()),
+            version: installed.map(|csv| csv.spec.version.clone()),
+            context: None,
         }
     };
     let of_extension = |extension: &ClusterExtension| OperatorSummary {
         subscription: extension.reference(),
         package: extension.filter().package.clone(),
         csv: extension.installed().map(|bundle| bundle.name.clone()),
+        version: extension.installed().map(|bundle| bundle.version.clone()),
+        context: None,
         state: state(&extension.reference(), extension.is_settled()),
     };
     let in_focus =

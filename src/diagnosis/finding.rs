@@ -1,5 +1,6 @@
 //! One cause, with its evidence and its fixes.
 
+use jiff::Timestamp;
 use schemars::JsonSchema;
 use serde::Serialize;
 
@@ -8,7 +9,7 @@ use super::fix::Fix;
 use super::verdict::Verdict;
 use crate::catalog::Location;
 use crate::model::text::{printable, shorten};
-use crate::model::{Object, ObjectRef, Reader};
+use crate::model::{Kind, Object, ObjectRef, Reader};
 
 #[derive(Debug, Clone, Serialize, JsonSchema)]
 pub struct Finding {
@@ -19,6 +20,14 @@ pub struct Finding {
     /// The object that has to change.
     pub object: ObjectRef,
     pub summary: String,
+    /// When it began, or null if no object records that.
+    pub since: Option<Timestamp>,
+    /// With `--contexts`, the clusters that have it. The evidence is from the first.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub contexts: Vec<String>,
+    /// Why `--expect` lists it as known.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub reason: Option<String>,
     pub evidence: Vec<Evidence>,
     /// At least every Subscription and ClusterExtension that the cause holds up.
     pub affects: Vec<ObjectRef>,
@@ -118,6 +127,9 @@ impl Finding {
             confidence: Confidence::Certain,
             object,
             summary: printable(summary.as_ref()).into_owned(),
+            since: None,
+            contexts: Vec::new(),
+            reason: None,
             evidence: Vec::new(),
             affects: Vec::new(),
             fixes: Vec::new(),
@@ -141,6 +153,14 @@ impl Finding {
 
     pub fn is_error(&self) -> bool {
         self.severity == Severity::Error
+    }
+
+    /// What it is recognised by on another cluster, or on another day. The names of plans are random.
+    pub fn cause(&self) -> (Code, &[ObjectRef]) {
+        match self.object.kind {
+            Kind::InstallPlan if !self.affects.is_empty() => (self.code, &self.affects),
+            _ => (self.code, std::slice::from_ref(&self.object)),
+        }
     }
 
     /// Whether it is reported on the object, or accounts for its trouble.

@@ -1,9 +1,6 @@
 //! What the user asked of a diagnosis.
 
-use std::str::FromStr;
-
-use super::code::Code;
-use super::finding::Finding;
+use super::expectations::{ExpectedOperator, ExpectedVersion, Ignore};
 use super::fix::Client;
 use crate::model::ObjectRef;
 
@@ -14,6 +11,10 @@ pub struct Options {
     /// The objects that the report is narrowed to.
     pub focus: Option<Vec<ObjectRef>>,
     pub ignore: Vec<Ignore>,
+    /// Of several that match an operator, the last applies.
+    pub expected: Vec<ExpectedOperator>,
+    /// The version that the operator in focus should be on. It outranks `expected`.
+    pub version: Option<ExpectedVersion>,
     pub tools: Tools,
 }
 
@@ -31,34 +32,5 @@ impl Tools {
     pub fn client(&self, is_openshift: bool) -> Client {
         let use_oc = if self.has_oc == self.has_kubectl { is_openshift } else { self.has_oc };
         Client { program: if use_oc { "oc" } else { "kubectl" }, flags: self.flags[..].into() }
-    }
-}
-
-/// `CODE`, `CODE=NAME` or `CODE=NAMESPACE/NAME`.
-#[derive(Debug, Clone)]
-pub struct Ignore {
-    code: Code,
-    object: Option<String>,
-}
-
-impl FromStr for Ignore {
-    type Err = String;
-
-    fn from_str(text: &str) -> Result<Self, String> {
-        let (code, object) = match text.split_once('=') {
-            Some((_, "")) => return Err("expected NAMESPACE/NAME after the =".into()),
-            Some((code, object)) => (code, Some(object.trim_start_matches('/').into())),
-            None => (text, None),
-        };
-        Ok(Self { code: code.parse()?, object })
-    }
-}
-
-impl Ignore {
-    pub fn covers(&self, finding: &Finding) -> bool {
-        let names = |wanted: &String| {
-            *wanted == finding.object.name || *wanted == finding.object.key().to_string()
-        };
-        self.code == finding.code && self.object.as_ref().is_none_or(names)
     }
 }

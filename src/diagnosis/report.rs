@@ -5,6 +5,7 @@ use schemars::JsonSchema;
 use serde::Serialize;
 
 use super::code::Severity;
+use super::expectations::UnusedEntry;
 use super::finding::Finding;
 use super::fix::{Client, Fix};
 use super::verdict::Verdict;
@@ -26,8 +27,10 @@ pub struct Report {
     pub findings: Vec<Finding>,
     /// The first fixes of all findings, merged, in order, and rehearsed together.
     pub repair: Vec<RepairStep>,
-    /// The findings that `--ignore` took out. They count for nothing.
+    /// The findings that `--ignore` or `--expect` took out. They count for nothing.
     pub ignored: Vec<Finding>,
+    /// The entries of `--expect` and `--ignore` that have expired or match nothing.
+    pub unused: Vec<UnusedEntry>,
     /// What could not be checked.
     pub skipped: Vec<Skipped>,
     /// Every Subscription and ClusterExtension in scope.
@@ -65,7 +68,12 @@ pub struct OperatorSummary {
     /// The CSV that is installed, if one is.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub csv: Option<String>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub version: Option<String>,
     pub state: OperatorState,
+    /// With `--contexts`, its cluster.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub context: Option<String>,
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, JsonSchema)]

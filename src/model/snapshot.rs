@@ -53,6 +53,16 @@ pub enum Origin {
     },
     Dump {
         path: String,
+        /// The context that a snapshot was taken from.
+        #[serde(default, skip_serializing_if = "String::is_empty")]
+        context: String,
+        /// The API server that a snapshot was taken from.
+        #[serde(default, skip_serializing_if = "String::is_empty")]
+        server: String,
+    },
+    /// Several clusters, by their kubeconfig contexts.
+    Contexts {
+        contexts: Vec<String>,
     },
     /// Manifests and catalog folders alone.
     Files,
@@ -60,7 +70,18 @@ pub enum Origin {
 
 impl Default for Origin {
     fn default() -> Self {
-        Self::Dump { path: String::new() }
+        Self::Dump { path: String::new(), context: String::new(), server: String::new() }
+    }
+}
+
+impl Origin {
+    pub fn context(&self) -> Option<&str> {
+        match self {
+            Self::Cluster { context, .. } | Self::Dump { context, .. } if !context.is_empty() => {
+                Some(context)
+            }
+            _ => None,
+        }
     }
 }
 

@@ -3,13 +3,17 @@
 pub mod annotations;
 pub mod commands;
 pub mod content;
+mod diff;
+pub mod fleet;
 mod page;
 pub mod progress;
+pub mod prometheus;
 pub mod report;
 pub mod resolution;
 pub mod script;
 mod table;
 
+pub use diff::diff;
 pub use page::{Page, Tone};
 pub use table::Table;
 

@@ -85,7 +85,7 @@ impl Script<'_> {
     fn place(&self) -> String {
         match self.source {
             Origin::Cluster { context, server } => format!("cluster {server} (context {context})"),
-            Origin::Dump { path } => format!("the cluster in {path}"),
+            Origin::Dump { path, .. } => format!("the cluster in {path}"),
             _ => "the cluster".into(),
         }
     }

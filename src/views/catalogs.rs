@@ -67,7 +67,8 @@ fn bears_on_catalogs(gap: &Unchecked) -> bool {
     let is_of_catalogs = |kind| {
         matches!(kind, Kind::CatalogSource | Kind::ClusterCatalog | Kind::Pod | Kind::Service)
     };
-    matches!(gap, Unchecked::Probe(_) | Unchecked::Log(_)) || gap.kind().is_some_and(is_of_catalogs)
+    matches!(gap, Unchecked::Probe(_) | Unchecked::Log(_) | Unchecked::Content(_))
+        || gap.kind().is_some_and(is_of_catalogs)
 }
 
 pub(super) fn selected<'a>(cx: &Context<'a>, only: Option<&Key>) -> Vec<&'a CatalogSource> {

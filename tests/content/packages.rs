@@ -167,7 +167,7 @@ fn without_its_bundles_a_package_still_shows_its_channels() {
     let channel = &listing["packages"][0]["channels"][0];
     assert_eq!((&channel["head"], &channel["dependencies"]), (&json!("app.v1.0.0"), &Value::Null));
     assert_eq!(
-        listing["skipped"],
+        json!(reader.skipped()),
         json!([{"what": "content of catalog olm/main", "why": "forbidden"}])
     );
 }

@@ -1,6 +1,6 @@
 //! The files that are generated from the code are current. `KUBECTL_OLM_UPDATE=1` rewrites them.
 
-use kubectl_olm::diagnosis::Report;
+use kubectl_olm::diagnosis::{Expectations, Report};
 use kubectl_olm::render::report::codes;
 
 fn assert_current(file: &str, expected: &str) {
@@ -24,4 +24,10 @@ fn the_page_of_codes() {
 fn the_schema_of_the_report() {
     let schema = serde_json::to_string_pretty(&schemars::schema_for!(Report)).unwrap();
     assert_current("docs/report.schema.json", &(schema + "\n"));
+}
+
+#[test]
+fn the_schema_of_the_expectations() {
+    let schema = serde_json::to_string_pretty(&schemars::schema_for!(Expectations)).unwrap();
+    assert_current("docs/expect.schema.json", &(schema + "\n"));
 }

@@ -3,6 +3,8 @@
 
 mod agreement;
 mod commands;
+mod diff;
+mod expectations;
 mod extensions;
 mod fixes;
 mod fixtures;
@@ -10,6 +12,7 @@ mod generated;
 mod grid;
 mod harm;
 mod message;
+mod metrics;
 mod on_demand;
 mod properties;
 mod recorded;

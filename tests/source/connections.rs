@@ -115,7 +115,10 @@ fn a_proxy_that_fails_is_named_without_its_password() {
     stage.always_fail(HOST, Fault::Status(407));
     let url = stage.url.replace("http://", "ann:hunter2@");
     let run = doctor(&stage, &format!("https://{HOST}"), json!({}), &[], &[("HTTPS_PROXY", &url)]);
-    run.assert_refused(&format!("through the proxy {}: proxy authentication required", stage.url));
+    run.assert_refused(&format!(
+        "through the proxy {}: tunnel error: proxy authorization required",
+        stage.url
+    ));
     assert!(!run.stderr.contains("hunter2"));
 }
 
@@ -144,6 +147,22 @@ fn a_credential_plugin_runs_once_and_is_never_echoed() {
     assert_eq!(stage.count("authorization: Bearer hunter2"), stage.count("GET "));
     let [request] = &runs(&stage)[..] else { panic!("{:?}", runs(&stage)) };
     assert_eq!(request["spec"]["cluster"]["server"], server);
+}
+
+#[cfg(unix)]
+#[test]
+fn contexts_that_share_a_credential_plugin_run_it_once() {
+    let stage = Stage::new(healthy());
+    let server = format!("https://127.0.0.1:{}", tls_in_front_of(&stage));
+    let context = |name| json!({"name": name, "context": {"cluster": "c", "user": "c"}});
+    let kubeconfig = json!({
+        "clusters": [{"name": "c", "cluster": {"server": server, "certificate-authority": "ca.crt"}}],
+        "users": [{"name": "c", "user": plugin_with(jiff::Timestamp::MAX)}],
+        "contexts": (["a", "b", "c"].map(context)),
+    });
+    std::fs::write(stage.home.path().join("many"), kubeconfig.to_string()).unwrap();
+    let run = stage.run(&["doctor", "--no-probe", "--kubeconfig", "many", "--contexts", "*"]);
+    assert_eq!((run.code, runs(&stage).len()), (0, 1), "{run:?}");
 }
 
 #[cfg(unix)]

@@ -5,6 +5,7 @@ mod cluster;
 mod cluster_catalogs;
 mod connections;
 mod dumps;
+mod fleet;
 mod fuzz;
 mod kubeconfig;
 mod layouts;

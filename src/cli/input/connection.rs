@@ -16,7 +16,7 @@ pub struct ConnectionFlags {
     kubeconfig: Option<PathBuf>,
     /// The kubeconfig context to use
     #[arg(long, global = true, value_name = "NAME")]
-    context: Option<String>,
+    pub context: Option<String>,
     /// The kubeconfig cluster to use
     #[arg(long, global = true, value_name = "NAME", hide_short_help = true)]
     cluster: Option<String>,
@@ -108,6 +108,18 @@ impl ConnectionFlags {
             client_key: flags.client_key,
             disable_compression: flags.disable_compression.unwrap_or_default(),
         }
+    }
+
+    /// A credential is among them, since it must not be sent to other clusters.
+    pub fn flag_of_one_cluster(&self) -> Option<&'static str> {
+        let flags = [
+            ("--context", &self.context),
+            ("--cluster", &self.cluster),
+            ("--server", &self.server),
+            ("--user", &self.user),
+            ("--token", &self.token),
+        ];
+        flags.into_iter().find(|(_, value)| value.is_some()).map(|(flag, _)| flag)
     }
 
     pub fn cache_folder(&self) -> Option<PathBuf> {

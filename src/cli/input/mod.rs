@@ -23,7 +23,7 @@ pub use overrides::CatalogOverrides;
 /// A shell waits for completions, so they get little time.
 const COMPLETION_TIMEOUT: Duration = Duration::from_secs(2);
 
-#[derive(Debug, clap::Args)]
+#[derive(Debug, Clone, clap::Args)]
 #[group(skip)]
 pub struct InputFlags {
     /// Check this namespace and everything that affects it
@@ -98,9 +98,31 @@ impl InputFlags {
         self.connection.repeated()
     }
 
+    pub fn context(&self) -> Option<&str> {
+        self.connection.context.as_deref().filter(|name| !name.is_empty())
+    }
+
+    /// For one of several clusters. All get the same scope: none falls back to its context's namespace.
+    pub fn for_context(&self, name: &str) -> Self {
+        let mut flags = self.clone();
+        flags.connection.context = Some(name.into());
+        flags.all_namespaces |= self.scope() == Scope::Unspecified;
+        flags
+    }
+
+    /// A flag that was given and that can hold for one cluster only.
+    pub fn flag_of_one_cluster(&self) -> Option<&'static str> {
+        (!self.from.is_empty()).then_some("--from").or(self.connection.flag_of_one_cluster())
+    }
+
+    /// The contexts of the kubeconfig.
+    pub fn contexts(&self) -> Result<Vec<String>> {
+        self.connection.connection().context_names()
+    }
+
     /// For shell completion: quick, silent, and empty on any failure.
     pub fn context_names(&self) -> Vec<String> {
-        self.connection.connection().context_names()
+        self.contexts().unwrap_or_default()
     }
 
     /// For shell completion, likewise: the names of a kind's objects in the scope.

@@ -12,6 +12,7 @@ mod recreation;
 mod resolution;
 mod rest;
 mod subscription;
+pub(super) mod version;
 
 pub use extension::ExtensionState;
 pub use plan::approval::forcing_manual;
@@ -32,7 +33,7 @@ pub fn all() -> impl Iterator<Item = &'static Check> {
         extension::CHECKS,
         rest::CHECKS,
     ];
-    areas.into_iter().flatten().chain([&manifest::CHECK])
+    areas.into_iter().flatten().chain([&version::CHECK, &manifest::CHECK])
 }
 
 /// The checks that can speak of a catalog.

@@ -10,14 +10,17 @@ use crate::render::{Page, Table, Tone};
 use crate::views::Envelope;
 use crate::views::catalogs::{CatalogState, Catalogs};
 
-pub fn table(page: &mut Page, view: &Envelope<Catalogs>, is_wide: bool, with_headers: bool) {
-    let age = |time: Option<Timestamp>| age(view, time).unwrap_or_default();
+pub fn headers(is_wide: bool) -> Vec<&'static str> {
     let mut headers = vec!["NAMESPACE", "NAME", "STATE", "USERS", "CAUSE"];
     if is_wide {
         headers.extend(["POD", "DIGEST", "POLLED", "AGE", "SOURCE"]);
     }
-    let mut table = Table::new(&headers);
-    for catalog in &view.body.catalogs {
+    headers
+}
+
+pub fn rows(view: &Envelope<Catalogs>, is_wide: bool) -> Vec<Vec<String>> {
+    let age = |time: Option<Timestamp>| age(view, time).unwrap_or_default();
+    let row = |catalog: &CatalogState| {
         // OLM's state is long, and says no more than the cause beside it.
         let state = if catalog.state == "TRANSIENT_FAILURE" && !is_wide {
             "FAILING"
@@ -25,7 +28,6 @@ pub fn table(page: &mut Page, view: &Envelope<Catalogs>, is_wide: bool, with_hea
             &catalog.state
         };
         let cause = catalog.findings.first().map_or("", |finding| finding.code.name());
-        let digest = catalog.digest.as_deref().unwrap_or_default().trim_start_matches("sha256:");
         let cells = [
             catalog.namespace.clone(),
             catalog.name.clone(),
@@ -33,13 +35,23 @@ pub fn table(page: &mut Page, view: &Envelope<Catalogs>, is_wide: bool, with_hea
             catalog.subscribers.len().to_string(),
             cause.into(),
             catalog.pod.clone().unwrap_or_default(),
-            digest.chars().take(12).collect(),
+            short_digest(catalog.digest.as_deref().unwrap_or_default()),
             age(catalog.last_poll),
             age(catalog.created),
             catalog.serves.clone(),
         ];
-        table.row(cells.into_iter().take(headers.len()));
-    }
+        cells.into_iter().take(headers(is_wide).len()).collect()
+    };
+    view.body.catalogs.iter().map(row).collect()
+}
+
+pub fn short_digest(digest: &str) -> String {
+    digest.trim_start_matches("sha256:").chars().take(12).collect()
+}
+
+pub fn table(page: &mut Page, view: &Envelope<Catalogs>, is_wide: bool, with_headers: bool) {
+    let mut table = Table::new(&headers(is_wide));
+    rows(view, is_wide).into_iter().for_each(|row| table.row(row));
     table.write(page, with_headers);
     if with_headers {
         page.blank();

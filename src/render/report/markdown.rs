@@ -23,6 +23,10 @@ pub fn markdown(report: &Report) -> String {
         let steps = report.repair.iter().zip(1..);
         lines.extend(steps.flat_map(|(step, n)| fix_section(&format!("Step {n}"), &step.fix)));
     }
+    if !report.unused.is_empty() {
+        lines.extend([String::new(), "## Unused".into(), String::new()]);
+        lines.extend(report.unused.iter().map(|entry| format!("- {}", escape(&entry.to_string()))));
+    }
     if !report.skipped.is_empty() {
         lines.extend([String::new(), "## Not checked".into(), String::new()]);
         lines.extend(
@@ -72,7 +76,7 @@ fn fix_section(label: &str, fix: &Fix) -> Vec<String> {
 }
 
 /// Also keeps a ticket system from reading `@name` as a mention or `$…$` as a formula.
-fn escape(text: &str) -> String {
+pub fn escape(text: &str) -> String {
     let mut escaped = String::new();
     for character in printable(text).chars() {
         if "\\`*_[]<>|#&~!@$".contains(character) {

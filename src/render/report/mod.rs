@@ -8,7 +8,7 @@ pub(super) mod fix;
 mod group;
 pub mod install_plan;
 mod junit;
-mod markdown;
+pub(super) mod markdown;
 pub mod message;
 pub mod probe;
 pub(super) mod summary;

@@ -11,6 +11,7 @@ use crate::render::{Page, Tone, capped};
 use crate::views::Envelope;
 
 pub fn draw(page: &mut Page, report: &Report) {
+    faint(page, "Unused", &capped(&report.unused));
     skipped(page, &report.skipped);
     let tone = match report.verdict {
         Verdict::Broken => Tone::Bad,
@@ -31,15 +32,14 @@ pub fn draw(page: &mut Page, report: &Report) {
 }
 
 pub fn skipped(page: &mut Page, skipped: &[Skipped]) {
-    for (index, line) in by_reason(skipped).iter().enumerate() {
-        page.labelled(
-            0,
-            (Tone::Faint, if index == 0 { "Not checked" } else { "" }, 13),
-            Tone::Faint,
-            line,
-        );
+    faint(page, "Not checked", &by_reason(skipped));
+}
+
+fn faint(page: &mut Page, label: &str, lines: &[String]) {
+    for (index, line) in lines.iter().enumerate() {
+        page.labelled(0, (Tone::Faint, if index == 0 { label } else { "" }, 13), Tone::Faint, line);
     }
-    if !skipped.is_empty() {
+    if !lines.is_empty() {
         page.blank();
     }
 }
@@ -107,6 +107,13 @@ pub fn origin(source: &Origin, time: Timestamp) -> String {
         Origin::Cluster { context, server } if context.is_empty() => format!("Cluster {server}."),
         Origin::Cluster { context, server } => format!("Cluster {server}, context {context}."),
         Origin::Files => "No cluster: the manifests and catalog folders alone.".into(),
-        Origin::Dump { path } => format!("Dump {path}, taken {}.", time.strftime("%F %T UTC")),
+        Origin::Contexts { contexts } => format!("Contexts {}.", list(contexts)),
+        Origin::Dump { path, context, server } => {
+            let (context, server) = (context.clone(), server.clone());
+            let cluster =
+                (!server.is_empty()).then(|| origin(&Origin::Cluster { context, server }, time));
+            let dump = format!("Dump {path}, taken {}.", time.strftime("%F %T UTC"));
+            cluster.into_iter().fold(dump, |dump, cluster| format!("{dump} {cluster}"))
+        }
     }
 }

@@ -145,6 +145,7 @@ impl Dump {
 
     fn restore(&mut self, manifest: Manifest, is_whole: bool) {
         self.namespace.clone_from(&manifest.namespace);
+        self.snapshot.origin = manifest.origin();
         // The manifest calls lists complete whose files may be among those lost.
         if is_whole {
             self.deferred.on_request.extend(manifest.extra_lists().map(|list| (list, None)));
@@ -190,7 +191,9 @@ impl Dump {
         self.snapshot.is_paste =
             taken_from == Some(TakenFrom::Paste) || (!is_snapshot && self.is_paste(&inputs));
         self.snapshot.is_replay = taken_from == Some(TakenFrom::Cluster);
-        self.snapshot.origin = Origin::Dump { path };
+        if let Origin::Dump { path: own, .. } = &mut self.snapshot.origin {
+            *own = path;
+        }
         Ok(Box::new(self))
     }
 

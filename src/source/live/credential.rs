@@ -1,8 +1,10 @@
 //! Runs a kubeconfig's credential plugin. kube would run it for the TLS settings, again for the
 //! token, and again for every request in the token's last minute, and would quote its output.
 
+use std::collections::BTreeMap;
 use std::io::{ErrorKind, IsTerminal};
 use std::process::{Command, Stdio};
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
 use anyhow::{Context, Result, anyhow, bail, ensure};
 use base64::Engine;
@@ -12,8 +14,18 @@ use kube::config::{AuthInfo, ExecConfig, ExecInteractiveMode};
 use serde::Deserialize;
 use serde_json::json;
 
+use super::RENEW_BEFORE;
+
+/// What a plugin gave when it last ran.
+type Outcome = Option<Result<Credential, String>>;
+
+/// By the plugin's settings. The contexts of one run often share a user.
+static OUTCOMES: Mutex<BTreeMap<String, Arc<Mutex<Outcome>>>> = Mutex::new(BTreeMap::new());
+/// Held by the plugin that has standard input, so that what is typed reaches the one that asked.
+static TERMINAL: Mutex<()> = Mutex::new(());
+
 /// The `status` of an ExecCredential.
-#[derive(Deserialize)]
+#[derive(Clone, Deserialize)]
 #[serde(rename_all = "camelCase")]
 struct Credential {
     token: Option<String>,
@@ -48,7 +60,7 @@ pub fn log_in(user: &mut AuthInfo, prompts: Prompts) -> Result<Option<Timestamp>
         || user.client_certificate.is_some()
         || user.client_certificate_data.is_some();
     let Some(plugin) = user.exec.take().filter(|_| !has_own) else { return Ok(None) };
-    let credential = run(&plugin, prompts)?;
+    let credential = run_once(&plugin, prompts)?;
     let encode = |pem: Option<String>| {
         pem.filter(|pem| !pem.is_empty()).map(|pem| BASE64_STANDARD.encode(pem))
     };
@@ -60,6 +72,24 @@ pub fn log_in(user: &mut AuthInfo, prompts: Prompts) -> Result<Option<Timestamp>
         "the kubeconfig's credential plugin returned neither a token nor a certificate"
     );
     Ok(credential.expiration_timestamp)
+}
+
+/// A plugin runs again only when its credential expires.
+fn run_once(plugin: &ExecConfig, prompts: Prompts) -> Result<Credential> {
+    let slot =
+        lock(&OUTCOMES).entry(json!([plugin, plugin.cluster]).to_string()).or_default().clone();
+    let mut outcome = lock(&slot);
+    let soon = Timestamp::now() + RENEW_BEFORE;
+    let expires =
+        |credential: &Credential| credential.expiration_timestamp.is_some_and(|at| at <= soon);
+    outcome.take_if(|outcome| outcome.as_ref().is_ok_and(expires));
+    let outcome =
+        outcome.get_or_insert_with(|| run(plugin, prompts).map_err(|error| format!("{error:#}")));
+    outcome.clone().map_err(anyhow::Error::msg)
+}
+
+fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
+    mutex.lock().unwrap_or_else(PoisonError::into_inner)
 }
 
 fn run(plugin: &ExecConfig, prompts: Prompts) -> Result<Credential> {
@@ -75,6 +105,7 @@ fn run(plugin: &ExecConfig, prompts: Prompts) -> Result<Credential> {
         }
         _ => prompts.can_ask(),
     };
+    let _terminal = is_interactive.then(|| lock(&TERMINAL));
     let mut spec = json!({"interactive": is_interactive});
     if let Some(cluster) = &plugin.cluster {
         spec["cluster"] = serde_json::to_value(cluster)?;

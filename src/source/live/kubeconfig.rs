@@ -33,9 +33,9 @@ pub struct Connection {
 }
 
 impl Connection {
-    pub fn context_names(&self) -> Vec<String> {
-        let contexts = self.merged().ok().flatten().into_iter().flat_map(|file| file.contexts);
-        contexts.map(|context| context.name).collect()
+    pub fn context_names(&self) -> Result<Vec<String>> {
+        let contexts = self.merged()?.into_iter().flat_map(|file| file.contexts);
+        Ok(contexts.map(|context| context.name).collect())
     }
 
     /// How to reach the server, and the name of the context if there is one.

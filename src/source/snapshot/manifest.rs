@@ -89,8 +89,10 @@ impl Manifest {
     pub fn new(capture: &Capture) -> Self {
         let snapshot = &capture.snapshot;
         let (context, server) = match snapshot.origin.clone() {
-            Origin::Cluster { context, server } => (context, server),
-            Origin::Dump { .. } | Origin::Files => Default::default(),
+            Origin::Cluster { context, server } | Origin::Dump { context, server, .. } => {
+                (context, server)
+            }
+            Origin::Contexts { .. } | Origin::Files => Default::default(),
         };
         let unread_logs = snapshot.logs.iter().filter_map(|(key, log)| {
             let LogKey { pod: Key { namespace, name: pod }, container, previous } = key.clone();
@@ -152,6 +154,15 @@ impl Manifest {
                  Upgrade the plugin"
             ),
             _ => serde_json::from_value(json).context(DAMAGED),
+        }
+    }
+
+    /// Without the path, which only the reader knows.
+    pub fn origin(&self) -> Origin {
+        Origin::Dump {
+            path: String::new(),
+            context: self.context.clone(),
+            server: self.server.clone(),
         }
     }
 

@@ -115,7 +115,8 @@ fn conflict(message: &ResolverMessage) -> Option<Reading> {
     };
     if let Some(set) = message.exclusive.iter().find(|set| !is_of_one_package(set)) {
         let api = set.api.as_deref().unwrap_or_default();
-        let meaning = format!("bundles {} provide the same API, {api}", bundles_in_words(&set.bundles));
+        let meaning =
+            format!("bundles {} provide the same API, {api}", bundles_in_words(&set.bundles));
         return Some(Reading::new(&[ApiConflict], meaning).naming([("api", api)]));
     }
     let bundles = &message.exclusive.first()?.bundles;
@@ -156,7 +157,8 @@ fn conflict(message: &ResolverMessage) -> Option<Reading> {
 fn missing_dependency(message: &ResolverMessage) -> Option<Reading> {
     let requirement = message.requirements.last()?;
     let what = requirement.text.map_or("something".into(), |text| format!("an operator {text}"));
-    let meaning = format!("bundle {} requires {what}, which no visible catalog provides", requirement.csv);
+    let meaning =
+        format!("bundle {} requires {what}, which no visible catalog provides", requirement.csv);
     let names = [("csv", requirement.csv), ("package", requirement.package().unwrap_or_default())];
     Some(Reading::new(&[DependencyMissing], meaning).naming(names))
 }
