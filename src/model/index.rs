@@ -4,7 +4,7 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use super::{Coverage, Key, Object, Objects, OperatorGroup, Phase, Targets};
 
-#[derive(Debug, Default)]
+#[derive(Debug, Clone, Default)]
 pub struct ClusterIndex {
     /// By namespace, the other namespaces whose OperatorGroup targets it. Those that target all
     /// are under [`Coverage::EVERYWHERE`].
@@ -19,27 +19,41 @@ pub struct ClusterIndex {
 
 impl ClusterIndex {
     pub(super) fn of(objects: &Objects) -> Self {
+        let namespaces = (objects.groups.namespaces())
+            .chain(objects.plans.namespaces())
+            .chain(objects.csvs.namespaces())
+            .chain(objects.subscriptions.namespaces())
+            .chain(objects.jobs.namespaces());
         let mut index = Self::default();
-        objects.groups.seen().for_each(|group| Self::add_watcher(&mut index.watchers, group));
-        for plan in objects.plans.seen().filter(|plan| plan.status.phase == Phase::Installing) {
-            index.retrying.insert(plan.namespace().into());
-            if plan.status.steps.is_empty() {
-                index.unpacking.insert(plan.namespace().into());
-            }
-        }
-        let stuck =
-            objects.csvs.seen().filter(|csv| csv.is_being_deleted() || !csv.has_succeeded());
-        index.retrying.extend(stuck.map(|csv| csv.namespace().into()));
-        for subscription in objects.subscriptions.seen() {
-            let mut conditions = subscription.status.conditions.0.iter();
-            if conditions.any(|one| one.kind.starts_with("BundleUnpack") && one.status == "True") {
-                index.unpacking.insert(subscription.namespace().into());
-            }
-        }
-        let jobs = objects.jobs.seen().filter(|job| !job.is_complete());
-        let bundles = jobs.filter_map(|job| Some(Key::new(job.namespace(), job.bundle_image()?)));
-        index.unfinished_bundles = bundles.collect();
+        BTreeSet::from_iter(namespaces).into_iter().for_each(|name| index.update(objects, name));
         index
+    }
+
+    /// Reads one namespace again. Former watchers and Jobs stay, since their users check them.
+    pub fn update(&mut self, objects: &Objects, namespace: &str) {
+        objects
+            .groups
+            .seen_in(namespace)
+            .for_each(|group| Self::add_watcher(&mut self.watchers, group));
+        let mut plans =
+            objects.plans.seen_in(namespace).filter(|plan| plan.status.phase == Phase::Installing);
+        let is_retrying = plans.clone().next().is_some()
+            || objects
+                .csvs
+                .seen_in(namespace)
+                .any(|csv| csv.is_being_deleted() || !csv.has_succeeded());
+        let mut conditions =
+            objects.subscriptions.seen_in(namespace).flat_map(|one| &one.status.conditions.0);
+        let is_unpacking = plans.any(|plan| plan.status.steps.is_empty())
+            || conditions.any(|one| one.kind.starts_with("BundleUnpack") && one.status == "True");
+        for (set, is_in) in [(&mut self.retrying, is_retrying), (&mut self.unpacking, is_unpacking)]
+        {
+            set.remove(namespace);
+            set.extend(is_in.then(|| namespace.into()));
+        }
+        let jobs = objects.jobs.seen_in(namespace).filter(|job| !job.is_complete());
+        self.unfinished_bundles
+            .extend(jobs.filter_map(|job| Some(Key::new(namespace, job.bundle_image()?))));
     }
 
     pub fn add_watcher(watchers: &mut BTreeMap<String, BTreeSet<String>>, group: &OperatorGroup) {

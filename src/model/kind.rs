@@ -106,6 +106,10 @@ macro_rules! kinds {
                 }
             }
 
+            pub fn compact(&mut self) {
+                $(self.$field.compact();)*
+            }
+
             pub fn coverage(&self, kind: Kind) -> &Coverage {
                 match kind { $(Kind::$type => &self.$field.coverage,)* }
             }

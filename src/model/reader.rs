@@ -3,6 +3,7 @@
 use std::borrow::Cow;
 use std::cell::{OnceCell, RefCell};
 use std::collections::{BTreeMap, BTreeSet};
+use std::rc::Rc;
 use std::sync::Arc;
 
 use super::{
@@ -20,7 +21,7 @@ pub struct Reader<'a> {
     pub layout: Layout,
     needs: RefCell<Needs>,
     skipped: RefCell<BTreeSet<Skipped>>,
-    index: OnceCell<ClusterIndex>,
+    index: OnceCell<Rc<ClusterIndex>>,
 }
 
 impl<'a> Reader<'a> {
@@ -51,8 +52,14 @@ impl<'a> Reader<'a> {
         answer
     }
 
-    pub fn index(&self) -> &ClusterIndex {
-        self.index.get_or_init(|| ClusterIndex::of(&self.snapshot.objects))
+    pub fn index(&self) -> &Rc<ClusterIndex> {
+        self.index.get_or_init(|| ClusterIndex::of(&self.snapshot.objects).into())
+    }
+
+    /// Spares a copy the search, where its index was kept up to date as it changed.
+    pub fn use_index(&self, index: &Rc<ClusterIndex>) -> &Self {
+        self.index.get_or_init(|| index.clone());
+        self
     }
 
     pub fn needs(&self) -> Needs {

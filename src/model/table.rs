@@ -222,6 +222,13 @@ impl<T: Object> Table<T> {
         self.all_rows().filter(|(_, rows)| !rows.is_empty()).map(|(name, _)| name.as_str())
     }
 
+    /// Makes the next clone cheap again. It copies the table if another still shares it.
+    pub fn compact(&mut self) {
+        for (namespace, rows) in std::mem::take(&mut self.written) {
+            Arc::make_mut(&mut self.shared).insert(namespace, Rows::clone(&rows));
+        }
+    }
+
     fn rows(&self, namespace: &str) -> Option<&Rows<T>> {
         self.written.get(namespace).map(|rows| &**rows).or_else(|| self.shared.get(namespace))
     }

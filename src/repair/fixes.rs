@@ -1,11 +1,14 @@
 //! Which of a finding's fixes are printed, how, and in which order.
 
-use super::rehearsal::{Rehearsed, Rehearser};
+use super::rehearsal::{MOST_IN_ONE_SCOPE, Rehearsed, Rehearser};
 use super::trial::commands;
 use crate::diagnosis::{EffectKind, Finding, Fix, Rehearsal};
-use crate::model::Action;
+use crate::model::{Action, Kind, ObjectRef};
 
 pub fn printable(rehearser: &Rehearser, finding: &Finding) -> Vec<Fix> {
+    if finding.fixes.iter().any(Fix::changes_something) && !rehearser.admit(finding) {
+        return vec![postponed(rehearser, finding)];
+    }
     let (mut fixes, mut objections) = (Vec::new(), Vec::new());
     for fix in &finding.fixes {
         if !fix.changes_something() {
@@ -28,6 +31,20 @@ pub fn printable(rehearser: &Rehearser, finding: &Finding) -> Vec<Fix> {
     }
     mildest_first(&mut fixes);
     fixes
+}
+
+/// Names the command that rehearses this finding's fixes alone.
+fn postponed(rehearser: &Rehearser, finding: &Finding) -> Fix {
+    let is_operator =
+        |object: &&ObjectRef| matches!(object.kind, Kind::Subscription | Kind::ClusterExtension);
+    let operator = [&finding.object].into_iter().chain(&finding.affects).find(is_operator);
+    let operator = operator.map(|object| object.key().to_string());
+    let arguments: Vec<&str> = ["doctor"].into_iter().chain(operator.as_deref()).collect();
+    let description = format!(
+        "The fixes of {MOST_IN_ONE_SCOPE} other faults here were rehearsed first. For this one's, run:"
+    );
+    let fix = Fix::new(description, [Action::plugin(&arguments)]);
+    Fix { commands: commands(&fix.actions, &rehearser.client), ..fix }
 }
 
 /// Says what would be done and what is not known, and only shows the object.

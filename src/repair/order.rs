@@ -115,7 +115,9 @@ fn take_up_the_rest(
         let mut has_added = false;
         for finding in report.findings.iter().filter(|finding| calls_for_action(finding)) {
             let index = open.get(&identity(finding)).map(|(index, _)| *index);
-            if index.is_none() && original.contains(&identity(finding)) {
+            let is_as_before =
+                later.namespace_of(finding).is_some_and(|one| !sequence.namespaces.contains(one));
+            if is_as_before || (index.is_none() && original.contains(&identity(finding))) {
                 continue;
             }
             let Some(mut fix) = super::fixes::printable(&later, finding).into_iter().next() else {

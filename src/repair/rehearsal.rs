@@ -1,6 +1,7 @@
 //! Tries one fix: applies it to a copy of the snapshot, and diagnoses the copy.
 
-use std::collections::BTreeSet;
+use std::cell::RefCell;
+use std::collections::{BTreeMap, BTreeSet};
 
 use super::effects;
 use super::trial::{Objection, Trial};
@@ -15,6 +16,8 @@ use crate::simulation::Rejection;
 const MOST_FOLLOW_UPS: usize = 3;
 /// Past this many namespaces one diagnosis of them all is cheaper than one of each.
 const MOST_SCOPES: usize = 8;
+/// A rehearsal costs as much as a diagnosis of its namespace, or of the cluster.
+pub const MOST_IN_ONE_SCOPE: usize = 20;
 
 /// What makes two findings the same, before and after a change.
 pub type Identity = (Code, ObjectRef);
@@ -28,6 +31,8 @@ pub struct Rehearser<'a> {
     pub options: &'a Options,
     pub client: Client,
     known: BTreeSet<Identity>,
+    /// How many findings have been admitted, by their namespace.
+    admitted: RefCell<BTreeMap<Option<String>, usize>>,
 }
 
 /// A fix that may be printed, and whether with its commands.
@@ -40,7 +45,30 @@ pub struct Rehearsed {
 impl<'a> Rehearser<'a> {
     pub fn new(reader: &'a Reader<'a>, options: &'a Options, report: &Report) -> Self {
         let known = report.findings.iter().chain(&report.ignored).map(identity).collect();
-        Self { reader, options, client: report.client.clone(), known }
+        Self { reader, options, client: report.client.clone(), known, admitted: RefCell::default() }
+    }
+
+    /// Counts a finding. `false` once its scope has had its share of rehearsals.
+    pub fn admit(&self, finding: &Finding) -> bool {
+        let mut admitted = self.admitted.borrow_mut();
+        let count = admitted.entry(self.namespace_of(finding).cloned()).or_default();
+        *count += 1;
+        *count <= MOST_IN_ONE_SCOPE
+    }
+
+    /// The one namespace whose diagnosis shows the finding, if it concerns no other.
+    pub fn namespace_of<'f>(&self, finding: &'f Finding) -> Option<&'f String> {
+        let ObjectRef { kind, namespace, name } = &finding.object;
+        match kind {
+            Kind::Namespace => Some(name),
+            Kind::CatalogSource if *namespace != self.reader.layout.global_namespace => {
+                Some(namespace)
+            }
+            Kind::Subscription | Kind::InstallPlan | Kind::Csv | Kind::OperatorGroup => {
+                Some(namespace)
+            }
+            _ => None,
+        }
     }
 
     pub fn rehearse(&self, finding: &Finding, fix: &Fix) -> Result<Rehearsed, Objection> {
@@ -203,14 +231,7 @@ impl<'a> Rehearser<'a> {
 
     /// The scopes whose diagnoses together show the finding and all that the trial changed.
     fn scopes(&self, finding: &Finding, trial: &Trial) -> Vec<Option<String>> {
-        let object = &finding.object;
-        let own = match object.kind {
-            Kind::Namespace => Some(&object.name),
-            Kind::Subscription | Kind::InstallPlan | Kind::Csv | Kind::OperatorGroup => {
-                Some(&object.namespace)
-            }
-            _ => None,
-        };
+        let own = self.namespace_of(finding);
         let touched: BTreeSet<&String> = trial.simulation.namespaces.iter().chain(own).collect();
         let each = touched.iter().map(|&namespace| Some(namespace.clone()));
         match (own, &self.options.namespace) {

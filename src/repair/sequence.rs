@@ -1,12 +1,13 @@
 //! Steps that are rehearsed one after another, each on what the steps before it leave.
 
 use std::collections::BTreeSet;
+use std::rc::Rc;
 
 use super::trial::Trial;
 use crate::diagnosis::{Client, Fix, RepairStep};
 use crate::model::{
-    Action, Csv, Kind, Object, ObjectRef, Objects, Patch, Precondition, Reader, Snapshot, Target,
-    Until,
+    Action, ClusterIndex, Csv, Kind, Object, ObjectRef, Objects, Patch, Precondition, Reader,
+    Snapshot, Target, Until,
 };
 
 pub struct Sequence<'a> {
@@ -14,7 +15,10 @@ pub struct Sequence<'a> {
     client: &'a Client,
     /// After the steps so far.
     pub snapshot: Snapshot,
+    index: Rc<ClusterIndex>,
     pub steps: Vec<RepairStep>,
+    /// Where the steps have changed something, or made OLM resolve again.
+    pub namespaces: BTreeSet<String>,
     /// What a step has changed already, and so cannot be expected to be as it was read.
     changed: BTreeSet<ObjectRef>,
 }
@@ -22,12 +26,14 @@ pub struct Sequence<'a> {
 impl<'a> Sequence<'a> {
     pub fn new(reader: &'a Reader<'a>, client: &'a Client) -> Self {
         let snapshot = reader.snapshot.clone();
-        Self { reader, client, snapshot, steps: Vec::new(), changed: BTreeSet::new() }
+        let (steps, namespaces, changed) = Default::default();
+        Self { reader, client, snapshot, index: reader.index().clone(), steps, namespaces, changed }
     }
 
     /// What the actions would do as the next step.
     pub fn try_next(&self, actions: &[Action]) -> Trial {
-        self.reader.with_copy(&self.snapshot, |copy| Trial::run(copy, actions))
+        self.reader
+            .with_copy(&self.snapshot, |copy| Trial::run(copy.use_index(&self.index), actions))
     }
 
     /// Makes a trial the next step, under the description of `fix`.
@@ -47,6 +53,11 @@ impl<'a> Sequence<'a> {
             }
         }
         self.snapshot = trial.simulation.snapshot;
+        self.snapshot.objects.compact();
+        for namespace in trial.simulation.namespaces {
+            Rc::make_mut(&mut self.index).update(&self.snapshot.objects, &namespace);
+            self.namespaces.insert(namespace);
+        }
         self.steps.push(RepairStep { findings, fix, cluster: None, preconditions, awaits });
     }
 

@@ -242,3 +242,19 @@ fn a_repair_of_several_faults_reads_as_pinned() {
     let world = [7, 4, 1, 5].iter().fold(roomy(), |world, &index| FAULTS[index](world));
     insta::assert_snapshot!(text(|page| report::text(page, &world.report())));
 }
+
+#[test]
+fn past_twenty_faults_in_a_namespace_a_fix_says_how_to_get_it_rehearsed() {
+    let typo = |world: World, number| {
+        world.subscribe(&format!("team-a/app-{number:02}"), json!({ "channel": "stabel" }))
+    };
+    let packages =
+        (0..22).flat_map(|number| package(&format!("app-{number:02}"), "stable", &["1.0.0"]));
+    let content = packages.chain(package("queue", "stable", &["1.0.0"])).collect();
+    let snapshot = (0..22).fold(World::healthy().content(CATALOG, content), typo).snapshot();
+    let report = report_on(&snapshot);
+    let command = |index: usize| report.findings[index].fixes[0].commands[0].to_string();
+    assert!(command(19).starts_with("kubectl patch"), "{}", command(19));
+    assert_eq!(command(21), "kubectl olm doctor team-a/app-21");
+    assert_eq!(names(&repaired(&snapshot, &report)), [""; 0]);
+}
