@@ -12,7 +12,7 @@ use crate::sandbox::{PROGRAM, Sandbox, root, run};
 
 fn pages() -> Vec<(PathBuf, String)> {
     let docs = fs::read_dir(root().join("docs")).unwrap().map(|entry| entry.unwrap().path());
-    let pages = docs.chain([root().join("README.md")]);
+    let pages = docs.chain(["README.md", "CONTRIBUTING.md"].map(|name| root().join(name)));
     let pages = pages.filter(|path| path.extension().is_some_and(|extension| extension == "md"));
     pages.map(|path| (path.clone(), fs::read_to_string(path).unwrap())).collect()
 }
@@ -59,6 +59,7 @@ fn is_offline(words: &[String], sandbox: &Sandbox) -> bool {
         "version" => true,
         "completion" => words[2] != "install",
         "lint" => is_here(&words[2]) && after("--against").is_none_or(is_here),
+        "explain" if words[2].contains(|c: char| c == ' ' || c.is_uppercase()) => true,
         "explain" if words[2] == "codes" || words[2].contains('-') && !words[2].contains('/') => {
             true
         }
@@ -113,7 +114,7 @@ fn links_lead_to_files_and_headings_and_the_readme_lists_every_page() {
     let mut faults = Vec::new();
     for (path, page) in pages() {
         let name = path.file_name().unwrap().to_str().unwrap();
-        if name != "README.md" && !readme.contains(&format!("(docs/{name}")) {
+        if path.starts_with(root().join("docs")) && !readme.contains(&format!("(docs/{name}")) {
             faults.push(format!("the README does not list {name}"));
         }
         for found in link.captures_iter(&page) {
