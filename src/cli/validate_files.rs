@@ -8,7 +8,7 @@ use anyhow::{Result, bail};
 use super::input::RegistryAccess;
 use super::session::LoadedSource;
 use super::{ExitStatus, Session, reporting};
-use crate::model::{Reader, Snapshot};
+use crate::model::Snapshot;
 use crate::render::resolution::preview;
 use crate::source::manifests::{self, NoCluster};
 use crate::views;
@@ -19,9 +19,12 @@ pub struct ManifestFlags {
     /// Predict what these manifests would do: a file, a folder, or - for standard input (repeatable)
     #[arg(short = 'f', long = "filename", value_name = "PATH", num_args = 1..)]
     pub files: Vec<PathBuf>,
-    /// With -f: use only the manifests and the --catalog folders
+    /// With -f: use only the manifests, --catalog, and what OpenShift or upstream OLM comes with
     #[arg(long, requires = "files")]
     no_cluster: bool,
+    /// With -f: exit 2 if anything could not be checked
+    #[arg(long, requires = "files")]
+    strict: bool,
 }
 
 pub fn run(
@@ -41,29 +44,30 @@ pub fn run(
     let context = (input.from.is_empty() && !flags.no_cluster)
         .then(|| input.settings(Arc::new(|_| {}), access.clone()).connection.resolve());
     let of_context = context.iter().flatten().map(|(config, _)| &config.default_namespace).next();
-    let namespace = input.namespace.as_ref().or(of_context).map_or("default", String::as_str);
-    let manifests = manifests::read(&flags.files, namespace)?;
+    let namespace = input.namespace.as_ref().or(of_context).map(String::as_str);
+    let files = manifests::read(&flags.files, namespace)?;
 
-    let catalogs = report.catalogs.keys();
     let mut loaded = match context {
-        Some(Err(why)) if !catalogs.is_empty() => {
+        Some(Err(why)) if !report.catalogs.keys().is_empty() => {
             session.out.note(&format!("Checking only the files: {why:#}"));
-            without_cluster(session, NoCluster { catalogs })?
+            without_cluster(session)?
         }
-        _ if flags.no_cluster => without_cluster(session, NoCluster { catalogs })?,
+        _ if flags.no_cluster => without_cluster(session)?,
         _ => session.open_with(access)?,
     };
-    let mut options = report.options(session, &loaded, None)?;
-    let global = Reader::new(&loaded.snapshot).layout.global_namespace;
-    options.namespace = views::manifests::scope(&manifests, &global).map(str::to_owned);
-    report.catalogs.apply_with(&mut loaded.snapshot, &manifests)?;
-    let view = loaded.view(|reader| views::manifests::preview(reader, &options, &manifests));
+    let options = report.options(session, &loaded, None)?;
+    report.catalogs.apply_with(&mut loaded.snapshot, &files.manifests)?;
+    let view =
+        loaded.view(|reader| views::manifests::preview(reader, &options, &files, flags.strict));
     report.finish(session, &view, &view.report, |page| preview(page, &view))
 }
 
-fn without_cluster(session: &Session, source: NoCluster) -> Result<LoadedSource> {
-    let mut loaded =
-        LoadedSource { source: Box::new(source), snapshot: Snapshot::default(), namespace: None };
+fn without_cluster(session: &Session) -> Result<LoadedSource> {
+    let mut loaded = LoadedSource {
+        source: Box::new(NoCluster),
+        snapshot: Snapshot::default(),
+        namespace: None,
+    };
     session.refresh(&mut loaded)?;
     Ok(loaded)
 }

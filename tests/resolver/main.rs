@@ -11,6 +11,7 @@ mod paths;
 mod previews;
 mod properties;
 mod recorded;
+mod repositories;
 mod upgrades;
 mod waiting;
 mod world;

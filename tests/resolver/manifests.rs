@@ -1,5 +1,6 @@
 //! Reading manifests.
 
+use kubectl_olm::model::ManifestFiles;
 use kubectl_olm::source::manifests::parse;
 
 const SUBSCRIPTION: &str = "\
@@ -15,10 +16,16 @@ spec:
   sourceNamespace: olm
 ";
 
+fn read(text: &str) -> ManifestFiles {
+    let mut files = ManifestFiles::default();
+    parse("f", text.as_bytes(), Some("default"), &mut files).unwrap();
+    files
+}
+
 fn mistakes(text: &str) -> Vec<String> {
-    let manifests = parse("f", text.as_bytes(), "default").unwrap();
-    let mistakes = manifests.into_iter().flat_map(|manifest| manifest.mistakes);
-    mistakes
+    let ManifestFiles { manifests, mistakes, .. } = read(text);
+    let own = manifests.into_iter().flat_map(|manifest| manifest.mistakes);
+    own.chain(mistakes.into_iter().map(|(_, mistake)| mistake))
         .map(|mistake| format!("{}: {}. {}", mistake.location, mistake.what, mistake.remedy))
         .collect()
 }
@@ -57,7 +64,8 @@ fn takes_what_helm_and_kustomize_print() {
          apiVersion: v1\nkind: List\nitems:\n- {item}\n"
     );
     for text in [text.clone(), format!("\u{feff}{}", text.replace('\n', "\r\n"))] {
-        let manifests = parse("f", text.as_bytes(), "default").unwrap();
+        let manifests = read(&text).manifests;
+        assert_eq!(mistakes(&text), [""; 0]);
         let lines: Vec<_> =
             manifests.iter().map(|m| (m.location.line, m.location_of("channel").line)).collect();
         assert_eq!(lines, [(15, 22), (29, 36)]);
@@ -73,8 +81,119 @@ fn json_documents_have_lines_too() {
 }
 
 #[test]
-fn a_template_is_refused_with_advice() {
-    let template = SUBSCRIPTION.replace("spec:", "{{- if .Values.enabled }}\nspec:");
-    let error = parse("f", template.as_bytes(), "default").unwrap_err().to_string();
-    assert!(error.contains("at line") && error.contains("helm template"), "{error}");
+fn what_kubectl_refuses_is_a_mistake() {
+    let with = |right: &str, wrong: &str| SUBSCRIPTION.replacen(right, wrong, 1);
+    let files = [
+        SUBSCRIPTION.repeat(2),
+        format!("{SUBSCRIPTION}---\nNow apply it\n"),
+        format!("{SUBSCRIPTION}---\nNote: apply it\n"),
+        format!("```yaml\n{SUBSCRIPTION}```\n"),
+        format!("{SUBSCRIPTION}---\napiVersion: v1\nmetadata: {{name: a}}\n"),
+        format!("{SUBSCRIPTION}---\napiVersion: v1\nkind: [ConfigMap\n"),
+        with("spec:", "Then the spec\nspec:"),
+        with("kind: Subscription\n", ""),
+        with("kind: Subscription", "kind: Operators"),
+        with("name: app", "generateName: app-"),
+        with("name: app", "name: My_App"),
+        with("team", "team.a"),
+        with("spec:", "  labels: {owner: a b}\nspec:"),
+        with("spec:", "  annotations: {a/b/c: d}\nspec:"),
+    ];
+    insta::assert_snapshot!(files.map(|text| mistakes(&text).join(" | ")).join("\n"));
+    for sound in [
+        format!("Warning: deprecated\n{SUBSCRIPTION}...\n{SUBSCRIPTION}---\n# The end\n"),
+        with("name: app", "name: app.v2-a"),
+        with("spec:", "  labels: {example.com/Owner: A_b, empty: ''}\nspec:"),
+        with("kind: Subscription", "kind: InstallPlan"),
+        "apiVersion: v1\nkind: Namespace\nname: a\npatch: '{}'\n".into(),
+        "replicas: 2\n---\njust text\n".into(),
+    ] {
+        assert_eq!(mistakes(&sound), [""; 0], "{sound}");
+    }
+}
+
+#[test]
+fn a_templated_value_is_unknown() {
+    for value in ["${CHANNEL}", "$(CHANNEL)", "'{{hub .channel hub}}'"] {
+        let text = SUBSCRIPTION.replace("stable", value);
+        let manifest = read(&text).manifests.remove(0);
+        assert_eq!(manifest.unknown.as_deref(), Some("a template decides its spec.channel"));
+        assert!(manifest.object.is_none() && manifest.mistakes.is_empty());
+        assert_eq!(mistakes(&text.replace("source:", "sorce:")).len(), 1);
+    }
+    let incidental = format!("{SUBSCRIPTION}  config: {{env: [{{name: A, value: $(B)}}]}}\n");
+    assert!(read(&incidental).manifests[0].object.is_some());
+
+    let files = read(&SUBSCRIPTION.replace("spec:", "{{- if .Values.enabled }}\nspec:"));
+    assert!(files.manifests.is_empty());
+    assert!(files.unrendered[0].to_string().contains("helm template"));
+}
+
+fn indented(text: &str, by: usize) -> String {
+    text.trim_end().replace('\n', &format!("\n{:by$}", "")) + "\n"
+}
+
+/// Each object with its line, and what is known of it.
+fn found(text: &str) -> String {
+    let files = read(text);
+    let objects = files.manifests.iter().map(|manifest| {
+        let channel = manifest.subscription().map(|one| one.spec.channel.as_str());
+        let state = manifest.unknown.as_deref().or(channel).unwrap_or_default();
+        format!("{}@{} {state}", manifest.reference, manifest.location_of("channel").line)
+    });
+    let gaps = files.unrendered.iter().map(ToString::to_string);
+    let words: Vec<String> = objects.chain(gaps).chain(mistakes(text)).collect();
+    words.iter().map(|word| word.trim_end()).collect::<Vec<_>>().join(" | ")
+}
+
+#[test]
+fn objects_are_found_in_their_wrappers() {
+    let head = |group: &str, kind: &str| {
+        format!("apiVersion: {group}/v1\nkind: {kind}\nmetadata: {{name: w}}\n")
+    };
+    let acm = |kind| head("policy.open-cluster-management.io", kind) + "spec:\n";
+    let wanted = |compliance: &str, object: &str| {
+        format!("- complianceType: {compliance}\n  objectDefinition:\n    {}", indented(object, 4))
+    };
+    let configuration = |field: &str, templates: &str| {
+        format!("{}  {field}\n    {}", acm("ConfigurationPolicy"), indented(templates, 4))
+    };
+    let must = |object: &str| configuration("object-templates:", &wanted("musthave", object));
+    let raw = |text: &str| configuration("object-templates-raw: |", text);
+    let template = |parameters: &str| {
+        let object = SUBSCRIPTION.replace("stable", "v${V}").replace("team", "${{NS}}");
+        let head = head("template.openshift.io", "Template");
+        format!("{head}objects:\n- {}parameters: {parameters}\n", indented(&object, 2))
+    };
+    let operator = |more: &str, rest: &str| {
+        let fields = format!("name: app, namespace: team, channel: fast{more}");
+        format!("{}  subscription: {{{fields}}}\n{rest}", acm("OperatorPolicy"))
+    };
+    let source = ", source: main, sourceNamespace: olm";
+    let homeless = SUBSCRIPTION.replace("  namespace: team\n", "");
+    let hive = head("hive.openshift.io", "SelectorSyncSet");
+    let cases = [
+        (
+            "policy",
+            acm("Policy")
+                + "  policy-templates:\n  "
+                + &indented(&wanted("musthave", &must(SUBSCRIPTION)), 2),
+        ),
+        ("forbidden", configuration("object-templates:", &wanted("mustnothave", SUBSCRIPTION))),
+        ("partial", must(&SUBSCRIPTION.replace("  source: main\n", ""))),
+        ("status only", must(&SUBSCRIPTION.replace("spec:", "status:"))),
+        ("one namespace", must(&homeless) + "  namespaceSelector: {include: [other]}\n"),
+        ("many namespaces", must(&homeless) + "  namespaceSelector: {include: ['a-*']}\n"),
+        ("raw", raw(&wanted("musthave", SUBSCRIPTION))),
+        ("raw template", raw(&format!("{{{{ if .x }}}}\n{}", wanted("musthave", SUBSCRIPTION)))),
+        ("defaults", template("[{name: V, value: '4.10'}, {name: NS, value: other}]")),
+        ("no default", template("[{name: V, required: true}, {name: NS, value: other}]")),
+        ("syncset", format!("{hive}spec:\n  resources:\n  - {}", indented(SUBSCRIPTION, 4))),
+        ("operator", operator(source, "")),
+        ("own group", operator(source, "  operatorGroup: {name: g, namespace: other}\n")),
+        ("no source", operator("", "")),
+        ("approval", operator(&format!("{source}, installPlanApproval: Manual"), "")),
+    ];
+    let lines = cases.map(|(name, text)| format!("{name}: {}", found(&text)));
+    insta::assert_snapshot!(lines.join("\n"));
 }

@@ -4,7 +4,7 @@ use serde_json::Value;
 
 use crate::world::{Release, World, blobs, release};
 
-fn releases() -> Vec<Release> {
+pub fn releases() -> Vec<Release> {
     let modes = ["OwnNamespace", "AllNamespaces"];
     vec![
         release("app.v1.0.0").needs("lib", ">=1.0.0").modes(&modes),
@@ -15,18 +15,18 @@ fn releases() -> Vec<Release> {
     ]
 }
 
-fn namespace(name: &str) -> String {
+pub fn namespace(name: &str) -> String {
     format!("---\napiVersion: v1\nkind: Namespace\nmetadata:\n  name: {name}\n")
 }
 
-fn group(namespace: &str, name: &str, spec: &str) -> String {
+pub fn group(namespace: &str, name: &str, spec: &str) -> String {
     format!(
         "---\napiVersion: operators.coreos.com/v1\nkind: OperatorGroup\nmetadata:\n  name: {name}\n  \
          namespace: {namespace}\nspec: {spec}\n"
     )
 }
 
-fn subscription(namespace: &str, package: &str) -> String {
+pub fn subscription(namespace: &str, package: &str) -> String {
     format!(
         "---\napiVersion: operators.coreos.com/v1alpha1\nkind: Subscription\nmetadata:\n  \
          name: {package}\n  namespace: {namespace}\nspec:\n  name: {package}\n  channel: stable\n  \
@@ -116,8 +116,8 @@ fn upgrades() -> Vec<Release> {
     let both = ["OwnNamespace", "AllNamespaces"];
     vec![
         release("app.v1.0.0").modes(&both),
-        release("app.v1.1.0").replaces("app.v1.0.0").modes(&both),
-        release("app.v2.0.0").replaces("app.v1.1.0").modes(&["AllNamespaces"]),
+        release("app.v1.1.0").replaces("1.0.0").modes(&both),
+        release("app.v2.0.0").replaces("1.1.0").modes(&["AllNamespaces"]),
     ]
 }
 

@@ -3,14 +3,14 @@
 use super::round::{amount, extension, installs};
 use crate::diagnosis::{Severity, Verdict};
 use crate::model::text::count;
-use crate::model::{Kind, ObjectRef};
+use crate::model::{Kind, ObjectRef, Origin};
 use crate::render::report::{finding, summary};
 use crate::render::{Page, Tone};
 use crate::resolver::{self, extension::ExtensionResolution};
 use crate::views::manifests::{Destination, Preview};
 
 pub fn preview(page: &mut Page, preview: &Preview) {
-    let Preview { report, resolutions, extensions, destinations } = preview;
+    let Preview { report, resolutions, extensions, destinations, is_partial, .. } = preview;
     for found in &report.findings {
         finding::draw(page, 0, found);
         page.blank();
@@ -21,7 +21,11 @@ pub fn preview(page: &mut Page, preview: &Preview) {
         let mut objects = errors.flat_map(|found| found.affects.iter().chain([&found.object]));
         objects.any(|object| object.namespace == namespace)
     };
-    let shown = resolutions.iter().filter(|resolution| !is_stopped(&resolution.namespace));
+    // Without a cluster, the list of what was not checked says why an outcome is unknown.
+    let is_told =
+        |verdict| verdict == resolver::ResolutionVerdict::Unknown && report.source == Origin::Files;
+    let shown =
+        resolutions.iter().filter(|one| !is_stopped(&one.namespace) && !is_told(one.verdict));
     for resolution in shown {
         installs(page, resolution);
         if resolution.verdict == resolver::ResolutionVerdict::Failed {
@@ -37,7 +41,8 @@ pub fn preview(page: &mut Page, preview: &Preview) {
     }
     let is_untold = |resolution: &&ExtensionResolution| {
         let object = ObjectRef::new(Kind::ClusterExtension, "", &resolution.extension);
-        !report.findings.iter().any(|found| found.is_error() && found.concerns(&object))
+        !is_told(resolution.verdict)
+            && !report.findings.iter().any(|found| found.is_error() && found.concerns(&object))
     };
     extensions.iter().filter(is_untold).for_each(|resolution| extension(page, resolution));
     page.blank();
@@ -47,14 +52,21 @@ pub fn preview(page: &mut Page, preview: &Preview) {
     let csvs = amount(resolutions, extensions);
     let (tone, word, mut text) = match report.verdict {
         Verdict::Broken => (Tone::Bad, "Would fail:", count(number_of(Severity::Error), "error")),
-        Verdict::Unknown => (Tone::Warning, "Unknown:", "too little is in sight".to_owned()),
+        Verdict::Unknown => (Tone::Warning, "Unknown:", "not everything could be checked".into()),
+        _ if *is_partial => {
+            (Tone::Good, "No error found,", "but not everything was checked".into())
+        }
         Verdict::Waiting | Verdict::Progressing => {
             (Tone::Waiting, "Would wait:", format!("{csvs} to install once approved"))
         }
         Verdict::Healthy => (Tone::Good, "Would work:", format!("{csvs} to install")),
     };
     if number_of(Severity::Warning) > 0 {
-        text = format!("{text}, {}", count(number_of(Severity::Warning), "warning"));
+        text = format!(
+            "{text}{} {}",
+            if *is_partial && report.verdict != Verdict::Broken { ";" } else { "," },
+            count(number_of(Severity::Warning), "warning")
+        );
     }
     page.labelled(0, (tone, word, 0), Tone::Plain, &format!("{text}."));
     page.paragraph(0, Tone::Faint, &summary::origin(&report.source, report.observed_at));

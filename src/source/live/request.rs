@@ -87,6 +87,9 @@ pub fn path(
 
 /// The objects of a CRD in all namespaces. Secrets have no group, so no CRD's name can lead to them.
 pub fn custom_path(crd: &str, version: &str, parameters: &[(&str, &str)]) -> Option<String> {
+    if crd == "serviceaccounts" {
+        return join(&["api", version, crd], parameters);
+    }
     let (plural, group) = crd.split_once('.').filter(|(_, group)| group.contains('.'))?;
     join(&["apis", group, version, plural], parameters)
 }

@@ -1,8 +1,10 @@
 //! What the API server would refuse or silently drop, by the fields of OLM's CRDs.
 
+use super::template::is_templated;
 use crate::catalog::Location;
 use crate::model::text::{list, nearest};
 use crate::model::{Kind, Mistake};
+use crate::pattern;
 use crate::source::document::{Data, Node};
 
 type Fields = &'static [(&'static str, FieldType)];
@@ -162,12 +164,19 @@ const CLUSTER_EXTENSION: FieldType = Object(&[
     ("progressDeadlineMinutes", Integer),
 ]);
 
-pub(super) fn mistakes(kind: Kind, object: &Node, file: &Location) -> Vec<Mistake> {
+#[derive(Default)]
+pub(super) struct Mistakes {
+    pub wrong: Vec<Mistake>,
+    /// Required fields that are not there.
+    pub missing: Vec<Mistake>,
+}
+
+pub(super) fn check(kind: Kind, object: &Node, file: &Location) -> Mistakes {
     macro_rules! document {
         ($versions:expr, $kind:literal, $spec:expr) => {
             &[
                 ("apiVersion", Required(&Choice(&$versions))),
-                ("kind", Choice(&[$kind])),
+                ("kind", Required(&Choice(&[$kind]))),
                 ("metadata", Required(&METADATA)),
                 ("spec", $spec),
                 ("status", Unchecked),
@@ -187,20 +196,22 @@ pub(super) fn mistakes(kind: Kind, object: &Node, file: &Location) -> Vec<Mistak
         Kind::OperatorGroup => document!(V1, "OperatorGroup", OPERATOR_GROUP),
         _ => document!(["v1"], "Namespace", Unchecked),
     };
-    let mut check = SchemaCheck { file, found: Vec::new() };
+    let mut check = SchemaCheck { file, found: Mistakes::default() };
     check.check("", object, &Object(fields));
+    object.field("metadata").into_iter().for_each(|metadata| check.check_names(kind, metadata));
     check.found
 }
 
 struct SchemaCheck<'a> {
     file: &'a Location,
-    found: Vec<Mistake>,
+    found: Mistakes,
 }
 
 impl SchemaCheck<'_> {
     fn check(&mut self, path: &str, node: &Node, wanted: &FieldType) {
         match (wanted, &node.data) {
             (_, Data::Null) | (Unchecked, _) | (Text, Data::Text(_)) | (Flag, Data::Bool(..)) => {}
+            (_, Data::Text(text)) if is_templated(text) => {}
             (Required(wanted), _) => self.check(path, node, wanted),
             (Integer, Data::Number(number, _)) if number.fract() == 0.0 => {}
             (Choice(allowed), Data::Text(text)) if allowed.contains(&&**text) => {}
@@ -260,14 +271,61 @@ impl SchemaCheck<'_> {
         for (name, _) in fields.iter().filter(is_required) {
             if !is_set(name) && !misspelled.contains(name) {
                 let what = format!("{} is missing", child(path, name));
-                self.note(object.field(name).unwrap_or(object), what, "Add it.".to_owned());
+                let location = self.file.at(object.field(name).unwrap_or(object).key_line);
+                self.found.missing.push(Mistake { location, what, remedy: "Add it.".into() });
+            }
+        }
+    }
+
+    /// The rules of apimachinery's `ValidateObjectMeta`.
+    fn check_names(&mut self, kind: Kind, metadata: &Node) {
+        if let (None, Some(prefix)) = (metadata.field("name"), metadata.field("generateName")) {
+            let what = "it has generateName and no name, which `kubectl apply` refuses";
+            self.note(prefix, what.into(), "Give it a name.".into());
+        }
+        for (field, is_label) in [("name", kind == Kind::Namespace), ("namespace", true)] {
+            let Some(node @ Node { data: Data::Text(name), .. }) = metadata.field(field) else {
+                continue;
+            };
+            let (longest, signs) = if is_label { (63, "-") } else { (253, "- or .") };
+            let is_valid =
+                name.len() <= longest && is_dns_name(name) && !(is_label && name.contains('.'));
+            let is_ignored =
+                field == "namespace" && (name.is_empty() || !kind.endpoint().namespaced);
+            if !is_valid && !is_ignored && !is_templated(name) {
+                let remedy = format!(
+                    "Use up to {longest} lower-case letters and digits, with {signs} between them."
+                );
+                self.note(node, format!("metadata.{field} cannot be {name:?}"), remedy);
+            }
+        }
+        let is_word = |text: &str| {
+            text.len() <= 63 && pattern!(r"^[[:alnum:]]([[:word:].-]*[[:alnum:]])?$").is_match(text)
+        };
+        for field in ["labels", "annotations"] {
+            for (key, value) in metadata.field(field).map(Node::fields).unwrap_or_default() {
+                let (prefix, name) = key.split_once('/').unwrap_or(("a", key));
+                let prefix = if field == "labels" { prefix.into() } else { prefix.to_lowercase() };
+                let text = if field == "labels" { value.as_text() } else { "" };
+                let what = match () {
+                    () if is_templated(key) => continue,
+                    () if !is_dns_name(&prefix) || !is_word(name) => format!("the key {key:?}"),
+                    () if text.is_empty() || is_word(text) || is_templated(text) => continue,
+                    () => format!("that value for {key}"),
+                };
+                let remedy = "Use up to 63 letters and digits, with -, _ or . between them.";
+                self.note(value, format!("metadata.{field} cannot have {what}"), remedy.into());
             }
         }
     }
 
     fn note(&mut self, node: &Node, what: String, remedy: String) {
-        self.found.push(Mistake { location: self.file.at(node.key_line), what, remedy });
+        self.found.wrong.push(Mistake { location: self.file.at(node.key_line), what, remedy });
     }
+}
+
+fn is_dns_name(name: &str) -> bool {
+    name.split('.').all(|part| pattern!("^[a-z0-9]([a-z0-9-]*[a-z0-9])?$").is_match(part))
 }
 
 pub(super) fn child(path: &str, key: &str) -> String {

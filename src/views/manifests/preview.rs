@@ -3,14 +3,18 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
+use jiff::SignedDuration;
 use serde::Serialize;
 
-use super::located::{located, without_commands_for_simulated};
-use crate::catalog::Location;
-use crate::diagnosis::{Code, Finding, Fix, Options, Report, Severity, Verdict, diagnose};
+use super::edits::{as_edits, without_commands_for_simulated};
+use super::located::located;
+use super::stock::StockCluster;
+use super::{accounts, mistakes, written};
+use crate::diagnosis::{Code, Finding, Options, Report, Severity, Verdict, diagnose};
 use crate::model::{
-    AnyObject, CatalogSource, ClusterExtension, Coverage, Csv, InstallPlan, Key, Kind, Manifest,
-    Namespace, Object, ObjectRef, OperatorGroup, Reader, Subscription,
+    AnyObject, CatalogSource, Coverage, Creation, Csv, InstallPlan, Key, Kind, Manifest,
+    ManifestFiles, Namespace, Object, ObjectRef, OperatorGroup, Origin, Reader, Subscription,
+    Unchecked,
 };
 use crate::resolver::extension::ExtensionResolution;
 use crate::resolver::{self, Fetch, Resolution, ResolutionVerdict};
@@ -26,6 +30,11 @@ pub struct Preview {
     pub extensions: Vec<ExtensionResolution>,
     /// The operators that do not stay at what the first round gives them.
     pub destinations: Vec<Destination>,
+    /// The alternatives that were tried one by one.
+    pub overlays: Vec<String>,
+    /// Whether the verdict leaves part of the files unjudged.
+    #[serde(skip)]
+    pub is_partial: bool,
 }
 
 /// Where OLM's upgrades of one operator end.
@@ -38,7 +47,7 @@ pub struct Destination {
 }
 
 /// The one namespace that the manifests act on. `None` if they act on more, as a global catalog does.
-pub fn scope<'m>(manifests: &'m [Manifest], global_namespace: &str) -> Option<&'m str> {
+fn scope<'m>(manifests: &'m [Manifest], global_namespace: &str) -> Option<&'m str> {
     let namespaces = namespaces(manifests);
     let is_wide = manifests.iter().any(|manifest| manifest.reference.kind == Kind::ClusterCatalog);
     namespaces
@@ -63,63 +72,152 @@ fn ask_for_surroundings(reader: &Reader, manifests: &[Manifest]) {
     }
 }
 
-pub fn preview(reader: &Reader, options: &Options, manifests: &[Manifest]) -> Preview {
+/// Of manifests that go to one cluster.
+pub fn preview_together(
+    reader: &Reader,
+    options: &Options,
+    files: &ManifestFiles,
+    manifests: &[Manifest],
+) -> Preview {
+    if reader.snapshot.origin != Origin::Files {
+        return predict(reader, options, files, manifests, None);
+    }
+    let stock = StockCluster::new(reader.snapshot, files, manifests);
+    predict(&Reader::new(&stock.snapshot), options, files, manifests, Some(&stock))
+}
+
+fn predict(
+    reader: &Reader,
+    options: &Options,
+    files: &ManifestFiles,
+    manifests: &[Manifest],
+    stock: Option<&StockCluster>,
+) -> Preview {
+    let namespace = scope(manifests, &reader.layout.global_namespace).map(str::to_owned);
+    let options = &Options { namespace, ..options.clone() };
     ask_for_surroundings(reader, manifests);
     let before = crate::views::diagnose_aside(reader, options).findings;
-    let objects: Vec<AnyObject> =
-        manifests.iter().filter_map(|manifest| manifest.object.clone()).collect();
-    let (applied, simulation) = simulate_apply(reader, &objects);
+    let (applied, mut simulation) = simulate_apply(reader, &objects(reader, manifests));
+    date_new_groups(reader, manifests, &mut simulation);
     let (resolutions, extensions) = reader.with_copy(&applied, |copy| {
         let first_round = first_round(copy, manifests);
         let gaps = copy.skipped().into_iter().chain(applied.skipped.clone());
         gaps.for_each(|gap| reader.skip(gap.what, gap.why));
         first_round
     });
-    let mut report = reader.with_copy(&simulation.snapshot, |copy| {
-        let mut report = diagnose(copy, options);
-        report.findings.append(&mut report.ignored);
-        report.findings.retain(|finding| is_of_manifests(finding, manifests, &before));
-        crate::repair::rehearse(copy, options, &mut report);
-        report
-    });
-
     let is_simulated = |object: &ObjectRef| {
         applied.objects.meta(object).is_none() && simulation.snapshot.objects.meta(object).is_some()
     };
-    let foreseen = report
-        .findings
-        .drain(..)
-        .map(|finding| without_commands_for_simulated(finding, is_simulated));
-    let mut findings = mistakes(reader, manifests, &simulation);
-    findings.extend(foreseen.map(|finding| located(finding, manifests)));
-    findings.sort_by_key(|finding| finding.severity);
+    let mut report = reader.with_copy(&simulation.snapshot, |copy| {
+        let mut report = diagnose(copy, options);
+        let all = report.findings.drain(..).chain(report.ignored.drain(..));
+        report.findings = all
+            .filter(|finding| is_of_manifests(finding, manifests, &before))
+            .filter_map(|finding| match stock {
+                Some(stock) => stock.qualify(finding, manifests),
+                None => Some(finding),
+            })
+            .map(|finding| {
+                let is_in_cluster = stock.is_none() && is_among(&before, &finding);
+                let finding = if is_in_cluster { finding } else { as_foreseen(finding) };
+                as_edits(located(finding, manifests), manifests, is_in_cluster)
+            })
+            .map(|finding| without_commands_for_simulated(finding, is_simulated))
+            .collect();
+        crate::repair::rehearse(copy, options, &mut report);
+        report
+    });
+    // It would mend the copy, to which the manifests have been applied.
+    report.repair.clear();
+
+    let mut findings = mistakes::findings(reader, files, manifests, &simulation);
+    findings.extend(accounts::findings(reader, files, manifests));
+    findings.extend(stock.iter().flat_map(|stock| stock.doubts(manifests)));
+    findings.append(&mut report.findings);
     (report.ignored, report.findings) = findings
         .into_iter()
         .partition(|finding| options.ignore.iter().any(|rule| rule.covers(finding)));
-    report.operators.retain(|operator| is_declared(manifests, &operator.subscription));
+    report.operators.retain(|operator| written(manifests, &operator.subscription).is_some());
 
     let mut verdicts =
         resolutions.iter().map(|r| r.verdict).chain(extensions.iter().map(|r| r.verdict));
-    let is_unknown = verdicts.any(|verdict| verdict == ResolutionVerdict::Unknown);
-    for unknown in &simulation.unknowns {
-        if !is_unknown
-            || !matches!(unknown, Unknown::Resolution { .. } | Unknown::ExtensionResolution { .. })
-        {
-            reader.skip("part of the outcome", unknown.to_string());
-        }
-    }
+    let is_unresolved = verdicts.any(|verdict| verdict == ResolutionVerdict::Unknown);
+    note_gaps(reader, manifests, &simulation, is_unresolved);
     report.skipped = reader.skipped();
+    let is_used = |catalog: &Key| {
+        manifests.iter().filter_map(Manifest::subscription).any(|one| one.catalog() == *catalog)
+    };
+    // The resolver also asks for the other catalogs to explain a failure, which they do not decide.
+    report.skipped.retain(|gap| match &gap.what {
+        Unchecked::Content(catalog) if stock.is_some() => is_unresolved || is_used(catalog),
+        _ => true,
+    });
+    let is_unknown = is_unresolved || manifests.iter().any(|manifest| manifest.unknown.is_some());
+    let needs_approval = |subscription: &Subscription| {
+        let manifest = written(manifests, &subscription.reference());
+        subscription.is_manual() && manifest.is_none_or(|one| one.creation != Creation::Approved)
+    };
     let is_manual =
-        |namespace| applied.objects.subscriptions.seen_in(namespace).any(Subscription::is_manual);
+        |namespace| applied.objects.subscriptions.seen_in(namespace).any(needs_approval);
     let waits = resolutions.iter().any(|r| !r.install.is_empty() && is_manual(&r.namespace));
     report.verdict = match () {
         () if report.has(Severity::Error) => Verdict::Broken,
-        () if is_unknown => Verdict::Unknown,
+        // Without a cluster, to know little is the usual case.
+        () if is_unknown && stock.is_none() => Verdict::Unknown,
         () if waits => Verdict::Waiting,
         () => Verdict::Healthy,
     };
     let destinations = destinations(&simulation, &resolutions);
-    Preview { report, resolutions, extensions, destinations }
+    let is_partial = is_unknown || (stock.is_some() && !report.skipped.is_empty());
+    Preview { report, resolutions, extensions, destinations, overlays: Vec::new(), is_partial }
+}
+
+/// The simulation backdates what it creates, but of two groups the checks keep the older.
+fn date_new_groups(reader: &Reader, manifests: &[Manifest], simulation: &mut Simulation) {
+    let groups = &mut simulation.snapshot.objects.groups;
+    let of_groups = manifests.iter().filter(|one| one.reference.kind == Kind::OperatorGroup);
+    for (manifest, order) in of_groups.zip(1..) {
+        let is_new = reader.snapshot.objects.meta(&manifest.reference).is_none();
+        if let Some(mut group) =
+            groups.at(&manifest.reference.key()).found().filter(|_| is_new).cloned()
+        {
+            let later = reader.snapshot.now.checked_add(SignedDuration::from_secs(order));
+            group.metadata.creation_timestamp = later.ok();
+            groups.put(group);
+        }
+    }
+}
+
+/// OLM has said nothing yet: the messages in the copy are the simulation's.
+fn as_foreseen(mut finding: Finding) -> Finding {
+    let is_needed = finding.code == Code::Unexplained || finding.evidence.len() == 1;
+    finding.evidence.retain(|evidence| is_needed || evidence.label != "OLM says");
+    for evidence in finding.evidence.iter_mut().filter(|evidence| evidence.label == "OLM says") {
+        evidence.label = "Because";
+    }
+    finding
+}
+
+fn is_among(findings: &[Finding], finding: &Finding) -> bool {
+    findings.iter().any(|old| old.code == finding.code && old.object == finding.object)
+}
+
+/// What would be created or changed.
+fn objects(reader: &Reader, manifests: &[Manifest]) -> Vec<AnyObject> {
+    let objects = &reader.snapshot.objects;
+    let is_needed = |manifest: &&Manifest| {
+        let (kind, home) = (manifest.reference.kind, manifest.home());
+        let is_rival = |other: &Manifest| {
+            other.creation == Creation::Applied
+                && (other.reference.kind, other.home()) == (kind, home)
+        };
+        let is_there = match kind {
+            Kind::OperatorGroup => objects.groups.seen_in(home).next().is_some(),
+            _ => objects.meta(&manifest.reference).is_some(),
+        };
+        manifest.creation != Creation::IfAbsent || !(is_there || manifests.iter().any(is_rival))
+    };
+    manifests.iter().filter(is_needed).filter_map(|manifest| manifest.object.clone()).collect()
 }
 
 fn first_round(
@@ -129,26 +227,36 @@ fn first_round(
     let objects = &applied.snapshot.objects;
     let mut resolutions = Vec::new();
     for namespace in namespaces(manifests) {
-        if objects.subscriptions.seen_in(namespace).next().is_none() {
-            continue;
-        }
-        resolutions.push(resolver::resolve(applied, namespace, Fetch::WhenNeeded));
-        for group in objects.groups.seen_in(namespace) {
-            skip_account(applied, namespace, &group.spec.service_account_name);
+        if objects.subscriptions.seen_in(namespace).next().is_some() {
+            resolutions.push(resolver::resolve(applied, namespace, Fetch::WhenNeeded));
         }
     }
-    let ours = objects.extensions.seen().filter(|one| is_declared(manifests, &one.reference()));
-    let resolve = |extension: &ClusterExtension| {
-        skip_account(applied, &extension.spec.namespace, &extension.spec.service_account.name);
-        ExtensionResolution::of(applied, extension)
-    };
-    (resolutions, ours.map(resolve).collect())
+    let ours =
+        objects.extensions.seen().filter(|one| written(manifests, &one.reference()).is_some());
+    (resolutions, ours.map(|extension| ExtensionResolution::of(applied, extension)).collect())
 }
 
-fn skip_account(reader: &Reader, namespace: &str, name: &str) {
-    if !name.is_empty() {
-        let account = format!("ServiceAccount {namespace}/{name}");
-        reader.skip(account, "whether it exists and has the rights to install is not checked");
+fn note_gaps(
+    reader: &Reader,
+    manifests: &[Manifest],
+    simulation: &Simulation,
+    is_unresolved: bool,
+) {
+    for manifest in manifests {
+        let what = || format!("{} at {}", manifest.reference.kind, manifest.location);
+        if let Some(why) = &manifest.unknown {
+            reader.skip(what(), why.as_str());
+        } else if manifest.is_namespace_assumed {
+            let why = "it names none, so default was assumed; -n sets another";
+            reader.skip(format!("the namespace of {}", what()), why);
+        }
+    }
+    for unknown in &simulation.unknowns {
+        match unknown {
+            Unknown::Resolution { .. } | Unknown::ExtensionResolution { .. } if is_unresolved => {}
+            Unknown::ServiceAccount(_) => {}
+            _ => reader.skip("part of the outcome", unknown.to_string()),
+        }
     }
 }
 
@@ -169,83 +277,17 @@ fn destinations(simulation: &Simulation, first_round: &[Resolution]) -> Vec<Dest
     paths.into_iter().map(destination).collect()
 }
 
-fn is_declared(manifests: &[Manifest], object: &ObjectRef) -> bool {
-    manifests.iter().any(|manifest| manifest.reference == *object)
-}
-
 /// A finding that was there `before` counts only if it touches a manifest.
 fn is_of_manifests(finding: &Finding, manifests: &[Manifest], before: &[Finding]) -> bool {
-    let is_old = before.iter().any(|old| old.code == finding.code && old.object == finding.object);
     let touches = manifests.iter().any(|manifest| {
         finding.object == manifest.reference || finding.affects.contains(&manifest.reference)
     });
     finding.severity != Severity::Info
-        && (!is_old || touches)
-        && !follows_from_a_mistake(finding, manifests)
+        && (!is_among(before, finding) || touches)
+        && !mistakes::is_consequence(finding, manifests)
 }
 
 fn namespaces(manifests: &[Manifest]) -> BTreeSet<&str> {
-    manifests.iter().map(|manifest| manifest.home()).filter(|name| !name.is_empty()).collect()
-}
-
-/// A manifest with a mistake is not applied, so the checks miss its object.
-fn follows_from_a_mistake(finding: &Finding, manifests: &[Manifest]) -> bool {
-    refused(manifests).any(|object| match object.kind {
-        Kind::OperatorGroup => {
-            finding.code == Code::OperatorGroupMissing && finding.object.name == object.namespace
-        }
-        Kind::CatalogSource => finding.code == Code::SubscriptionCatalogMissing,
-        Kind::ClusterCatalog => finding.code == Code::ExtensionNoBundle,
-        _ => false,
-    })
-}
-
-fn refused(manifests: &[Manifest]) -> impl Iterator<Item = &ObjectRef> {
-    manifests
-        .iter()
-        .filter(|manifest| manifest.object.is_none())
-        .map(|manifest| &manifest.reference)
-}
-
-fn mistakes(reader: &Reader, manifests: &[Manifest], simulation: &Simulation) -> Vec<Finding> {
-    let invalid = |manifest: &Manifest, location: &Location, what: &str, remedy: &str| {
-        let object = &manifest.reference;
-        Finding::new(Code::ManifestInvalid, object.clone(), format!("{object}: {what}"))
-            .note("File", location)
-            .fix(Fix::advice(remedy))
-    };
-    let mut findings = Vec::new();
-    let mut told = BTreeSet::new();
-    for manifest in manifests {
-        findings.extend(
-            manifest.mistakes.iter().map(|m| invalid(manifest, &m.location, &m.what, &m.remedy)),
-        );
-        if let Some(reverted) =
-            simulation.reverted.iter().find(|one| one.object == manifest.reference)
-        {
-            let what = format!("{} would undo this change", reverted.by);
-            findings.push(invalid(
-                manifest,
-                &manifest.location,
-                &what,
-                "Leave it as it is, and create one of your own.",
-            ));
-        }
-        let namespace = manifest.home();
-
-        if !namespace.is_empty()
-            && !is_declared(manifests, &ObjectRef::of_namespace(namespace))
-            && reader.snapshot.objects.namespaces.get("", namespace).is_absent()
-            && told.insert(namespace)
-        {
-            let what = format!("there is no namespace {namespace}");
-            findings.push(invalid(
-                manifest,
-                &manifest.location,
-                &what,
-                "Add a Namespace to the manifests, or correct the name.",
-            ));
-        }
-    }
-    findings
+    let applied = manifests.iter().filter(|manifest| manifest.object.is_some());
+    applied.map(Manifest::home).filter(|name| !name.is_empty()).collect()
 }
