@@ -65,7 +65,8 @@ fn substitute(node: &mut Node, defaults: &BTreeMap<String, String>) {
         Data::Text(text) if text.len() <= LONGEST => {
             let default = |name: &str| defaults.get(name).filter(|value| value.len() <= LONGEST);
             if let Some([name]) = pattern!(r"^\$\{\{(\w+)\}\}$").groups(text) {
-                if let Some(value) = default(name) {
+                // A list of further references would grow with each Template within this one.
+                if let Some(value) = default(name).filter(|value| !value.contains("${")) {
                     node.data = typed(value, node.line);
                 }
                 return;

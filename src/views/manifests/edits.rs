@@ -56,56 +56,67 @@ pub fn without_commands_for_simulated(
 /// One action as a sentence. `None` if it has no counterpart in a file.
 fn edit(action: &Action, manifests: &[Manifest]) -> Option<String> {
     let object = action.edits_manifest_of()?;
-    let Some(manifest) = written(manifests, &object) else {
-        return match action {
-            Action::Create { manifest, .. } => Some(match &fields(&manifest["spec"], "spec")[..] {
-                [] => format!("Add {object} to the manifests."),
-                fields => {
-                    let fields = fields.iter().map(|(path, value)| format!("{path}: {value}"));
-                    format!("Add {object} to the manifests, with {}.", list(fields))
-                }
-            }),
-            Action::CreateFromSaved { .. } => Some(format!("Add {object} to the manifests.")),
-            _ => None,
-        };
-    };
-    let changes = match action {
+    let manifest = written(manifests, &object);
+    let mut changes = match action {
+        Action::Create { manifest: new, .. } if manifest.is_none() => {
+            let fields = fields(&new["spec"], "spec");
+            let fields: Vec<_> = fields.iter().map(|(path, to)| format!("{path}: {to}")).collect();
+            let with =
+                if fields.is_empty() { String::new() } else { format!(", with {}", list(fields)) };
+            return Some(format!("Add {object} to the manifests{with}."));
+        }
+        Action::CreateFromSaved { .. } if manifest.is_none() => {
+            return Some(format!("Add {object} to the manifests."));
+        }
         Action::Delete { .. } => {
-            return Some(format!("Remove {object} from {}.", manifest.location));
+            return Some(format!("Remove {object} from {}.", manifest?.location));
         }
-        Action::Patch { patch: Patch::Annotation(key, value), .. } => {
-            vec![(format!("the annotation {key}"), value.clone().into())]
-        }
-        Action::Patch { patch: Patch::Object(Value::Array(operations)), .. } => {
-            let field = |one: &Value| {
-                let path = one["path"].as_str()?.trim_start_matches('/').replace('/', ".");
-                Some((path, one["value"].clone()))
-            };
-            operations.iter().filter_map(field).collect()
-        }
-        Action::Patch { patch: Patch::Object(patch), .. } => fields(patch, ""),
+        Action::Patch { patch, .. } => changed_fields(patch),
         _ => return None,
     };
-    let now = manifest.object.as_ref()?.to_value();
-    let differs = |(path, value): &&(String, Value)| {
-        let now = now.pointer(&format!("/{}", path.replace('.', "/")));
+    let mut place = object.to_string();
+    if let Some(manifest) = manifest {
+        let now = manifest.object.as_ref()?.to_value();
         let is_unset = |field: &str| !manifest.field_lines.contains_key(field);
-        now != Some(value) && !(value.is_null() && path.strip_prefix("spec.").is_some_and(is_unset))
-    };
-    let changes: Vec<_> = changes.iter().filter(differs).collect();
-    let location = manifest.location_of(changes.first()?.0.trim_start_matches("spec."));
+        changes.retain(|(path, value)| match value {
+            Value::Null => !path.strip_prefix("spec.").is_some_and(is_unset),
+            _ => now.pointer(&format!("/{}", path.replace('.', "/"))) != Some(value),
+        });
+        place = manifest.location_of(changes.first()?.0.trim_start_matches("spec.")).to_string();
+    }
     let words = changes.iter().map(|(path, value)| match value {
         Value::Null => format!("remove {path}"),
         _ => format!("set {path} to {value}"),
     });
-    Some(format!("In {location}, {}.", list(words)))
+    (!changes.is_empty()).then(|| format!("In {place}, {}.", list(words)))
+}
+
+/// Null stands for a field that is removed.
+fn changed_fields(patch: &Patch) -> Vec<(String, Value)> {
+    let operation = |one: &Value| {
+        let path = one["path"].as_str()?.trim_start_matches('/').replace('/', ".");
+        Some((path, one["value"].clone()))
+    };
+    match patch {
+        Patch::Annotation(key, value) => {
+            vec![(format!("the annotation {key}"), value.clone().into())]
+        }
+        Patch::Object(Value::Array(operations)) => {
+            operations.iter().filter_map(operation).collect()
+        }
+        Patch::Object(patch) => fields(patch, ""),
+        _ => Vec::new(),
+    }
 }
 
 /// The values of a mapping, by dotted path.
 fn fields(value: &Value, path: &str) -> Vec<(String, Value)> {
     let field = |(key, value): (&String, &Value)| {
         let path = if path.is_empty() { key.clone() } else { format!("{path}.{key}") };
-        if value.is_object() { fields(value, &path) } else { vec![(path, value.clone())] }
+        // The key of a label has dots of its own.
+        let is_nested =
+            value.as_object().is_some_and(|inner| !inner.keys().any(|key| key.contains('.')));
+        if is_nested { fields(value, &path) } else { vec![(path, value.clone())] }
     };
     value.as_object().into_iter().flatten().flat_map(field).collect()
 }

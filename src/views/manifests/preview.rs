@@ -58,12 +58,17 @@ fn scope<'m>(manifests: &'m [Manifest], global_namespace: &str) -> Option<&'m st
 
 /// Asks for every object that a manifest could replace or disturb, so that one fetch brings them all.
 fn ask_for_surroundings(reader: &Reader, manifests: &[Manifest]) {
-    for namespace in namespaces(manifests).into_iter().chain([&*reader.layout.global_namespace]) {
+    let is_of_v0 = |manifest: &Manifest| Kind::OLM.contains(&manifest.reference.kind);
+    let global = Some(&*reader.layout.global_namespace);
+    let all = namespaces(manifests).into_iter().chain(global);
+    for namespace in all.filter(|_| manifests.iter().any(is_of_v0)) {
         reader.want_list::<CatalogSource>(namespace);
         reader.want_list::<Subscription>(namespace);
         reader.want_list::<OperatorGroup>(namespace);
         reader.want_list::<InstallPlan>(namespace);
         reader.want_list::<Csv>(namespace);
+    }
+    for namespace in namespaces(manifests) {
         reader.get::<Namespace>("", namespace);
     }
     let selects = |m: &Manifest| matches!(&m.object, Some(AnyObject::OperatorGroup(group)) if !group.spec.selector.is_empty());
@@ -98,7 +103,7 @@ fn predict(
     ask_for_surroundings(reader, manifests);
     let before = crate::views::diagnose_aside(reader, options).findings;
     let (applied, mut simulation) = simulate_apply(reader, &objects(reader, manifests));
-    date_new_groups(reader, manifests, &mut simulation);
+    date_new_objects(reader, manifests, &mut simulation);
     let (resolutions, extensions) = reader.with_copy(&applied, |copy| {
         let first_round = first_round(copy, manifests);
         let gaps = copy.skipped().into_iter().chain(applied.skipped.clone());
@@ -129,6 +134,8 @@ fn predict(
     });
     // It would mend the copy, to which the manifests have been applied.
     report.repair.clear();
+    // An `--ignore` may well match a finding that is added below.
+    report.unused.clear();
 
     let mut findings = mistakes::findings(reader, files, manifests, &simulation);
     findings.extend(accounts::findings(reader, files, manifests));
@@ -172,18 +179,18 @@ fn predict(
     Preview { report, resolutions, extensions, destinations, overlays: Vec::new(), is_partial }
 }
 
-/// The simulation backdates what it creates, but of two groups the checks keep the older.
-fn date_new_groups(reader: &Reader, manifests: &[Manifest], simulation: &mut Simulation) {
-    let groups = &mut simulation.snapshot.objects.groups;
-    let of_groups = manifests.iter().filter(|one| one.reference.kind == Kind::OperatorGroup);
-    for (manifest, order) in of_groups.zip(1..) {
-        let is_new = reader.snapshot.objects.meta(&manifest.reference).is_none();
-        if let Some(mut group) =
-            groups.at(&manifest.reference.key()).found().filter(|_| is_new).cloned()
-        {
+/// The simulation backdates what it creates, but of two rivals the checks keep the older.
+fn date_new_objects(reader: &Reader, manifests: &[Manifest], simulation: &mut Simulation) {
+    let objects = &mut simulation.snapshot.objects;
+    let is_new = |object: &&ObjectRef| {
+        matches!(object.kind, Kind::OperatorGroup | Kind::ClusterCatalog)
+            && reader.snapshot.objects.meta(object).is_none()
+    };
+    for (reference, order) in manifests.iter().map(|one| &one.reference).filter(is_new).zip(1..) {
+        if let Some(mut object) = objects.get(reference).found() {
             let later = reader.snapshot.now.checked_add(SignedDuration::from_secs(order));
-            group.metadata.creation_timestamp = later.ok();
-            groups.put(group);
+            object.meta_mut().creation_timestamp = later.ok();
+            objects.put(object);
         }
     }
 }
