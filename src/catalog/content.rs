@@ -53,6 +53,8 @@ pub struct Bundle {
     pub install_modes: Option<BTreeSet<InstallMode>>,
     /// Whether it is known to serve an aggregated API. Only a file-based catalog tells.
     pub has_api_services: bool,
+    /// Empty if it has none, or if that is not known.
+    pub min_kube_version: String,
     pub deprecation: Option<String>,
 }
 

@@ -10,9 +10,11 @@ mod explain;
 mod fleet;
 mod graph;
 mod input;
+mod leftovers;
 mod lint;
 mod output;
 mod packages;
+mod plan;
 mod probe;
 mod reporting;
 mod resolve;
@@ -64,6 +66,8 @@ enum CliCommand {
     Probe(probe::Args),
     Validate(validate::Args),
     Explain(explain::Args),
+    Plan(plan::Args),
+    Leftovers(leftovers::Args),
     Resolve(resolve::Args),
     Upgrades(upgrades::Args),
     Packages(packages::Args),
@@ -96,6 +100,8 @@ pub fn main() -> ExitCode {
         CliCommand::Probe(args) => probe::run(&args, &session),
         CliCommand::Validate(args) => validate::run(&args, &session),
         CliCommand::Explain(args) => explain::run(&args, &session),
+        CliCommand::Plan(args) => plan::run(&args, &session),
+        CliCommand::Leftovers(args) => leftovers::run(&args, &session),
         CliCommand::Resolve(args) => resolve::run(&args, &session),
         CliCommand::Upgrades(args) => upgrades::run(&args, &session),
         CliCommand::Packages(args) => packages::run(&args, &session),

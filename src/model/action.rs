@@ -25,6 +25,17 @@ pub enum Action {
         /// Leaves the objects that it owns in place.
         orphan: bool,
     },
+    /// Waits until OLM has chosen `csv`, approves the plan in the Subscription's `installPlanRef` if
+    /// it holds exactly `csvs`, which are sorted, and waits until that plan is Complete.
+    Approve {
+        subscription: ObjectRef,
+        csv: String,
+        csvs: Vec<String>,
+    },
+    /// Deletes the plans that are not approved. OLM makes anew those that are still due.
+    DeletePlans {
+        namespace: String,
+    },
     /// Writes the object to a file in the working directory.
     Save(Target),
     Wait {
@@ -297,7 +308,11 @@ impl Action {
             | Self::Delete { target, .. }
             | Self::Save(target)
             | Self::Wait { target, .. } => Some(target),
-            Self::CreateFromSaved { .. } | Self::Look(_) | Self::Manual(_) => None,
+            Self::CreateFromSaved { .. }
+            | Self::Approve { .. }
+            | Self::DeletePlans { .. }
+            | Self::Look(_)
+            | Self::Manual(_) => None,
         }
     }
 
@@ -311,6 +326,10 @@ impl Action {
                 let moved = changes["metadata"]["namespace"].as_str();
                 let namespace = moved.unwrap_or(&saved.namespace);
                 Some(Target::Object(ObjectRef::new(saved.kind, namespace, &saved.name)))
+            }
+            Self::Approve { subscription: ObjectRef { namespace, .. }, .. }
+            | Self::DeletePlans { namespace } => {
+                Some(Target::every_in(&Kind::InstallPlan.resource(), namespace))
             }
             Self::Save(_) | Self::Wait { .. } | Self::Look(_) | Self::Manual(_) => None,
         }

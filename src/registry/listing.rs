@@ -38,6 +38,8 @@ struct Csv {
 #[serde(rename_all = "camelCase")]
 struct CsvSpec {
     install_modes: Option<Vec<Support>>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    min_kube_version: Option<String>,
 }
 
 #[derive(Serialize, Deserialize)]
@@ -112,6 +114,7 @@ pub fn reduce(mut message: api::Bundle) -> api::Bundle {
 /// Takes a reduced message.
 pub fn bundle(message: api::Bundle) -> Bundle {
     let csv = filled(message.csv_json).and_then(|json| serde_json::from_str::<Csv>(&json).ok());
+    let min_kube_version = csv.as_ref().and_then(|csv| csv.spec.min_kube_version.clone());
     let install_modes = csv.map(|csv| {
         let supported = csv.spec.install_modes.into_iter().flatten().filter(|mode| mode.supported);
         supported.filter_map(|mode| InstallMode::parse(&mode.r#type)).collect()
@@ -125,6 +128,7 @@ pub fn bundle(message: api::Bundle) -> Bundle {
             .collect(),
         install_modes,
         has_api_services: false,
+        min_kube_version: min_kube_version.unwrap_or_default(),
         deprecation: message.deprecation.map(|notice| notice.message),
     }
 }

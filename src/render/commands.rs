@@ -8,10 +8,15 @@ use serde_json::Value;
 
 use crate::diagnosis::{Client, Command};
 use crate::model::text::printable;
-use crate::model::{Action, Kind, Look, Patch, Show, Target, Until, Within, label_list};
+use crate::model::{Action, Kind, Look, ObjectRef, Patch, Show, Target, Until, Within, label_list};
 
 /// Ends a here-document. No line of a manifest can be this alone: each has a key or is indented.
 pub const END_OF_MANIFEST: &str = "EOF";
+
+const TIMEOUT: &str = "--timeout=10m";
+
+/// The CSV that OLM has chosen for a Subscription. It is written together with `installPlanRef`.
+pub(super) const CHOSEN: &str = ".status.currentCSV";
 
 impl fmt::Display for Command {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
@@ -30,16 +35,17 @@ pub fn block(commands: &[Command]) -> Vec<String> {
     let only_looks = commands.iter().all(|command| matches!(command.action, Action::Look(_)));
     let chained = commands.iter().enumerate().flat_map(|(index, command)| {
         let mut lines = lines(command);
-        if let Some(first) = lines.first_mut().filter(|_| index + 1 < commands.len() && !only_looks)
-        {
-            *first += " &&";
+        let has_document = matches!(command.action, Action::Create { .. });
+        let end = if has_document { lines.first_mut() } else { lines.last_mut() };
+        if let Some(end) = end.filter(|_| index + 1 < commands.len() && !only_looks) {
+            *end += " &&";
         }
         lines
     });
     chained.collect()
 }
 
-/// One line, and after it the here-document of a manifest.
+/// One line and the here-document of a manifest, or a few lines that stop at the first failure.
 fn lines(Command { action, client }: &Command) -> Vec<String> {
     vec![match action {
         Action::Create { manifest, .. } => {
@@ -53,6 +59,25 @@ fn lines(Command { action, client }: &Command) -> Vec<String> {
                 run(client, &["create", "-f", "-"])
             )
         }
+        Action::Approve { subscription, csv, csvs } => {
+            let on_plan =
+                |verb, rest: &[&str]| on_plan(client, verb, &subscription.namespace, rest);
+            let [read_name, read_csvs, approve] = approval(client, subscription);
+            let expected = quote(&csvs.join(" ")).into_owned();
+            let sort = if csvs.len() > 1 { " | xargs -n 1 | LC_ALL=C sort -u | xargs" } else { "" };
+            let chosen = Until::Field { path: CHOSEN, value: csv.clone() };
+            return vec![
+                format!("{} &&", wait(client, &subscription.into(), &chosen)),
+                format!("plan=$({read_name}) &&"),
+                format!("{read_csvs}{sort} | grep -Fx -e {expected} &&"),
+                format!("{approve} &&"),
+                on_plan("wait", &["--for=jsonpath={.status.phase}=Complete", TIMEOUT]),
+            ];
+        }
+        Action::DeletePlans { namespace } => {
+            let [read, delete] = plan_deletion(client, namespace);
+            return vec![format!("{read} &&"), delete];
+        }
         Action::Patch { target, patch } => change(client, target, patch),
         Action::Delete { target, orphan: false } => on(client, &["delete"], target, &[]),
         Action::Delete { target, orphan: true } => {
@@ -65,6 +90,39 @@ fn lines(Command { action, client }: &Command) -> Vec<String> {
         Action::Look(look) => self::look(client, look),
         Action::Manual(step) => format!("# {}", printable(step)),
     }]
+}
+
+/// The commands that print the name of a Subscription's plan, print the CSVs of `$plan`, and approve it.
+pub(super) fn approval(client: &Client, subscription: &ObjectRef) -> [String; 3] {
+    let on_plan = |verb, rest: &[&str]| on_plan(client, verb, &subscription.namespace, rest);
+    [
+        on(
+            client,
+            &["get"],
+            &subscription.into(),
+            &["-o", "jsonpath={.status.installPlanRef.name}"],
+        ),
+        on_plan("get", &["-o", "jsonpath={.spec.clusterServiceVersionNames[*]}"]),
+        on_plan("patch", &["--type=merge", "-p", r#"{"spec":{"approved":true}}"#]),
+    ]
+}
+
+/// A command on the plan whose name is in `$plan`.
+pub(super) fn on_plan(client: &Client, verb: &str, namespace: &str, rest: &[&str]) -> String {
+    let flags = run(client, &[&["-n", namespace], rest].concat());
+    let flags = flags.strip_prefix(client.program).unwrap_or_default();
+    format!("{} {verb} {} \"$plan\"{flags}", client.program, Kind::InstallPlan.resource())
+}
+
+/// The commands that find the plans that are not approved, and delete them.
+pub(super) fn plan_deletion(client: &Client, namespace: &str) -> [String; 2] {
+    let plans = Kind::InstallPlan.resource();
+    let waiting = "jsonpath={.items[?(@.spec.approved==false)].metadata.name}";
+    let delete = run(client, &["delete", &plans, "-n", namespace, "--ignore-not-found"]);
+    [
+        format!("plans=$({})", run(client, &["get", &plans, "-n", namespace, "-o", waiting])),
+        format!("echo \"$plans\" | xargs -r {delete}"),
+    ]
 }
 
 /// Prints a saved object with `changes` merged in.
@@ -96,7 +154,6 @@ fn change(client: &Client, target: &Target, patch: &Patch) -> String {
 }
 
 fn wait(client: &Client, target: &Target, until: &Until) -> String {
-    const TIMEOUT: &str = "--timeout=10m";
     match until {
         Until::Field { path, value } => {
             on(client, &["wait"], target, &[&format!("--for=jsonpath={{{path}}}={value}"), TIMEOUT])

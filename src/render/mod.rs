@@ -6,6 +6,7 @@ pub mod content;
 mod diff;
 pub mod fleet;
 mod page;
+pub mod procedure;
 pub mod progress;
 pub mod prometheus;
 pub mod report;

@@ -3,11 +3,13 @@
 use jiff::Timestamp;
 use sha2::{Digest, Sha256};
 
-use super::commands::{edit_saved, file_of, on, quote, run};
+use super::commands::{
+    CHOSEN, approval, edit_saved, file_of, on, on_plan, plan_deletion, quote, run,
+};
 use super::report::fix;
 use crate::diagnosis::{Client, Command, RepairStep, Report, Risk, Verdict};
 use crate::model::text::printable;
-use crate::model::{Action, Kind, Origin, Patch, Precondition, Target, Until};
+use crate::model::{Action, Kind, ObjectRef, Origin, Patch, Precondition, Target, Until};
 
 const FUNCTIONS: &str = include_str!("script.sh");
 
@@ -152,7 +154,7 @@ impl Script<'_> {
             lines.push(format!("if pending {number}.{part}; then"));
             lines.extend(self.undo(action).map(|undo| format!("  # To undo: {undo}")));
             lines.extend([
-                format!("  {}", self.action(action)),
+                format!("  {}", self.action(action, &format!("{number}.{part}"))),
                 format!("  finished {number}.{part}"),
                 "fi".into(),
             ]);
@@ -174,13 +176,28 @@ impl Script<'_> {
         format!("  save {} {}", file_of(target), on(self.client, &["get"], target, &["-o", "yaml"]))
     }
 
-    fn action(&self, action: &Action) -> String {
+    /// A run can be cut off between a command and its record, so each may be run twice.
+    fn action(&self, action: &Action, part: &str) -> String {
         let create = || run(self.client, &["create", "-f", "-"]);
+        let unless_created = |command: String| {
+            let exists = action.changes().map(|target| self.exists(&target)).unwrap_or_default();
+            format!("if first_try {part} || ! {exists}; then\n    {command}\n  fi")
+        };
         match action {
+            Action::Create { .. } => unless_created(self.command(action)),
             // A pipeline would hide the failure of its first command.
             Action::CreateFromSaved { saved, changes } => {
                 let edit = edit_saved(self.client, &saved_file(&saved.into()), changes);
-                format!("{edit} >\"$saved/.new\"\n  {} <\"$saved/.new\"", create())
+                unless_created(format!(
+                    "{edit} >\"$saved/.new\"\n    {} <\"$saved/.new\"",
+                    create()
+                ))
+            }
+            Action::Approve { subscription, csv, csvs } => self.approve(subscription, csv, csvs),
+            Action::DeletePlans { namespace } => plan_deletion(self.client, namespace).join("\n  "),
+            // A finalizer that nothing removes would hold it for a week.
+            Action::Delete { target: Target::Every { .. }, .. } => {
+                format!("{} --timeout=\"${{WAIT:-600}}s\"", self.command(action))
             }
             Action::Delete { .. } => format!("{} --ignore-not-found", self.command(action)),
             // `kubectl wait` fails on an object that does not exist yet.
@@ -192,6 +209,33 @@ impl Script<'_> {
             }
             _ => self.command(action),
         }
+    }
+
+    /// Once the CSV exists, the Subscription may name the plan after it.
+    fn approve(&self, subscription: &ObjectRef, csv: &str, csvs: &[String]) -> String {
+        let [read_name, read_csvs, approve] = approval(self.client, subscription);
+        let installed = ObjectRef::new(Kind::Csv, &subscription.namespace, csv);
+        let phase = on_plan(
+            self.client,
+            "get",
+            &subscription.namespace,
+            &["-o", "jsonpath={.status.phase}"],
+        );
+        let expected = Vec::from_iter(csvs.iter().map(|name| quote(name))).join(" ");
+        let lines = [
+            format!("if ! {}; then", self.exists(&Target::Object(installed))),
+            self.action(&Action::wait_for(subscription, CHOSEN, csv), ""),
+            format!("plan=$({read_name})"),
+            format!("csvs=$({read_csvs})"),
+            format!("holds \"$plan\" \"$csvs\" {expected}"),
+            approve,
+            format!("await \"$plan to complete\" Complete {phase}"),
+        ];
+        lines.join("\n    ") + "\n  fi"
+    }
+
+    fn exists(&self, target: &Target) -> String {
+        format!("{} >/dev/null 2>&1", on(self.client, &["get"], target, &[]))
     }
 
     fn command(&self, action: &Action) -> String {

@@ -30,6 +30,13 @@ save() {
   [ -e "$file" ] || { "$@" >"$file.part" && mv "$file.part" "$file"; }
 }
 
+# holds PLAN FOUND CSV...: stops unless the plan installs exactly these CSVs.
+holds() {
+  name=$1 found=$(printf '%s\n' "$2" | tr ' ' '\n' | sort -u)
+  shift 2
+  [ "$found" = "$(printf '%s\n' "$@" | sort -u)" ] || fail "plan $name does not hold exactly $*. Write a new script."
+}
+
 confirm() {
   [ "${YES:-}" != 1 ] || return 0
   printf 'This step is disruptive. Go on? [y/N] '
@@ -40,3 +47,4 @@ confirm() {
 # What is done is recorded, so that another run from this folder goes on where this one stopped.
 pending() { [ ! -e "$saved/.done-$1" ]; }
 finished() { : >"$saved/.done-$1"; }
+first_try() { pending "$1-tried" && finished "$1-tried"; }

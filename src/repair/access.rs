@@ -17,6 +17,8 @@ fn request(action: &Action) -> Option<(Access, String)> {
         Action::Patch { target, patch: Patch::Status(_) } => ("patch", "status", target.clone()),
         Action::Patch { target, patch: Patch::Replicas(_) } => ("patch", "scale", target.clone()),
         Action::Patch { target, .. } => ("patch", "", target.clone()),
+        Action::Approve { .. } => ("patch", "", action.changes()?),
+        Action::DeletePlans { .. } => ("delete", "", action.changes()?),
         Action::Delete { target, .. } => ("delete", "", target.clone()),
         Action::Save(target @ Target::Every { .. }) => ("list", "", target.clone()),
         Action::Save(target) => ("get", "", target.clone()),

@@ -6,6 +6,7 @@ mod fixes;
 mod managed;
 mod merge;
 mod order;
+pub mod procedure;
 mod rehearsal;
 mod sequence;
 mod trial;

@@ -44,10 +44,20 @@ impl Simulator<'_> {
                 }
                 None => {
                     self.record(ClusterChange::ResourcesDeleted(target.clone()));
-                    self.change_outside(target);
+                    // Nothing in OLM waits for all objects of a CRD to go.
+                    let is_custom =
+                        self.objects().crds.get("", &target.resource()).found().is_some();
+                    if !is_custom || target.name().is_some() {
+                        self.change_outside(target);
+                    }
                     Ok(())
                 }
             },
+            Action::Approve { subscription, csvs, .. } => self.approve(subscription, csvs),
+            Action::DeletePlans { namespace } => {
+                self.delete_waiting_plans(namespace);
+                Ok(())
+            }
             Action::Save(Target::Object(object)) => {
                 let found = self.find(object)?;
                 self.saved.insert(object.clone(), found.map_or(Lookup::Unknown, Lookup::Found));
@@ -135,6 +145,9 @@ impl Simulator<'_> {
         }
         if !namespace.is_empty() && self.lacks_namespace(namespace) {
             return Err(Rejection::NotFound(ObjectRef::of_namespace(namespace)));
+        }
+        if reference.kind == Kind::Namespace {
+            self.mark_empty(&reference.name);
         }
         self.add(object);
         Ok(())

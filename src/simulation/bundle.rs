@@ -6,9 +6,10 @@ use super::simulator::Simulator;
 use super::{Assumption, ClusterChange, Unknown};
 use crate::catalog::Bundle;
 use crate::catalog::requirement::{Gvk, Provider, Requirement};
+use crate::catalog::version::Version;
 use crate::model::{
-    ApiDescription, BundleKey, Csv, InstallModeSupport, InstallPlan, Key, Object, Reader,
-    Subscription,
+    ApiDescription, BundleKey, Csv, InstallModeSupport, InstallPlan, Key, Kind, Object, Reader,
+    RequirementStatus, Subscription,
 };
 use crate::resolver::Install;
 
@@ -40,7 +41,7 @@ impl Simulator<'_> {
             replaces: replaces.filter(|old| !old.is_empty() && *old != name).map(Into::into),
             required_by: Vec::new(),
         };
-        self.read(|copy| locate(copy, plan.namespace(), &mut install));
+        self.read(|copy| locate(copy, plan, &mut install));
         install
     }
 
@@ -108,6 +109,7 @@ impl Simulator<'_> {
             }
             None => self.unknown(Unknown::InstallModes(csv.key())),
         }
+        self.check_kubernetes_version(csv, &bundle.min_kube_version);
         let known = std::mem::take(&mut csv.spec.crds);
         let describe = |api: &Gvk| {
             let mut all = known.owned.iter().chain(&known.required);
@@ -135,12 +137,36 @@ impl Simulator<'_> {
             }
         }
     }
+
+    /// `minKubeVersionStatus`. The resolver does not read the field, so the CSV stays Pending.
+    fn check_kubernetes_version(&mut self, csv: &mut Csv, least: &str) {
+        let Ok(wanted) = Version::parse(least.trim_start_matches('v')) else { return };
+        match self.reader.kubernetes_version() {
+            Some(server) if wanted > server => csv.status.requirements.push(RequirementStatus {
+                kind: Kind::Csv.name().into(),
+                name: csv.metadata.name.clone(),
+                status: "PresentNotSatisfied".into(),
+                message: format!(
+                    "CSV version requirement not met: minKubeVersion ({least}) > server version ({server})"
+                )
+                .into(),
+                ..RequirementStatus::default()
+            }),
+            Some(_) => {}
+            None => self.assume(Assumption::KubernetesFits(csv.name().into(), least.into())),
+        }
+    }
 }
 
-/// Looks in the catalog that is named, and then in the others that the namespace sees.
-fn locate(reader: &Reader, namespace: &str, install: &mut Install) {
-    let visible = reader.layout.visible_catalogs(reader.snapshot, namespace);
+/// Looks in the catalog that is named, or else in those that the namespace sees. The Subscription
+/// that a plan creates for a dependency has the channel and the catalog in its name.
+fn locate(reader: &Reader, plan: &InstallPlan, install: &mut Install) {
+    let mut steps = plan.status.steps.iter().filter(|step| step.resolving == install.csv);
+    let generated = steps.find(|step| step.resource.kind == Kind::Subscription.name());
+    let generated = generated.map_or("", |step| &step.resource.name);
+    let visible = reader.layout.visible_catalogs(reader.snapshot, plan.namespace());
     let mut catalogs: Vec<Key> = visible.into_iter().map(Object::key).collect();
+    catalogs.sort_by_key(|key| !generated.ends_with(&format!("-{}-{}", key.name, key.namespace)));
     if !install.catalog.name.is_empty() {
         catalogs = vec![install.catalog.clone()];
     }
@@ -152,7 +178,9 @@ fn locate(reader: &Reader, namespace: &str, install: &mut Install) {
         else {
             continue;
         };
-        let channels = package.channels_for("");
+        let mut channels = package.channels_for("");
+        let start = |channel: &str| format!("{}-{channel}-{}", package.name, catalog.name);
+        channels.sort_by_key(|channel| !generated.starts_with(&start(&channel.name)));
         let Some(channel) =
             channels.into_iter().find(|channel| channel.entry(&install.csv).is_some())
         else {

@@ -116,7 +116,7 @@ impl Simulator<'_> {
             self.result.snapshot.serving_pods(catalog).into_iter().cloned().collect();
         let is_listed = self.objects().pods.coverage.is_complete(catalog.namespace());
         let is_sound = match pods.first() {
-            Some(pod) => Fault::of(pod).is_none(),
+            Some(pod) => Fault::of(pod).is_none() && !self.was_refused_its_service(catalog),
             None => !is_listed && !catalog.state().is_empty() && catalog.status.reason.is_empty(),
         };
         if is_sound && !is_replaced {
@@ -163,8 +163,8 @@ impl Simulator<'_> {
         let pods = self.reader.snapshot.serving_pods(catalog);
         let is_unseen = !self.before.pods.coverage.is_complete(catalog.namespace());
         match pods.first() {
-            Some(pod) => Fault::of(pod),
-            None if catalog.status.reason == "RegistryServerError" => {
+            Some(pod) if !self.was_refused_its_service(catalog) => Fault::of(pod),
+            _ if catalog.status.reason == "RegistryServerError" => {
                 Some(Fault::Refused(catalog.status.message.to_string()))
             }
             None if is_unseen
@@ -174,8 +174,13 @@ impl Simulator<'_> {
                 self.reader.want_list::<Pod>(catalog.namespace());
                 Some(Fault::NotReady)
             }
-            None => None,
+            _ => None,
         }
+    }
+
+    fn was_refused_its_service(&self, catalog: &CatalogSource) -> bool {
+        catalog.status.reason == "RegistryServerError"
+            && self.before.services.get(catalog.namespace(), &catalog.service_name()).is_absent()
     }
 
     /// An edited Service keeps its hash label, so OLM leaves it as it is.

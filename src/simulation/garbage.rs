@@ -37,7 +37,10 @@ impl Simulator<'_> {
         if !orphan {
             self.collect_dependents(reference);
         }
-        self.notify(reference);
+        // `clean_up_crd` has queued the users of a CRD, and nothing reads an Operator object.
+        if !matches!(reference.kind, Kind::Crd | Kind::Operator) {
+            self.notify(reference);
+        }
     }
 
     /// A finalizer of OLM or Kubernetes is removed at once. Nothing is known of anyone else's.
@@ -96,9 +99,14 @@ impl Simulator<'_> {
     /// `processFinalizer` and `handleClusterServiceVersionDeletion`.
     fn clean_up_csv(&mut self, csv: &Csv, orphan: bool) {
         let successor = self.successor(csv).filter(|next| next.has_succeeded());
+        // An old OLM recorded no package on a CSV.
+        let subscribed = || {
+            let mut subscriptions = self.before.subscriptions.seen_in(csv.namespace());
+            Some(subscriptions.find(|one| one.names_csv(csv.name()))?.spec.package.clone())
+        };
         self.record(ClusterChange::CsvDeleted {
             csv: csv.key(),
-            package: csv.package().unwrap_or_default(),
+            package: csv.package().or_else(subscribed).unwrap_or_default(),
             version: csv.spec.version.clone(),
             replaced_by: successor.as_ref().map(|next| next.name().into()),
         });

@@ -6,6 +6,7 @@
 
 mod api_server;
 mod apply;
+mod approval;
 mod bundle;
 mod catalog;
 mod crd;
@@ -32,6 +33,7 @@ mod wait;
 use std::collections::BTreeSet;
 
 pub use apply::simulate_apply;
+pub use approval::resolve_again;
 pub use outcome::{Assumption, ClusterChange, Rejection, Reverted, Unknown};
 
 use crate::model::{Action, Reader, Snapshot};

@@ -20,6 +20,8 @@ pub enum Rejection {
     Unsupported(Feature),
     #[error("a hosted cluster refuses changes to {0} objects")]
     Locked(Kind),
+    #[error("the plan of {0} holds other CSVs than expected")]
+    OtherPlan(ObjectRef),
     #[error("the wait for {0} would not end")]
     Timeout(ObjectRef),
 }
@@ -77,6 +79,8 @@ pub enum Assumption {
     Connects(Key),
     /// The existing custom resources fit the CRDs of a CSV.
     ResourcesFit(String),
+    /// A CSV and its `minKubeVersion`, where the version of the cluster is unknown.
+    KubernetesFits(String, String),
     /// An error of the API server that usually passes has passed.
     ErrorPassed(ObjectRef),
     /// OLM's own choice is random here.
@@ -188,6 +192,9 @@ impl fmt::Display for Assumption {
             Self::Starts(owner) => write!(f, "the new pod of {owner} starts"),
             Self::Connects(catalog) => write!(f, "OLM connects to catalog {catalog}"),
             Self::ResourcesFit(csv) => write!(f, "existing custom resources fit the CRDs of {csv}"),
+            Self::KubernetesFits(csv, least) => {
+                write!(f, "Kubernetes is at least {least}, as {csv} requires")
+            }
             Self::ErrorPassed(object) => write!(f, "the error of {object} has passed"),
             Self::Tie(text) => f.write_str(text),
         }
@@ -220,7 +227,9 @@ impl fmt::Display for ClusterChange {
             Self::ResourcesRewritten { target, pruned } => {
                 write!(f, "{} are rewritten and lose {}", target.resource(), list(pruned))
             }
-            Self::ResourcesDeleted(target) => write!(f, "{} are deleted", target.resource()),
+            Self::ResourcesDeleted(target) => {
+                write!(f, "objects of {} are deleted", target.resource())
+            }
             Self::Collected(object) => write!(f, "{object} is garbage-collected"),
         }
     }

@@ -1,5 +1,7 @@
 //! Which controllers an edit sets to work, and the loop that runs them.
 
+use std::collections::BTreeMap;
+
 use super::Unknown;
 use super::simulator::Simulator;
 use crate::model::{Controller, Deployment, Key, Kind, Object, ObjectRef};
@@ -18,13 +20,26 @@ pub enum Work {
 pub const CATALOG_OPERATOR: &str = "catalog-operator";
 pub const OLM_OPERATOR: &str = "olm-operator";
 
-/// An upgrade takes about four passes, and no real channel has this many hops.
-const MOST_PASSES: usize = 4000;
+/// An upgrade takes about four passes. Past this many without a new CSV, OLM goes round in a circle.
+const MOST_IDLE_PASSES: usize = 40;
+/// How often one action may set the same controller to work on the same object.
+const MOST_VISITS: usize = 50;
 
 impl Simulator<'_> {
     pub fn settle(&mut self) {
+        let mut visits: BTreeMap<Work, usize> = BTreeMap::new();
         while let Some(work) = self.queue.pop_first() {
+            let count = visits.entry(work.clone()).and_modify(|count| *count += 1).or_insert(1);
             match work {
+                Work::Deployment(Key { namespace: place, .. })
+                | Work::Catalog(Key { namespace: place, .. })
+                | Work::ClusterCatalog(place)
+                | Work::Namespace(place)
+                | Work::Extension(place)
+                    if *count > MOST_VISITS =>
+                {
+                    self.unknown(Unknown::Unsettled(place));
+                }
                 Work::Deployment(key) => self.sync_deployment(&key),
                 Work::Catalog(key) => self.sync_catalog(&key),
                 Work::ClusterCatalog(name) => self.sync_cluster_catalog(&name),
@@ -37,7 +52,8 @@ impl Simulator<'_> {
     fn sync_namespace(&mut self, namespace: &str) {
         let has_resolver = self.is_running(CATALOG_OPERATOR);
         let has_installer = self.is_running(OLM_OPERATOR);
-        for _ in 0..MOST_PASSES {
+        let (mut planned, mut idle) = (self.planned.len(), 0);
+        while idle < MOST_IDLE_PASSES {
             let revision = self.revision;
             if has_installer {
                 self.sync_groups(namespace);
@@ -56,6 +72,8 @@ impl Simulator<'_> {
                 self.woken.remove(namespace);
                 return;
             }
+            idle = if self.planned.len() > planned { 0 } else { idle + 1 };
+            planned = self.planned.len();
         }
         self.unknown(Unknown::Unsettled(namespace.into()));
     }

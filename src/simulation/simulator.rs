@@ -9,7 +9,7 @@ use super::queue::Work;
 use super::resolution::Inputs;
 use super::{Assumption, ClusterChange, Simulation, Unknown};
 use crate::model::{
-    AnyObject, Condition, Key, Lookup, Meta, ObjectRef, Objects, Reader, Stored, Target,
+    AnyObject, Condition, Key, Kind, Lookup, Meta, ObjectRef, Objects, Reader, Stored, Target,
 };
 use crate::resolver::Install;
 
@@ -135,7 +135,11 @@ impl<'a> Simulator<'a> {
 
     /// Whether an action has changed an object that the message names in quotes.
     pub fn has_edited_subject_of(&self, message: &str) -> bool {
-        let names = self.edited.iter().filter_map(Target::name);
+        // A catalog shares its name with its Service, and its own edits are judged by their fields.
+        let is_catalog =
+            |target: &Target| target.object().is_some_and(|one| one.kind == Kind::CatalogSource);
+        let names =
+            self.edited.iter().filter(|target| !is_catalog(target)).filter_map(Target::name);
         let mut quoted = message.split('"').skip(1).step_by(2);
         quoted.any(|word| names.clone().any(|name| name == word))
     }

@@ -1,11 +1,14 @@
-//! The objects that install a package.
+//! Chooses what to install for a package, and where.
 
 use std::collections::BTreeSet;
 
 use super::catalog_set::no_channel;
-use super::{CatalogSet, ViewError};
+use super::{AnyCatalog, CatalogSet, ViewError};
 use crate::catalog::{Bundle, InstallMode, Outline};
-use crate::model::{Gates, Key, Namespace, Object, OperatorGroup, Subscription, Targets, text};
+use crate::model::{
+    BundleKey, Gates, Namespace, Object, OperatorGroup, Subscription, Targets, text,
+};
+use crate::repair::procedure::{Installation, PlanError, Reason, bundle_named, channel_of};
 use crate::resolver::extension::support::BundleFeatures;
 
 #[derive(Debug, Clone, Copy)]
@@ -17,29 +20,27 @@ pub struct InstallRequest<'a> {
     pub targets: &'a [String],
 }
 
-#[derive(Debug)]
-pub struct Installation {
-    pub package: String,
-    pub channel: String,
-    pub head: String,
-    pub catalog: Key,
-    pub namespace: String,
-    /// Applying a bare Namespace over an existing one could strip its labels.
-    pub creates_namespace: bool,
-    /// `None` when the namespace has its OperatorGroup: a second would stop OLM there.
-    pub new_group: Option<Targets>,
-    /// A ClusterExtension takes the place of the Subscription.
-    pub is_extension: bool,
-    /// What the user should know before applying.
-    pub remarks: Vec<String>,
+/// For `packages -o manifests`, which follows the channel and rehearses nothing.
+pub fn plan(catalogs: &CatalogSet, request: InstallRequest) -> Result<Installation, ViewError> {
+    choose(catalogs, request, None).map_err(|error| match error {
+        PlanError::Unreadable(why) => ViewError::Unreadable(why),
+        other => ViewError::Absent(other.to_string()),
+    })
 }
 
-pub fn plan(catalogs: &CatalogSet, request: InstallRequest) -> Result<Installation, ViewError> {
+/// The catalog, channel and bundle, and the namespace and group that the install modes allow.
+pub fn choose(
+    catalogs: &CatalogSet,
+    request: InstallRequest,
+    version: Option<&str>,
+) -> Result<Installation, PlanError> {
     let offers = catalogs.outlines_of(request.package);
-    let has_channel =
-        |outline: &Outline| request.channel.is_none_or(|c| outline.channels.contains_key(c));
-    let chosen = offers.iter().find(|(_, outline)| has_channel(outline)).or(offers.first());
-    let (catalog, package) = chosen.ok_or_else(|| catalogs.miss(request.package))?;
+    let picks = offers.iter().map(|(catalog, outline)| {
+        pick(catalogs, *catalog, outline, request.channel, version)
+            .map(|pick| (catalog, outline, pick))
+    });
+    let (catalog, package, (channel_name, bundle)) =
+        picks.min_by_key(Result::is_err).ok_or_else(|| catalogs.miss(request.package))??;
     let catalog = *catalog;
     let own_choice =
         if catalogs.is_global(catalog) { request.package } else { catalog.namespace() };
@@ -47,26 +48,17 @@ pub fn plan(catalogs: &CatalogSet, request: InstallRequest) -> Result<Installati
     let groups: Vec<_> = catalogs.reader.seen::<OperatorGroup>(namespace).collect();
     let exists = !groups.is_empty()
         || namespace == catalog.namespace()
+        || catalogs.reader.seen::<Subscription>(namespace).next().is_some()
         || catalogs.reader.get::<Namespace>("", namespace).found().is_some();
 
-    let channel_name = request.channel.unwrap_or(&package.default_channel);
-    let channel = package.channels.get(channel_name);
-    let channel =
-        channel.ok_or_else(|| no_channel(request.package, channel_name, &package.channels))?;
-    let head = catalogs.head(catalog, package, channel_name).ok_or_else(|| {
-        let title = format!("channel {channel_name} of {}", request.package);
-        match channel.head {
-            Some(_) => catalogs.unreadable(format!("the head of {title} cannot be read")),
-            None => ViewError::Absent(format!("{title} has no single head")),
-        }
-    })?;
-
-    let notices = [&package.deprecation, &channel.deprecation, &head.deprecation];
+    let of_channel = package.channels.get(&channel_name).map_or(&None, |one| &one.deprecation);
+    let notices = [&package.deprecation, of_channel, &bundle.deprecation];
     let notices = notices.into_iter().flatten().map(|notice| format!("Deprecated: {notice}"));
     let mut plan = Installation {
         package: package.name.clone(),
-        channel: channel_name.to_owned(),
-        head: head.name.clone(),
+        channel: channel_name,
+        bundle: bundle.into(),
+        is_pinned: version.is_some(),
         catalog: catalog.key(),
         namespace: namespace.to_owned(),
         creates_namespace: !exists,
@@ -75,16 +67,13 @@ pub fn plan(catalogs: &CatalogSet, request: InstallRequest) -> Result<Installati
         remarks: notices.collect(),
     };
     if catalog.is_v1() {
-        return as_extension(catalogs, request, head, plan);
+        return as_extension(catalogs, request, bundle, plan);
     }
     let remarks = &mut plan.remarks;
     let subscriptions = catalogs.reader.seen::<Subscription>(namespace);
     if let Some(twin) = subscriptions.into_iter().find(|s| s.spec.package == request.package) {
         let twin = twin.key();
-        return Err(ViewError::Absent(format!(
-            "Subscription {twin} already installs {}",
-            request.package
-        )));
+        return Err(refused(format!("Subscription {twin} already installs {}", request.package)));
     }
     if let Some(other) = catalogs.subscriptions_to(request.package).first() {
         let other = other.key();
@@ -94,23 +83,67 @@ pub fn plan(catalogs: &CatalogSet, request: InstallRequest) -> Result<Installati
         remarks.push(format!("{} catalogs have this package; --source picks one.", offers.len()));
     }
 
-    if head.install_modes.is_none() {
+    if bundle.install_modes.is_none() {
         remarks.push("The catalog does not say which install modes it supports.".to_owned());
     }
 
-    let targets = targets(request, namespace, &groups, head.install_modes.as_ref())?;
+    let targets = targets(request, namespace, &groups, bundle.install_modes.as_ref())?;
     if let Some(group) = groups.first() {
         remarks.push(format!("It joins OperatorGroup {}, which watches {targets}.", group.key()));
     }
     Ok(Installation { new_group: groups.is_empty().then_some(targets), ..plan })
 }
 
+/// The channel and the bundle that a catalog has for the request.
+fn pick<'a>(
+    catalogs: &CatalogSet<'a>,
+    catalog: AnyCatalog,
+    outline: &Outline,
+    channel: Option<&str>,
+    version: Option<&str>,
+) -> Result<(String, &'a Bundle), PlanError> {
+    let (name, preferred) = (&outline.name, channel.unwrap_or(&outline.default_channel));
+    let summary = outline.channels.get(preferred);
+    let summary = summary.ok_or_else(|| no_channel(name, preferred, &outline.channels))?;
+    let Some(word) = version else {
+        let title = format!("channel {preferred} of {name}");
+        return match (catalogs.head(catalog, outline, preferred), &summary.head) {
+            (Some(head), _) => Ok((preferred.into(), head)),
+            (None, Some(_)) => {
+                Err(catalogs.unreadable(format!("the head of {title} cannot be read")).into())
+            }
+            (None, None) => Err(refused(format!("{title} has no single head"))),
+        };
+    };
+    let (reader, key) = (catalogs.reader, catalog.key());
+    let package = reader.content(&key).and_then(|content| content.packages.get(name));
+    let package = package
+        .ok_or_else(|| catalogs.unreadable(format!("the bundles of {name} cannot be read")))?;
+    let listed = bundle_named(package, word)?;
+    let holder = channel_of(package, &listed.name, preferred)?;
+    if channel.is_some_and(|named| named != holder) {
+        let why = format!("channel {preferred} has no {}; channel {holder} has", listed.name);
+        return Err(PlanError::Invalid(why));
+    }
+    // A registry sends the install modes only when it is asked for this one bundle.
+    let wanted = BundleKey {
+        package: name.clone(),
+        channel: holder.into(),
+        name: Some(listed.name.clone()),
+    };
+    Ok((holder.into(), reader.bundle(&key, &wanted).found().unwrap_or(listed)))
+}
+
+fn refused(summary: String) -> PlanError {
+    PlanError::refused(Reason::Obstacle, summary)
+}
+
 fn as_extension(
     catalogs: &CatalogSet,
     request: InstallRequest,
-    head: &Bundle,
+    bundle: &Bundle,
     mut plan: Installation,
-) -> Result<Installation, ViewError> {
+) -> Result<Installation, PlanError> {
     let objects = &catalogs.reader.snapshot.objects;
     let extensions =
         objects.extensions.seen().filter(|other| other.filter().package == request.package);
@@ -119,16 +152,13 @@ fn as_extension(
     if let Some(twin) =
         extensions.map(Object::reference).chain(subscriptions.map(Object::reference)).next()
     {
-        return Err(ViewError::Absent(format!("{twin} already installs {}", request.package)));
+        return Err(refused(format!("{twin} already installs {}", request.package)));
     }
-    if let Some(obstacle) = BundleFeatures::of(head).unsupported(Gates::detect(objects)).first() {
-        return Err(ViewError::Absent(format!(
-            "OLM v1 cannot install {}: {}",
-            head.name, obstacle.why
-        )));
+    if let Some(obstacle) = BundleFeatures::of(bundle).unsupported(Gates::detect(objects)).first() {
+        return Err(refused(format!("OLM v1 cannot install {}: {}", bundle.name, obstacle.why)));
     }
     if !request.targets.is_empty() {
-        return Err(ViewError::Absent(
+        return Err(refused(
             "--target-namespace is for a Subscription; an extension watches all".into(),
         ));
     }
@@ -144,7 +174,7 @@ fn targets(
     namespace: &str,
     groups: &[&OperatorGroup],
     supported: Option<&BTreeSet<InstallMode>>,
-) -> Result<Targets, ViewError> {
+) -> Result<Targets, PlanError> {
     let wished = Targets::from_names(request.targets.iter().map(String::as_str));
     let (choices, advice) = match groups {
         [] if request.targets.is_empty() => (
@@ -156,19 +186,19 @@ fn targets(
             let (key, watched) = (group.key(), group.targets());
             let advice = format!("OperatorGroup {key} watches {watched}, so choose another -n");
             if !request.targets.is_empty() && wished != watched {
-                return Err(ViewError::Absent(advice));
+                return Err(refused(advice));
             }
             (vec![watched], advice)
         }
         _ => {
             let message = format!("namespace {namespace} has several OperatorGroups");
-            return Err(ViewError::Absent(format!("{message}, so OLM installs nothing there")));
+            return Err(refused(format!("{message}, so OLM installs nothing there")));
         }
     };
     let fits =
         |targets: &Targets| supported.is_none_or(|s| targets.modes_needed(namespace).is_subset(s));
     choices.into_iter().find(fits).ok_or_else(|| {
         let modes = text::list(supported.into_iter().flatten());
-        ViewError::Absent(format!("the install modes of {} are {modes}: {advice}", request.package))
+        refused(format!("the install modes of {} are {modes}: {advice}", request.package))
     })
 }

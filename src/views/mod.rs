@@ -15,6 +15,7 @@ pub mod lookup;
 pub mod manifests;
 pub mod message;
 pub mod packages;
+pub mod plan;
 pub mod probe;
 pub mod readiness;
 pub mod resolution;

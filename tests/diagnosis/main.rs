@@ -14,6 +14,7 @@ mod harm;
 mod message;
 mod metrics;
 mod on_demand;
+mod procedures;
 mod properties;
 mod recorded;
 mod repair;
@@ -22,4 +23,5 @@ mod round_trip;
 mod scope;
 #[cfg(unix)]
 mod script;
+mod simulation;
 mod world;

@@ -126,6 +126,21 @@ fn commands_flags_codes_and_paths_need_no_cluster() {
         ("explain catalog-image", "catalog-image-pull :4"),
         ("explain installp", "installplan"),
         ("doctor --ignore csv-orphaned,catalog-im", "csv-orphaned,catalog-image-pull :4"),
+        ("plan install --from examples/pinned ", "certs-operator queue-operator :4"),
+        ("plan install --from examples/pinned queue-operator --channel ", "fast stable :4"),
+        (
+            "plan install --from examples/pinned queue-operator --channel fast --version ",
+            "1.1.0 2.0.0 :4",
+        ),
+        (
+            "plan upgrade --from examples/pinned queue-operator --to 1.",
+            "1.0.0 1.1.0 1.2.0 1.3.0 :4",
+        ),
+        (
+            "plan switch --from examples/pinned queue-operator --source mirror --channel ",
+            "stable :4",
+        ),
+        ("plan install ", ":4"),
         ("doctor --from ", ":0"),
         ("doctor --client-key ", ":0"),
         ("lint ", ":16"),

@@ -1,5 +1,6 @@
 //! `completion`: scripts for the shells, and Tab through kubectl and oc.
 
+mod offers;
 mod request;
 mod shims;
 mod values;

@@ -5,6 +5,7 @@ use std::collections::BTreeSet;
 use clap::{Arg, ArgMatches, FromArgMatches, ValueHint};
 use clap_complete::engine::CompletionCandidate;
 
+use super::offers::Offer;
 use crate::cli::input::InputFlags;
 use crate::diagnosis::checks;
 use crate::model::{Kind, Layout};
@@ -19,6 +20,7 @@ pub enum ValueKind {
     Folder,
     Context,
     Object(Kind),
+    Offer(Offer),
     Code,
     /// The first word after `explain`.
     Topic,
@@ -35,7 +37,10 @@ impl ValueKind {
             (_, _, ValueHint::AnyPath | ValueHint::FilePath) => Self::File,
             _ if value_name == Some("FILE") => Self::File,
             _ if value_name == Some("NAMESPACE") => Self::Object(Kind::Namespace),
-            (_, "context", _) => Self::Context,
+            (_, "package", _) | ("packages", "word", _) => Self::Offer(Offer::Package),
+            (_, "channel", _) => Self::Offer(Offer::Channel),
+            _ if value_name == Some("VERSION") => Self::Offer(Offer::Version),
+            (_, "context" | "contexts", _) | ("diff", "first" | "second", _) => Self::Context,
             (_, "subscription", _) => Self::Object(Kind::Subscription),
             (_, "catalog" | "source", _) => Self::Object(Kind::CatalogSource),
             (_, "ignore", _) => Self::Code,
@@ -58,6 +63,7 @@ impl ValueKind {
                 InputFlags::from_arg_matches(line).map(|f| f.context_names()).unwrap_or_default(),
             ),
             Self::Object(kind) => plain(objects(line, kind, typed)),
+            Self::Offer(offer) => plain(offer.names(line).unwrap_or_default()),
             Self::Code => codes.map(described).collect(),
             Self::Topic => match ObjectName::parse(typed).kind {
                 Some(kind) => plain(objects(line, kind, typed)),

@@ -107,7 +107,7 @@ fn plain(finding: &Finding) -> String {
     anstream::adapter::strip_str(&page.finish()).to_string()
 }
 
-fn escape(text: &str) -> String {
+pub fn escape(text: &str) -> String {
     let text = printable(text).replace(['\u{fffe}', '\u{ffff}'], "");
     text.replace('&', "&amp;").replace('<', "&lt;").replace('>', "&gt;").replace('"', "&quot;")
 }

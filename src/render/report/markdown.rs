@@ -62,7 +62,7 @@ fn section(finding: &Finding) -> Vec<String> {
     lines
 }
 
-fn fix_section(label: &str, fix: &Fix) -> Vec<String> {
+pub fn fix_section(label: &str, fix: &Fix) -> Vec<String> {
     let mut lines = vec![String::new(), format!("**{label}:** {}", escape(&fix::headline(fix)))];
     if !fix.commands.is_empty() {
         // A fence is closed only by one at least as long as itself.

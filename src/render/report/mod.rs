@@ -7,7 +7,7 @@ pub(super) mod finding;
 pub(super) mod fix;
 mod group;
 pub mod install_plan;
-mod junit;
+pub(super) mod junit;
 pub(super) mod markdown;
 pub mod message;
 pub mod probe;

@@ -4,9 +4,11 @@
 //! |---|---|
 //! | Where do the edges lead from this version? | [`UpgradeGraph`] |
 //! | Which channels lead from it to their head? | [`UpgradePath`] |
+//! | How is OLM led to one version, across channels? | [`Reachable`] |
 //! | What will OLM do with a cluster's operators, dependencies included? | [`of_namespace`], [`of_extension`] |
 //! | Which operators block an upgrade of OpenShift? | [`OpenShiftVersion`] |
 
+mod channels;
 mod extension;
 mod graph;
 mod namespace;
@@ -15,6 +17,7 @@ mod path;
 
 use serde::Serialize;
 
+pub use channels::{ChannelHop, Reachable};
 pub use extension::of_extension;
 pub use graph::UpgradeGraph;
 pub use namespace::of_namespace;

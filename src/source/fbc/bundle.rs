@@ -59,6 +59,7 @@ pub fn read(node: &Node, location: Location, problems: &mut Vec<Problem>) -> Bun
     if let Some(summary) = of_csv.or(of_metadata) {
         blob.bundle.install_modes = Some(summary.install_modes);
         blob.bundle.has_api_services = summary.has_api_services;
+        blob.bundle.min_kube_version = summary.min_kube_version;
     }
     blob.bundle.version = blob.identities.first().map(|id| id.version.clone()).unwrap_or_default();
     problems.extend(mismatches.into_iter().map(|Mismatch { line, message, fix }| {
@@ -110,6 +111,7 @@ fn read_manifest(value: &Node, wanted: bool) -> Result<Option<CsvSummary>, Misma
 struct CsvSummary {
     install_modes: BTreeSet<InstallMode>,
     has_api_services: bool,
+    min_kube_version: String,
 }
 
 impl CsvSummary {
@@ -120,6 +122,7 @@ impl CsvSummary {
         let modes = holder.list("installModes").iter().filter(is_supported);
         Self {
             install_modes: modes.filter_map(|mode| InstallMode::parse(mode.text("type"))).collect(),
+            min_kube_version: holder.text("minKubeVersion").to_owned(),
             has_api_services: holder.get(api_services).is_some_and(|a| !a.list("owned").is_empty()),
         }
     }

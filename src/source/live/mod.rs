@@ -127,6 +127,11 @@ pub fn open(settings: Settings) -> Result<Box<dyn Source>> {
     Ok(Box::new(Live::open(settings, Prompts::Allowed)?))
 }
 
+/// For shell completion, where nobody can answer a credential plugin.
+pub fn open_without_prompts(settings: Settings) -> Result<Box<dyn Source>> {
+    Ok(Box::new(Live::open(settings, Prompts::Never)?))
+}
+
 /// The names of a kind's objects, for shell completion: no prompt, and none on any failure.
 pub fn names(settings: Settings, kind: Kind, namespace: Option<&str>) -> BTreeSet<String> {
     let Ok(Live { cluster, runtime, .. }) = Live::open(settings, Prompts::Never) else {

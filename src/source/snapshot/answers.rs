@@ -71,6 +71,8 @@ struct SavedBundle {
     image: String,
     properties: Vec<(String, String)>,
     install_modes: Option<Vec<String>>,
+    #[serde(default, skip_serializing_if = "String::is_empty")]
+    min_kube_version: String,
     deprecation: Option<String>,
 }
 
@@ -148,12 +150,21 @@ impl SavedPackage {
 
 impl From<Bundle> for SavedBundle {
     fn from(
-        Bundle { name, version, image, properties, install_modes, deprecation, .. }: Bundle,
+        Bundle {
+            name,
+            version,
+            image,
+            properties,
+            install_modes,
+            min_kube_version,
+            deprecation,
+            ..
+        }: Bundle,
     ) -> Self {
         let properties = properties.into_iter().map(|p| (p.kind, p.value)).collect();
         let install_modes =
             install_modes.map(|modes| modes.iter().map(ToString::to_string).collect());
-        Self { name, version, image, properties, install_modes, deprecation }
+        Self { name, version, image, properties, install_modes, min_kube_version, deprecation }
     }
 }
 
@@ -170,6 +181,7 @@ impl From<SavedBundle> for Bundle {
                 .collect(),
             install_modes: saved.install_modes.map(parse),
             has_api_services: false,
+            min_kube_version: saved.min_kube_version,
             deprecation: saved.deprecation,
         }
     }

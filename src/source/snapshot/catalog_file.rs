@@ -52,6 +52,9 @@ fn properties(bundle: &Bundle) -> Vec<Value> {
         let modes: Value =
             modes.iter().map(|mode| json!({"type": mode, "supported": true})).collect();
         let mut value = json!({"installModes": modes});
+        if !bundle.min_kube_version.is_empty() {
+            value["minKubeVersion"] = json!(bundle.min_kube_version);
+        }
         if bundle.has_api_services {
             // Only their presence is kept.
             value["apiServiceDefinitions"] = json!({"owned": [{}]});

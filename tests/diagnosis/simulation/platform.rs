@@ -29,7 +29,9 @@ fn reverted(played: &Played) -> Vec<String> {
 #[test]
 fn a_default_catalog_goes_only_through_operator_hub() {
     let play = |action| {
-        let played = openshift("4.18.3").play([action]);
+        let mut world = openshift("4.18.3");
+        world.global_namespace = Some("openshift-marketplace".into());
+        let played = world.play([action]);
         (played.0.snapshot.objects.catalogs.seen().count(), reverted(&played))
     };
     let restored = vec![format!("the marketplace operator restores CatalogSource {DEFAULT}")];
