@@ -59,32 +59,44 @@ pub fn resolve(reader: &Reader, options: &Options) -> Resolutions {
                 && reader.list::<Subscription>(Coverage::EVERYWHERE).is_none());
 
     let has_failed = |resolution: &Resolution| resolution.verdict == ResolutionVerdict::Failed;
-    let mut other_errors = Vec::new();
-    if !namespaces.iter().all(has_failed) || !extensions.is_empty() {
-        let report = diagnose_aside(reader, options);
-        let errors = || report.findings.iter().filter(|finding| finding.is_error());
-        for resolution in namespaces.iter_mut().filter(|resolution| !has_failed(resolution)) {
-            errors().for_each(|error| add_broken_catalog(resolution, error));
+    let report = diagnose_aside(reader, options);
+    let errors = || report.findings.iter().filter(|finding| finding.is_error());
+    for resolution in &mut namespaces {
+        match has_failed(resolution) {
+            true => note_waiting(resolution, &report.findings),
+            false => errors().for_each(|error| add_broken_catalog(resolution, error)),
         }
-        let is_explained = |kind, namespace: &str, name: &str| match kind {
-            Kind::Subscription => {
-                namespaces.iter().any(|one| one.namespace == namespace && has_failed(one))
-            }
-            Kind::ClusterExtension => (extensions.iter())
-                .any(|one| one.extension == name && one.verdict == ResolutionVerdict::Failed),
-            _ => true,
-        };
-        let others = errors().filter(|error| {
-            error.affects.iter().any(|one| !is_explained(one.kind, &one.namespace, &one.name))
-        });
-        other_errors.extend(others.map(super::headline));
     }
+    let is_explained = |kind, namespace: &str, name: &str| match kind {
+        Kind::Subscription => {
+            namespaces.iter().any(|one| one.namespace == namespace && has_failed(one))
+        }
+        Kind::ClusterExtension => (extensions.iter())
+            .any(|one| one.extension == name && one.verdict == ResolutionVerdict::Failed),
+        _ => true,
+    };
+    let others = errors().filter(|error| {
+        error.affects.iter().any(|one| !is_explained(one.kind, &one.namespace, &one.name))
+    });
+    let other_errors = others.map(super::headline).collect();
     let verdict = (namespaces.iter().map(|resolution| resolution.verdict))
         .chain(extensions.iter().map(|resolution| resolution.verdict))
         .chain(is_unreadable.then_some(ResolutionVerdict::Unknown))
         .max()
         .unwrap_or_default();
     Resolutions { verdict, namespaces, extensions, other_errors }
+}
+
+/// Says why `doctor` reports no error, although nothing resolves for now.
+fn note_waiting(resolution: &mut Resolution, findings: &[Finding]) {
+    let affects = |f: &&Finding| f.affects.iter().any(|one| one.namespace == resolution.namespace);
+    let findings = Vec::from_iter(findings.iter().filter(affects));
+    if !findings.iter().any(|finding| finding.is_error()) {
+        let waiting = findings.iter().filter(|finding| finding.is_waiting());
+        resolution
+            .notes
+            .extend(waiting.map(|f| format!("doctor sees no error yet: {}", super::headline(f))));
+    }
 }
 
 /// The resolver goes by a catalog's status, which can still say READY when its pod is gone.

@@ -77,7 +77,11 @@ fn resolve_fails_only_where_doctor_objects_and_hides_none_of_its_errors() {
         let has_failed = view.verdict == ResolutionVerdict::Failed;
         let is_broken = doctor.count(OperatorState::Affected) > 0;
         let contradicts = match has_failed {
-            true => doctor.verdict == Verdict::Healthy,
+            true if doctor.verdict == Verdict::Healthy => true,
+            // It must say that it only has to wait.
+            true if doctor.verdict > Verdict::Unknown => (view.namespaces.iter())
+                .any(|one| one.verdict == ResolutionVerdict::Failed && one.notes.is_empty()),
+            true => false,
             false => is_broken == view.other_errors.is_empty(),
         };
         Vec::from_iter(contradicts.then(|| format!("{view:?}")))
