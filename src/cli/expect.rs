@@ -4,7 +4,7 @@ use std::fmt::Display;
 use std::path::Path;
 use std::str::FromStr;
 
-use anyhow::{Context, Result, anyhow, bail};
+use anyhow::{Context, Result, anyhow, bail, ensure};
 use jiff::civil::Date;
 
 use crate::catalog::Location;
@@ -18,7 +18,12 @@ pub fn read(path: &Path) -> Result<Expectations> {
     let file = Location::start_of(&path.display().to_string());
     let bytes = text::read_file(path).with_context(|| format!("cannot read {}", file.file))?;
     let mut all = Expectations::default();
-    for root in document::parse(&text::without_warnings(&text::decode(&bytes))) {
+    let text = text::decode(&bytes);
+    let text = text::without_warnings(&text);
+    let documents = Vec::from_iter(document::parse(&text));
+    // A failed export leaves such a file, and no version would be checked.
+    ensure!(!documents.is_empty(), "{file}: the file is empty; `operators: []` declares nothing");
+    for root in documents {
         let root = root.map_err(|error| anyhow!("{}: {}", file.at(error.line), error.message))?;
         let root = Mapping::new(&file, &root, &["operators", "known"])?;
         for node in root.list("operators")? {

@@ -1,8 +1,10 @@
 //! `--expect`, `--version` and `since`.
 
 use kubectl_olm::catalog::Location;
-use kubectl_olm::diagnosis::{ExpectedOperator, ExpectedVersion, Ignore, Options, Report, Verdict};
-use kubectl_olm::model::Kind;
+use kubectl_olm::diagnosis::{
+    ExpectedOperator, ExpectedVersion, Ignore, Options, Report, Verdict, diagnose,
+};
+use kubectl_olm::model::{Kind, Reader};
 use serde_json::json;
 
 use crate::commands::run_on;
@@ -217,6 +219,7 @@ fn a_mistake_in_the_file_is_refused_with_its_line() {
         ),
         ("known: []\nknown: []", "FILE:2: "),
         ("known:\n- code: csv-orphaned\n  object: *\n", "FILE:3: "),
+        ("# nothing\n", "FILE:1: the file is empty"),
         ("- package: a", "FILE:1: expected the fields operators and known"),
     ] {
         let printed = with_file(content, "");
@@ -259,7 +262,7 @@ fn since_is_when_the_fault_began() {
             world.findings()
         );
     }
-    for report in worlds().map(|world| world.report()) {
+    for report in worlds().map(|w| diagnose(&Reader::new(&w.snapshot()), &Options::default())) {
         assert!(report.findings.iter().all(|f| f.since <= Some(report.observed_at)), "{report:#?}");
     }
 }
