@@ -2,7 +2,7 @@
 
 use std::process::Command;
 
-use kubectl_olm::diagnosis::Options;
+use kubectl_olm::diagnosis::{Options, diagnose};
 use kubectl_olm::model::Reader;
 use kubectl_olm::render::prometheus::{ClusterMetrics, prometheus};
 use kubectl_olm::views::upgrades::upgrades;
@@ -15,9 +15,23 @@ use crate::world::{World, package};
 
 const HOSTILE: &str = "a\"b\\c\nd} 1\u{1b}[2J#é";
 
+/// The metrics of clusters, each with its context.
+fn metrics_of(clusters: impl IntoIterator<Item = (String, World)>) -> String {
+    let examine = |(context, world): (String, World)| {
+        let (snapshot, options) = (world.snapshot(), Options::default());
+        let reader = Reader::new(&snapshot);
+        (context, diagnose(&reader, &options), upgrades(&reader, &options, None).operators)
+    };
+    let examined = Vec::from_iter(clusters.into_iter().map(examine));
+    prometheus(examined.iter().map(|(context, report, upgrades)| ClusterMetrics {
+        context,
+        report: Some(report),
+        upgrades,
+    }))
+}
+
 fn metrics(context: &str, world: &World) -> String {
-    let upgrades = upgrades(&Reader::new(&world.snapshot()), &Options::default(), None).operators;
-    prometheus([ClusterMetrics { context, report: Some(&world.report()), upgrades: &upgrades }])
+    metrics_of([(context.into(), world.clone())])
 }
 
 fn with_hostile_names(world: &World) -> World {
@@ -68,22 +82,22 @@ fn assert_promtool_accepts(arguments: &[&str], files: &[(&str, &str)]) {
     let input = std::fs::File::open(folder.path().join(files[0].0)).unwrap();
     let mut command = Command::new(std::env::var_os("KUBECTL_OLM_PROMTOOL").unwrap());
     let output = command.args(arguments).current_dir(&folder).stdin(input).output().unwrap();
-    assert!(output.status.success(), "{output:?}\n{}", files[0].1);
+    assert!(output.status.success(), "{output:?}");
 }
 
 #[test]
 #[ignore = "needs the path of promtool in $KUBECTL_OLM_PROMTOOL"]
 fn promtool_accepts_the_metrics_of_every_fixture() {
-    for world in worlds() {
-        for text in [metrics("", &world), metrics(HOSTILE, &with_hostile_names(&world))] {
-            assert_promtool_accepts(&["check", "metrics"], &[("metrics", &text)]);
-            // promtool lets a repeated series pass, which a Pushgateway refuses.
-            let mut series = std::collections::BTreeSet::new();
-            assert!(
-                text.lines().all(|line| series.insert(line.rsplit_once(' ').unwrap().0)),
-                "{text}"
-            );
-        }
+    let hostile = worlds().map(|world| with_hostile_names(&world));
+    let clusters =
+        worlds().chain(hostile).zip(0..).map(|(world, n)| (format!("{HOSTILE}{n}"), world));
+    // The first is without the label `context`, as in a run against one cluster.
+    let text = metrics_of([(String::new(), World::extended())].into_iter().chain(clusters));
+    assert_promtool_accepts(&["check", "metrics"], &[("metrics", &text)]);
+    // promtool lets a repeated series pass, which a Pushgateway refuses.
+    let mut series = std::collections::BTreeSet::new();
+    for line in text.lines() {
+        assert!(series.insert(line.rsplit_once(' ').unwrap().0), "{line}");
     }
 }
 
@@ -99,7 +113,7 @@ fn the_rules_of_the_manual_fire_when_they_should() {
         &["test", "rules", "alerts.yaml"],
         &[("rules.yaml", rules), ("alerts.yaml", cases)],
     );
-    let printed = run_on("examples/broken-cluster.yaml", "doctor -o prometheus");
+    let printed = metrics("", &World::healthy().failed_upgrade("error creating role"));
     for name in regex::Regex::new(r"kubectl_olm_\w+").unwrap().find_iter(rules) {
         assert!(printed.contains(&format!("# TYPE {} ", name.as_str())), "{name:?}");
     }

@@ -21,6 +21,7 @@ fn tls_in_front_of(stage: &Stage) -> u16 {
     let issued = rcgen::generate_simple_self_signed(names).unwrap();
     files::write(stage.home.path(), &[("ca.crt".into(), issued.cert.pem().into())].into());
     let key = PrivateKeyDer::Pkcs8(issued.signing_key.serialize_der().into());
+    #[allow(deprecated, reason = "the provider that the plugin is built with")]
     let provider = Arc::new(rustls::crypto::ring::default_provider());
     let config = rustls::ServerConfig::builder_with_provider(provider);
     let config = config.with_safe_default_protocol_versions().unwrap().with_no_client_auth();

@@ -108,3 +108,14 @@ fn an_old_release_s_api_version_is_used_when_the_current_one_is_not_served() {
     assert_eq!(doctor(&stage).verdict(), "healthy");
     assert_eq!(stage.count("/v1alpha2/operatorgroups"), 1);
 }
+
+#[test]
+fn a_wait_ends_at_once_on_a_namespace_that_is_absent_or_forbidden() {
+    let stage = Stage::new(healthy());
+    let wait = |namespace| stage.run(&["doctor", "--no-probe", "--wait=1m", "-n", namespace]);
+    wait("taem").assert_refused("namespace taem does not exist");
+    stage.always_fail("/subscriptions", Fault::Status(403));
+    let run = wait("team");
+    assert!(run.code == 2 && run.stderr.starts_with("Stopped waiting: you may not"), "{run:?}");
+    assert_eq!(stage.count("watch=true"), 0);
+}

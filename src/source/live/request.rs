@@ -63,13 +63,6 @@ pub fn endpoints(kind: Kind) -> impl Iterator<Item = Endpoint> {
     std::iter::once(current).chain(older.map(|version| Endpoint { version, ..current }))
 }
 
-pub fn api_version(endpoint: Endpoint) -> String {
-    match endpoint {
-        Endpoint { group: "", version, .. } => version.into(),
-        Endpoint { group, version, .. } => format!("{group}/{version}"),
-    }
-}
-
 /// `None` for a name that no object can have. Names come from fields that any user can write, so
 /// one with a slash must not get to choose the path.
 pub fn path(
