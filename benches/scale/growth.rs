@@ -32,7 +32,8 @@ const WORKLOADS: [Workload; 3] = [
         smaller: 20,
         data: orphaned_csvs,
         exit: 1,
-        reported: |report| findings(report, "csv-orphaned"),
+        // So many are one finding, whose fix has a command for each.
+        reported: |report| report["findings"][0]["fixes"][0]["commands"].as_array().unwrap().len(),
     },
     Workload {
         what: "bundles with narrow skipRanges in one channel",

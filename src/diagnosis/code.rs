@@ -62,6 +62,7 @@ codes! {
     PackageServerUnavailable = "packageserver-unavailable", Error, true;
     ClusterOperatorDegraded = "clusteroperator-degraded", Error, true;
     NamespaceTerminating = "namespace-terminating", Error, false;
+    WebhookFailing = "webhook-failing", Error, true;
     CatalogSpecInvalid = "catalog-spec-invalid", Error, false;
     CatalogConfigMapMissing = "catalog-configmap-missing", Error, false;
     RecreatedInALoop = "recreated-in-a-loop", Error, false;
@@ -91,6 +92,7 @@ codes! {
     SubscriptionStartingCsvMissing = "subscription-starting-csv-missing", Error, false;
     SubscriptionPlanMissing = "subscription-plan-missing", Error, false;
     SubscriptionCsvDeleted = "subscription-csv-deleted", Error, false;
+    CsvStuckDeleting = "csv-stuck-deleting", Error, true;
     CsvOrphaned = "csv-orphaned", Error, false;
     SubscriptionApprovalInvalid = "subscription-approval-invalid", Warning, false;
     SubscriptionDeprecated = "subscription-deprecated", Warning, false;
@@ -99,12 +101,14 @@ codes! {
     DependencyMissing = "dependency-missing", Error, false;
     ApiConflict = "api-conflict", Error, false;
     UpgradeHeldBack = "upgrade-held-back", Warning, false;
+    InstallPlanTooLarge = "installplan-too-large", Error, false;
     BundleUnpackFailed = "bundle-unpack-failed", Error, true;
     InstallPlanCrdValidation = "installplan-crd-validation", Error, false;
     InstallPlanCrdStoredVersion = "installplan-crd-stored-version", Error, false;
     InstallPlanApiMissing = "installplan-api-missing", Error, false;
     InstallPlanForbidden = "installplan-forbidden", Error, false;
     InstallPlanFailed = "installplan-failed", Error, false;
+    InstallPlanStale = "installplan-stale", Warning, false;
     InstallPlanNeedsApproval = "installplan-needs-approval", Info, false;
     InstallPlanApprovalInherited = "installplan-approval-inherited", Warning, false;
     CsvNotUpgradeable = "csv-not-upgradeable", Warning, true;

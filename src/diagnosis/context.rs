@@ -9,7 +9,6 @@ use jiff::{SignedDuration, Timestamp};
 
 use super::controller_log::ControllerLog;
 use super::memo::Memos;
-use super::messages::Failure;
 use super::options::Options;
 use super::resolution_failure::ResolutionFailure;
 use crate::model::{
@@ -263,13 +262,9 @@ impl<'a> Context<'a> {
     }
 
     /// Why OLM last failed to resolve the namespace, in its words. It may be out of date.
-    pub fn failure(&self, namespace: &str) -> Option<Failure<'a>> {
-        Failure::of(self, namespace)
-    }
-
-    /// Why OLM last failed to resolve the namespace, in its words. It may be out of date.
     pub fn resolution_failure(&self, namespace: &str) -> Option<Rc<ResolutionFailure<'a>>> {
-        let read = || ResolutionFailure::read(self.reader, namespace).map(Rc::new);
+        let log = || self.catalog_operator_log();
+        let read = || ResolutionFailure::read(self.reader, namespace, log).map(Rc::new);
         self.memos.resolution_failures.get(namespace, read)
     }
 

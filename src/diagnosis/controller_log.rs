@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use jiff::Timestamp;
+use jiff::{SignedDuration, Timestamp};
 
 use super::finding::Evidence;
 use crate::messages::Message;
@@ -10,7 +10,13 @@ use crate::messages::api_server::ApiError;
 use crate::messages::sync_log::SyncFailure;
 use crate::model::{Key, LogKey, Object, ObjectRef, Pod, Reader};
 
-/// The last failure of each object.
+/// How long an object may wait for OLM before a log is worth the request.
+pub const WORTH_READING: SignedDuration = SignedDuration::from_mins(1);
+
+/// client-go's queue tries a failing sync again within 1000 seconds.
+const LONGEST_BACKOFF: SignedDuration = SignedDuration::from_mins(20);
+
+/// The last failure of each object, unless OLM has since tried again without one.
 #[derive(Default)]
 pub struct ControllerLog<'a>(BTreeMap<Key, LoggedFailure<'a>>);
 
@@ -34,7 +40,10 @@ impl<'a> ControllerLog<'a> {
         let Some((pod, log)) = log else { return Self::default() };
         let failures = log.lines().filter_map(|line| SyncFailure::parse(line, reader.snapshot.now));
         // Lost races are logged all the time, and would hide the error that lasts.
-        let lasting = failures.filter(|sync| !ApiError::Conflict.is_in(&sync.error));
+        let lasting = failures.filter(|sync| {
+            sync.time.is_none_or(|time| reader.snapshot.age(Some(time)) < LONGEST_BACKOFF)
+                && !ApiError::Conflict.is_in(&sync.error)
+        });
         let entry = |sync: SyncFailure<'a>| {
             (sync.object.clone(), LoggedFailure { pod: pod.reference(), sync })
         };

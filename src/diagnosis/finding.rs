@@ -88,7 +88,7 @@ pub enum Subject {
     Resolution(String),
     /// The namespace has no usable OperatorGroup.
     Group(String),
-    /// The solver's complaint about rival bundles in the namespace.
+    /// The solver's message about bundles that exclude each other in the namespace.
     Conflict(String),
     /// What a Subscription asks for: its catalog, package, channel and startingCSV.
     Request(ObjectRef),
@@ -98,7 +98,7 @@ pub enum Subject {
     Requirements(ObjectRef),
     /// The pods of a CSV or an extension, in the way that a code names.
     Pods(ObjectRef, Code),
-    /// That no Subscription names a CSV.
+    /// That a CSV has no Subscription, or a Subscription has not adopted its CSV.
     Orphan(ObjectRef),
     /// A CSV's claim to the APIs that it owns.
     Ownership(ObjectRef),

@@ -8,12 +8,14 @@ use jiff::Timestamp;
 
 use super::controller_log::ControllerLog;
 use super::resolution_failure::ResolutionFailure;
+use super::sync_error::SyncError;
 use crate::model::{Csv, Job, Subscription};
 use crate::resolver::Resolution;
 
 #[derive(Default)]
 pub struct Memos<'a> {
     pub resolution_failures: PerNamespace<Option<Rc<ResolutionFailure<'a>>>>,
+    pub sync_errors: PerNamespace<Option<Rc<SyncError<'a>>>>,
     pub resolutions: PerNamespace<Option<Rc<Resolution>>>,
     /// The Jobs that have not completed, each with the Subscription that waits for it.
     pub unpack_jobs: PerNamespace<Rc<[(&'a Job, &'a Subscription)]>>,

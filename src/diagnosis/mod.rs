@@ -12,7 +12,6 @@ mod fix;
 mod fold;
 mod known;
 mod memo;
-pub mod messages;
 pub mod network;
 mod operator;
 mod options;
@@ -23,6 +22,7 @@ mod remedies;
 mod report;
 mod resolution_failure;
 mod since;
+mod sync_error;
 mod verdict;
 
 pub use check::Check;

@@ -43,7 +43,7 @@ impl<'a> Context<'a> {
     /// Any change to an object makes OLM look at it at once; for a Subscription, at its namespace.
     pub fn nudge(&self, object: &impl Object) -> Action {
         let stamp = self.snapshot.now.as_second().to_string();
-        Action::annotate(&object.reference(), "kubectl-olm/retried", Some(&stamp))
+        Action::annotate(&object.reference(), Action::RESYNC, Some(&stamp))
     }
 
     /// Saves the Subscription, deletes it with `csvs`, and creates it again from the file.
@@ -90,7 +90,7 @@ impl<'a> Context<'a> {
         what: &str,
         commands: Vec<Action>,
     ) -> Fix {
-        let is_barred = |bundle: &Bundle| {
+        let is_deprecated = |bundle: &Bundle| {
             bundle.properties.iter().any(|property| property.kind == "olm.deprecated")
         };
         let approval = if self.needs_approval(subscription.namespace()) {
@@ -105,7 +105,7 @@ impl<'a> Context<'a> {
                 "First have a cluster administrator check the global catalogs: while one is down, the operator does not come back.".into(),
                 vec![],
             ),
-            Lookup::Found(bundle) if !is_barred(bundle) => (
+            Lookup::Found(bundle) if !is_deprecated(bundle) => (
                 format!(
                     "The operator is down until {version} is back{approval}; its CRDs and custom resources stay."
                 ),
@@ -113,13 +113,13 @@ impl<'a> Context<'a> {
             ),
             Lookup::Found(_) | Lookup::Absent => (
                 format!(
-                    "Not as things stand: the channel does not offer {version}, so it would not come back."
+                    "This is not possible now: the channel does not offer {version}, so it would not come back."
                 ),
                 vec![],
             ),
             Lookup::Unknown => (
                 format!(
-                    "First make sure that the channel still offers {version}: its content is out of sight, and the operator is down until it is back."
+                    "First make sure that the channel still offers {version}: its content could not be read, and the operator is down until it is back."
                 ),
                 vec![],
             ),
@@ -127,18 +127,18 @@ impl<'a> Context<'a> {
         Fix::new(format!("{what} {outlook}"), commands)
     }
 
-    /// One Manual Subscription makes every plan of its namespace Manual.
+    /// One Manual Subscription makes every plan of its namespace Manual (`syncResolvingNamespace`).
     pub fn needs_approval(&self, namespace: &str) -> bool {
         self.subscriptions_in(namespace).any(Subscription::is_manual)
     }
 
-    /// Gets a Failed plan going again, leaving what runs running. `when` opens the description.
+    /// Retries a Failed plan without stopping an operator. `when` opens the description.
     pub fn retry_plan(&self, plan: &InstallPlan, when: &str) -> Fix {
         let subscriptions = self.subscriptions_of_plan(plan);
         if subscriptions.iter().any(|subscription| !self.csv_of(subscription).is_absent()) {
             // With its CSV in place OLM makes no new plan, so this one has to run again.
             let description =
-                format!("{when} set the plan running again; it goes on at the step that failed.");
+                format!("{when} run the plan again; it continues at the step that failed.");
             Fix::new(description, [self.rerun(plan, |_| false)])
         } else {
             let approval = if self.needs_approval(plan.namespace()) {

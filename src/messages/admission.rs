@@ -12,6 +12,10 @@ wordings! {
             r"violates PodSecurity", "pod-security-admission admission/admission.go", "Kubernetes 1.23 and later",
                 r#"pods "a" is forbidden: violates PodSecurity "restricted:latest""#;
         }
+        PodSecurityPolicy = "no PodSecurityPolicy admits it" {
+            r"against any pod security policy|PodSecurityPolicy: ", "plugin/pkg/admission/security/podsecuritypolicy/admission.go",
+                "Kubernetes up to 1.24", r#"pods "a" is forbidden: unable to validate against any pod security policy: []"#;
+        }
         SecurityContextConstraint = "no SecurityContextConstraint admits it" {
             r"security context constraint", "apiserver-library-go sccadmission/admission.go", "OpenShift",
                 r#"pods "a" is forbidden: unable to validate against any security context constraint"#;

@@ -79,7 +79,7 @@ wordings! {
         ImmutableField = "the update changes a field that cannot be changed" {
             concat!(
                 r#"(?<kind>[A-Z]\w*)(?:\.(?<group>[\w.-]+))? "(?<name>[^"]+)" is invalid: (?:.*[\[ ])?"#,
-                r"(?<field>[A-Za-z][\w.\[\]]*): (?:Invalid value|Forbidden): .*?",
+                r"(?<field>[A-Za-z][\w.\[\]]*): (?:(?:Invalid value|Forbidden): .*?|field )",
                 r"(?:is immutable|cannot change roleRef|may not be changed|may not change once set",
                 r"|can not be unset|updates to .* are forbidden)"
             ), "kubernetes pkg/apis/*/validation/validation.go", ALL,
@@ -132,6 +132,11 @@ wordings! {
 }
 
 impl ApiError {
+    /// Whether its status is 403, on which `syncInstallPlans` never fails a plan.
+    pub fn is_forbidden(self) -> bool {
+        matches!(self, Self::Forbidden | Self::QuotaExceeded | Self::NamespaceTerminating)
+    }
+
     /// Whether the same request usually succeeds a moment later.
     pub fn is_transient(self) -> bool {
         matches!(self, Self::Conflict | Self::Unavailable)

@@ -207,6 +207,31 @@ impl<'t> InnermostError<'t> {
         if let Self::Api(error) = self { Some(error.meaning) } else { None }
     }
 
+    /// In plain words.
+    pub fn meaning(&self) -> Option<String> {
+        self.olm().map(|error| error.to_string()).or(self.api().map(|error| error.to_string()))
+    }
+
+    pub fn is_transient(&self) -> bool {
+        self.api().is_some_and(ApiError::is_transient)
+    }
+
+    pub fn is_about_operator_group(&self) -> bool {
+        self.olm().is_some_and(InstallError::is_about_operator_group)
+    }
+
+    pub fn is_webhook_failure(&self) -> bool {
+        use ApiError::{AdmissionWebhookFailed, ConversionWebhookFailed};
+        matches!(self.api(), Some(AdmissionWebhookFailed | ConversionWebhookFailed))
+    }
+
+    /// Whether the bundle is at fault, so that every attempt ends the same way.
+    pub fn is_bundle_defect(&self) -> bool {
+        use ApiError::{ImmutableField, Invalid, TooLarge};
+        matches!(self.olm(), Some(InstallError::UnsupportedKind | InstallError::BundleInvalid))
+            || matches!(self.api(), Some(Invalid | TooLarge | ImmutableField))
+    }
+
     /// What a named group of the wording captured.
     pub fn get(&self, group: &str) -> Option<&'t str> {
         match self {

@@ -13,6 +13,7 @@ pub mod cluster_operator;
 pub mod container_log;
 pub mod go;
 pub mod grpc;
+pub mod job_controller;
 pub mod kubelet;
 pub mod namespace_controller;
 pub mod olm_operator;

@@ -160,6 +160,10 @@ wordings! {
         // install/check", "CSV is invalid", "invalid input", "failed to hash" and the errors of plugins and of
         // a config's options guard against bugs in OLM. "failed to list subscription", "error querying existing
         // deployments" and "failed to query cluster proxy" read a cache.
+        // Not met as faults: "replacing" and "CSV being replaced is in phase" only requeue a CSV during an
+        // upgrade. "could not create a rule checker" comes during shutdown, "failed to initialize syncer" stops
+        // olm-operator at start, and "should have annotations" and "error retrieving OperatorGroup info" follow a
+        // missing group, which has its own reason.
         // Not met on a CSV: the errors of copying CSVs, of labelling namespaces and of a group's roles are only
         // logged, and leave the operator running. "could not retrieve generated/caBundle", "unable to find
         // CA" and "unable to get secret" appear as "calculated deployment install is bad".

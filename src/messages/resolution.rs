@@ -79,6 +79,12 @@ impl<'a> ResolverMessage<'a> {
                 parsed.catalog_errors.push((key, cause.trim_end_matches(']')));
             }
         }
+        if let Some(error) = &parsed.error
+            && error.meaning == ResolverError::TwoInstalledVersions
+        {
+            let names = error.after.split([':', ',', ' ']).filter(|name| !name.is_empty());
+            parsed.installed_csvs.extend(names);
+        }
         if parsed.catalog_errors.is_empty() {
             for (clause, remainder) in with_remainders(Clause::parse_all(message)) {
                 parsed.add(&clause, remainder);

@@ -161,6 +161,8 @@ wordings! {
         // Not met: "failed to marshal", "failed to serialize" and "failed to hash" encode values that OLM
         // built itself. "failed to list catalogsources/subscriptions" and "listing operatorgroups" read a
         // cache, which cannot fail. A legacy dependency that does not parse only drops its bundle.
+        // Not met: "could not assert strategy", "failed to construct properties annotation" and "unable to
+        // determine whether subscription has a preexisting CSV" also guard OLM's own values and cache.
     }
 }
 

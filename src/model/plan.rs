@@ -73,16 +73,6 @@ impl InstallPlan {
         self.status.conditions.get("Installed")?.last_transition_time
     }
 
-    /// What stops the plan, in OLM's words. While OLM retries, only `status.message` has them.
-    pub fn error(&self) -> Option<&str> {
-        if self.is_complete() {
-            return None;
-        }
-        let condition = self.status.conditions.if_false("Installed").map(|c| &*c.message);
-        let message = self.status.message.trim_start_matches("retrying execution due to error: ");
-        condition.into_iter().chain([message]).find(|text| !text.is_empty())
-    }
-
     /// Execution stops at the first error, so this is the step that fails, if one does.
     pub fn next_step(&self) -> Option<&Step> {
         self.status.steps.iter().find(|step| !step.is_done() && step.status != "WaitingForApi")

@@ -4,6 +4,9 @@ use serde::Serialize;
 
 use super::{TimelineEntry, timeline};
 use crate::diagnosis::{Code, Context, Options, Report, checks};
+use crate::messages::Message;
+use crate::messages::api_server::ApiError;
+use crate::messages::catalog_operator::plan_error;
 use crate::model::{InstallPlan, Key, Object, ObjectRef, Phase, Reader, Step};
 use crate::repair;
 
@@ -95,7 +98,7 @@ fn details(cx: &Context, plan: &InstallPlan) -> PlanDetails {
         .conditions
         .if_false("Installed")
         .is_some_and(|c| c.reason == "InstallCheckFailed");
-    let failing = plan.next_step().filter(|_| plan.error().is_some() && !is_checking);
+    let failing = plan.next_step().filter(|_| plan_error(plan).is_some() && !is_checking);
     let step = |step: &Step| StepState {
         kind: step.resource.kind.clone(),
         name: step.resource.name.clone(),
@@ -142,7 +145,7 @@ fn details(cx: &Context, plan: &InstallPlan) -> PlanDetails {
             .collect(),
         unpacking: unpacking.collect(),
         steps: plan.status.steps.iter().map(step).collect(),
-        error: plan.error().map(Into::into),
+        error: plan_error(plan).map(Into::into),
         will_retry,
         outlook,
         timeline: timeline::in_order(entries),
@@ -150,7 +153,7 @@ fn details(cx: &Context, plan: &InstallPlan) -> PlanDetails {
 }
 
 fn outlook(plan: &InstallPlan, is_history: bool, is_checking: bool) -> (bool, &'static str) {
-    let is_forbidden = plan.error().is_some_and(|error| error.contains("forbidden"));
+    let is_forbidden = plan_error(plan).and_then(ApiError::of).is_some_and(ApiError::is_forbidden);
     match plan.status.phase {
         Phase::Complete => (false, "It is complete. That says nothing of the operator's health."),
         Phase::Failed if plan.status.attenuated_service_account_ref.is_some() => (

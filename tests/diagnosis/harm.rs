@@ -26,6 +26,37 @@ fn custom_resources_are_not_rewritten_into_a_schema_that_may_lack_their_fields()
 }
 
 #[test]
+fn custom_resources_are_migrated_only_if_the_storage_version_has_all_their_fields() {
+    let stored_with = |field: &str| {
+        let version = |name: &str, field: &str| {
+            let schema = json!({ "properties": { "spec": { "properties": { field: {} } } } });
+            json!({ "name": name, "served": true, "storage": name == "v1", "schema": { "openAPIV3Schema": schema } })
+        };
+        let versions = [version("v1beta1", "size"), version("v1", field)];
+        World::healthy()
+            .failed_upgrade("risk of data loss updating \"queues.example.com\": new CRD removes version v1beta1")
+            .spec(Kind::Crd, "queues.example.com", json!({ "versions": versions }))
+            .status(Kind::Crd, "queues.example.com", json!({ "storedVersions": ["v1beta1", "v1"] }))
+    };
+    let same = commands(&stored_with("size"));
+    assert!(same.contains("annotate queues") && same.contains("storedVersions"), "{same}");
+    let renamed = stored_with("capacity");
+    assert!(!commands(&renamed).contains("annotate queues"));
+    assert!(renamed.report().findings[0].fixes[0].description.contains("spec.size"));
+}
+
+#[test]
+fn a_plan_is_retried_only_when_its_error_can_pass() {
+    let retries =
+        |error| commands(&World::healthy().failed_upgrade(error)).contains("delete installplans");
+    assert!(retries("error creating role r: etcdserver: leader changed"));
+    assert!(!retries("error creating role r: words of a release to come"));
+    assert!(!retries(
+        r#"error creating role r: Role.rbac.authorization.k8s.io "r" is invalid: rules[0].verbs: Required value"#
+    ));
+}
+
+#[test]
 fn a_crashing_csv_is_deleted_only_for_a_successor_that_can_install() {
     let with_successor = |status: Value| {
         let spec = json!({ "version": "1.1.0", "replaces": "queue.v1.0.0", "installModes": [{ "type": "OwnNamespace", "supported": true }] });

@@ -18,6 +18,7 @@ mod procedures;
 mod properties;
 mod recorded;
 mod repair;
+mod reports;
 mod resolution;
 mod round_trip;
 mod scope;

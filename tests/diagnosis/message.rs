@@ -22,7 +22,7 @@ fn the_innermost_error_decides_the_code() {
     let forbidden =
         r#"roles is forbidden: User "system:serviceaccount:a:b" cannot create resource "roles""#;
     for (message, code) in [
-        (&*format!("error creating role r: Internal error occurred: {hook}"), "leftover-webhook"),
+        (&*format!("error creating role r: Internal error occurred: {hook}"), "webhook-failing"),
         (
             &format!("retrying execution due to error: error creating role r: {forbidden}"),
             "installplan-forbidden",

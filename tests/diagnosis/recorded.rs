@@ -15,7 +15,7 @@ const EXPECTED: &[(&str, Verdict, &[&str])] = &[
     ("bug-1960455-plan-waits-for-group", Broken, &["operatorgroup-missing"]),
     ("bug-2026343-address-lost", Broken, &["catalog-address-invalid"]),
     ("bundle-has-bad-range", Broken, &["catalog-content-invalid"]),
-    ("bundle-webhook-is-invalid", Broken, &["unexplained"]),
+    ("bundle-webhook-is-invalid", Broken, &["csv-deployment-rejected"]),
     ("catalog-never-listens", Broken, &["catalog-pod-crashing"]),
     ("catalog-pod-evicted", Broken, &["catalog-pod-not-ready"]),
     ("catalog-service-edited", Broken, &["catalog-unreachable"]),

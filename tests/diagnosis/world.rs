@@ -378,12 +378,10 @@ impl World {
             let [namespace, pod, container] = place.split('/').collect::<Vec<_>>()[..] else {
                 panic!("{place}")
             };
-            let key = LogKey {
-                pod: Key::new(namespace, pod),
-                container: container.into(),
-                previous: true,
-            };
-            snapshot.logs.insert(key, Ok(text.clone().into()));
+            for previous in [false, true] {
+                let (pod, container) = (Key::new(namespace, pod), container.into());
+                snapshot.logs.insert(LogKey { pod, container, previous }, Ok(text.clone().into()));
+            }
         }
         snapshot
     }

@@ -2,6 +2,7 @@
 
 mod catalog;
 mod csv;
+mod csv_name;
 mod extension;
 mod group;
 mod manifest;
@@ -9,15 +10,18 @@ mod olm;
 mod operator;
 mod plan;
 mod recreation;
+mod refusal;
 mod resolution;
-mod rest;
 mod subscription;
+mod unexplained;
+mod unpack;
 pub(super) mod version;
+mod webhook;
 
 pub use extension::ExtensionState;
 pub use plan::approval::forcing_manual;
-pub use plan::unpack::unfinished as unfinished_unpacking;
-pub use resolution::is_stale;
+pub use resolution::stale::is_stale;
+pub use unpack::jobs::unfinished as unfinished_unpacking;
 
 use super::{Check, Code, Explanation};
 
@@ -31,14 +35,18 @@ pub fn all() -> impl Iterator<Item = &'static Check> {
         plan::CHECKS,
         csv::CHECKS,
         extension::CHECKS,
-        rest::CHECKS,
+        unpack::CHECKS,
+        webhook::CHECKS,
     ];
     areas.into_iter().flatten().chain([&version::CHECK, &manifest::CHECK])
 }
 
 /// The checks that can speak of a catalog.
 pub fn of_catalogs() -> impl Iterator<Item = &'static Check> {
-    [&olm::controller::CHECK].into_iter().chain(catalog::CHECKS).chain([&extension::CATALOG_CHECK])
+    [&olm::controller::CHECK]
+        .into_iter()
+        .chain(catalog::CHECKS)
+        .chain([&extension::CATALOG_CHECK, &webhook::CATALOG_CHECK])
 }
 
 pub fn explanations() -> impl Iterator<Item = &'static Explanation> {

@@ -51,7 +51,7 @@ impl PodProblem<'_> {
                 describe.into_iter().chain(self.read_log()),
             ),
             PodCause::NodeUnavailable => Fix::new(
-                "Restore the node. If it is gone for good, delete the Node, or delete the pod with \
+                "Restore the node. If it will not come back, delete the Node, or delete the pod with \
                  --force. To list the nodes:",
                 [cluster_list("nodes", Show::Table)],
             ),
@@ -135,6 +135,10 @@ fn admission_advice(namespace: &str, error: AdmissionError, name: &str) -> Fix {
             "Use a build that meets the namespace's Pod Security level, or move it to a namespace of \
              its own. Lowering the level lowers it for every pod there. To see the level:",
             vec![Action::get(&home, Show::Labels)],
+        ),
+        AdmissionError::PodSecurityPolicy => (
+            "Allow its ServiceAccount to use a PodSecurityPolicy that fits. To list them:",
+            vec![table("podsecuritypolicies.policy")],
         ),
         AdmissionError::SecurityContextConstraint => (
             "Use a build that runs under the restricted constraint, or grant its ServiceAccount one that fits.",

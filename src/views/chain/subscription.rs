@@ -163,7 +163,7 @@ pub fn history(cx: &Context, subscription: &Subscription, report: &Report) -> Hi
         "ResolutionFailed" => {
             !is_held_up
                 && cx
-                    .failure(namespace)
+                    .resolution_failure(namespace)
                     .is_some_and(|failure| checks::is_stale(cx, namespace, &failure))
         }
         "BundleUnpacking" => {

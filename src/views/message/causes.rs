@@ -69,7 +69,9 @@ fn with_pull_error(reading: Reading, message: &str) -> Reading {
 
 fn failing_webhook(message: &str) -> Option<Reading> {
     by(message, |error| match error {
-        ApiError::AdmissionWebhookFailed | ApiError::ConversionWebhookFailed => &[LeftoverWebhook],
+        ApiError::AdmissionWebhookFailed | ApiError::ConversionWebhookFailed => {
+            &[WebhookFailing, LeftoverWebhook]
+        }
         _ => NONE,
     })
 }
@@ -179,7 +181,8 @@ fn olm_operator(message: &str) -> Option<Reading> {
             RequirementsNotMet => &[CsvRequirementsUnmet, InstallPlanFailed, InstallInProgress],
             CrdOwnerConflict | ApiServiceOwnerConflict => &[ApiConflict, CsvOrphaned],
             WaitingForDeployment | InstallTimeout | ApiServicesUnavailable => OPERATOR_PODS,
-            Reinstalling | CleanupPending => &[InstallInProgress],
+            Reinstalling => &[InstallInProgress],
+            CleanupPending => &[CsvStuckDeleting, InstallInProgress],
             ReplacementMissing => &[SubscriptionCsvDeleted],
             _ => &[CsvDeploymentRejected],
         })?;
@@ -250,6 +253,7 @@ fn api_server(message: &str) -> Option<Reading> {
         ApiError::Forbidden => &[InstallPlanForbidden, ExtensionInstallFailed, OperatorPodCrashing],
         ApiError::NamespaceTerminating => &[NamespaceTerminating],
         ApiError::StoredVersionRemoved => &[InstallPlanCrdStoredVersion],
+        ApiError::TooLarge => &[InstallPlanTooLarge, InstallPlanFailed, ExtensionInstallFailed],
         ApiError::ResourceNotServed => &[InstallPlanApiMissing],
         ApiError::NotFound if InstallStage::of(message).is_none() => NONE,
         _ => &[InstallPlanFailed, CsvDeploymentRejected, ExtensionInstallFailed],

@@ -2,19 +2,25 @@
 
 mod blocked;
 mod cluster_upgrade;
+pub mod deleting;
 mod deployment;
+mod flapping;
 mod not_upgradeable;
-mod pods;
+mod ownership;
+pub mod pods;
 mod requirements;
-
-use blocked::{blocks_csv as stuck, each_csv as each};
+mod stalled;
 
 use crate::diagnosis::Check;
 
 pub static CHECKS: &[Check] = &[
+    deleting::CHECK,
     not_upgradeable::CHECK,
     requirements::CHECK,
+    ownership::CHECK,
     deployment::CHECK,
     pods::CHECK,
+    flapping::CHECK,
     cluster_upgrade::CHECK,
+    stalled::CHECK,
 ];

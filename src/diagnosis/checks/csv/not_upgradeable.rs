@@ -2,7 +2,10 @@
 
 use serde_json::json;
 
+use super::blocked::{blocks_csv, each_csv};
 use crate::diagnosis::{Check, Code, Context, Explanation, Finding, Fix, Verdict};
+use crate::messages::Message;
+use crate::messages::olm_operator::CsvReason;
 use crate::model::{Action, Csv, Kind, Object, ObjectRef, OperatorCondition};
 
 static HELD: Explanation = Explanation {
@@ -16,10 +19,11 @@ static HELD: Explanation = Explanation {
         removes a guard against data loss.",
 };
 
-pub const CHECK: Check = Check { explanations: &[&HELD], run: |cx| super::each(cx, check) };
+pub const CHECK: Check = Check { explanations: &[&HELD], run: |cx| each_csv(cx, check) };
 
+/// OLM's `isOperatorUpgradeable` reads the OperatorCondition of the CSV that is being replaced.
 fn check<'a>(cx: &Context<'a>, new: &'a Csv) -> Option<Finding> {
-    if new.status.reason != "OperatorConditionNotUpgradeable" {
+    if !CsvReason::NotUpgradeable.is_in(&new.status.reason) {
         return None;
     }
     let (namespace, old) = (new.namespace(), new.spec.replaces.as_str());
@@ -35,7 +39,7 @@ fn check<'a>(cx: &Context<'a>, new: &'a Csv) -> Option<Finding> {
     );
     let finding = match held.zip(overridden.or_else(|| held?.status.conditions.get("Upgradeable")))
     {
-        Some((held, condition)) => finding.cite("It says", held, condition),
+        Some((held, condition)) => finding.cite("Condition", held, condition),
         None => finding.note("OLM says", &new.status.message),
     };
     let force = |description: &str, overrides| {
@@ -50,13 +54,13 @@ fn check<'a>(cx: &Context<'a>, new: &'a Csv) -> Option<Finding> {
         ],
         None => [
             Fix::advice(
-                "Let the operator finish, or do what its message asks; the upgrade then goes on by itself.",
+                "Let the operator finish, or do what its message asks; the upgrade then continues.",
             ),
             force(
-                "Or override the condition. The upgrade then starts at once, whatever the operator is in the middle of.",
+                "Or override the condition. The upgrade then starts at once, even if the operator is not ready for it.",
                 json!([{ "type": "Upgradeable", "status": "True", "reason": "Overridden", "message": "set by an administrator" }]),
             ),
         ],
     };
-    Some(super::stuck(cx, new, finding.fixes(fixes).calls_for(Verdict::Waiting)))
+    Some(blocks_csv(cx, new, finding.fixes(fixes).calls_for(Verdict::Waiting)))
 }

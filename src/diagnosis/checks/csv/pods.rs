@@ -1,34 +1,30 @@
 //! The pods of a CSV.
 
-use super::blocked::blocks_csv;
+use super::blocked::{blocks_csv, replace_by_successor};
 use crate::diagnosis::checks::operator::{
     CODES, CRASHING, IMAGE_PULL, NOT_READY, REJECTED, UNSCHEDULABLE, Workload, owner_fix,
 };
 use crate::diagnosis::pod::PodProblem;
 use crate::diagnosis::{Check, Code, Context, Finding, Fix, Subject};
 use crate::messages::Message;
-use crate::messages::olm_operator::{CsvMessage, CsvReason};
-use crate::model::{Action, Csv, CsvDeployment, Deployment, Lookup, Object, Phase, Pod, Target};
+use crate::messages::olm_operator::CsvMessage;
+use crate::model::{Action, Csv, CsvDeployment, Deployment, Lookup, Object, Pod, Target};
 
 pub const CHECK: Check =
     Check { explanations: &[&IMAGE_PULL, &CRASHING, &UNSCHEDULABLE, &REJECTED, &NOT_READY], run };
 
 fn run(cx: &Context) -> Vec<Finding> {
-    let mut findings = Vec::new();
-    for csv in cx.csvs().filter(|csv| !csv.is_being_deleted()) {
-        let own: Vec<Finding> = csv
-            .spec
-            .install
-            .spec
-            .deployments
-            .iter()
-            .filter_map(|wanted| deployment(cx, csv, wanted))
-            .collect();
-        let unlisted = own.is_empty().then(|| unlisted_pods(cx, csv)).flatten();
-        findings.extend(own.into_iter().map(|finding| {
-            finding.explains([Subject::of(csv)]).affects(cx.subscriptions_of_csv(csv))
-        }));
-        findings.extend(unlisted.map(|finding| blocks_csv(cx, csv, finding)));
+    cx.csvs().filter(|csv| !csv.is_being_deleted()).flat_map(|csv| findings(cx, csv)).collect()
+}
+
+pub fn findings<'a>(cx: &Context<'a>, csv: &'a Csv) -> Vec<Finding> {
+    let wanted = csv.spec.install.spec.deployments.iter();
+    let found = wanted.filter_map(|wanted| deployment(cx, csv, wanted));
+    let mut findings: Vec<Finding> = found
+        .map(|finding| finding.explains([Subject::of(csv)]).affects(cx.subscriptions_of_csv(csv)))
+        .collect();
+    if findings.is_empty() {
+        findings.extend(unlisted_pods(cx, csv).map(|finding| blocks_csv(cx, csv, finding)));
     }
     findings
 }
@@ -61,7 +57,9 @@ fn deployment<'a>(cx: &Context<'a>, csv: &'a Csv, wanted: &CsvDeployment) -> Opt
     let subscription = cx.subscriptions_of_csv(csv).first().copied();
     let fixes = |problem: &PodProblem| {
         let own = owner_fix(cx, subscription, deployment, problem);
-        replace_by_successor(cx, csv, problem).into_iter().chain(own).collect()
+        let is_in_the_build =
+            matches!(problem.code(&CODES), Code::OperatorImagePull | Code::OperatorPodCrashing);
+        replace_by_successor(cx, csv).filter(|_| is_in_the_build).into_iter().chain(own).collect()
     };
     // OLM's own package server has a check of its own.
     let is_package_server = csv.name() == "packageserver";
@@ -88,23 +86,6 @@ fn pods_alone<'a>(cx: &Context<'a>, csv: &'a Csv, deployment: &str) -> Option<Fi
     let finding =
         Finding::new(code, csv.reference(), summary).claims(Subject::Pods(csv.reference(), code));
     Some(finding.fixes(problem.advice()).evidence(problem.evidence))
-}
-
-/// Only a Succeeded CSV hands over to its successor, so a broken one blocks the upgrade that fixes it.
-fn replace_by_successor(cx: &Context, csv: &Csv, problem: &PodProblem) -> Option<Fix> {
-    let next = cx
-        .successor(csv)
-        .filter(|next| next.status.phase == Phase::Pending && !csv.is_being_replaced())?;
-    let is_in_the_build =
-        matches!(problem.code(&CODES), Code::OperatorImagePull | Code::OperatorPodCrashing);
-    let description = format!(
-        "{} is ready to take over, but waits for this version to succeed. Save and delete this CSV, and {0} is installed in its place.",
-        next.name()
-    );
-    let fix = Fix::new(description, Action::save_and_delete(&csv.reference()));
-    // OLM's `transitionCSVState` leaves this reason only on a CSV whose requirements are met.
-    (is_in_the_build && CsvReason::of(&next.status.reason) == Some(CsvReason::RequirementsUnknown))
-        .then_some(fix)
 }
 
 /// Without its pods, the CSV's own words say which Deployment it has waited for.

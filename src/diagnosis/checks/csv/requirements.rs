@@ -3,7 +3,12 @@
 use jiff::SignedDuration;
 use serde_json::json;
 
+use super::blocked::{blocks_csv, each_csv, replace_by_successor};
+use crate::diagnosis::checks::refusal;
 use crate::diagnosis::{Check, Code, Context, Evidence, Explanation, Finding, Fix, Subject};
+use crate::messages::Message;
+use crate::messages::olm_operator::{CsvReason, RequirementMessage};
+use crate::model::text::list;
 use crate::model::{
     Action, Csv, InstallPlan, Kind, Object, ObjectRef, Phase, RequirementStatus, Step, Target,
 };
@@ -21,10 +26,10 @@ static UNMET: Explanation = Explanation {
         version of the operator.",
 };
 
-pub const CHECK: Check = Check { explanations: &[&UNMET], run: |cx| super::each(cx, check) };
+pub const CHECK: Check = Check { explanations: &[&UNMET], run: |cx| each_csv(cx, check) };
 
 fn check<'a>(cx: &Context<'a>, csv: &'a Csv) -> Option<Finding> {
-    if csv.status.reason != "RequirementsNotMet" {
+    if !CsvReason::RequirementsNotMet.is_in(&csv.status.reason) {
         return None;
     }
     let subscriptions = cx.subscriptions_of_csv(csv);
@@ -36,36 +41,62 @@ fn check<'a>(cx: &Context<'a>, csv: &'a Csv) -> Option<Finding> {
         return None;
     }
 
-    let what = match unmet.first() {
-        Some(first) if first.kind == "ClusterServiceVersion" => "a newer Kubernetes".into(),
-        Some(first) if first.message.contains("Policy rule") => {
-            format!("rights for ServiceAccount {}", first.name)
-        }
-        Some(first) => format!("{} {}", first.kind, first.name),
-        None => "something that it does not name".into(),
-    };
+    let what = unmet
+        .first()
+        .map_or("waits for something that it does not name".into(), |first| headline(csv, first));
     let needs = unmet.iter().map(|r| {
         let why = if r.message.is_empty() { &r.status } else { &*r.message };
         Evidence::new("Needs", csv.reference(), format!("{} {}: {why}", r.kind, r.name))
     });
-    let reinstall =
-        subscriptions.first().filter(|_| !is_lasting).map(|s| cx.reinstall(s, csv.name()));
+    // The same bundle brings the same CRD again.
+    let is_unserved =
+        unmet.iter().any(|r| meaning(r) == Some(RequirementMessage::CrdVersionNotServed));
+    let reinstall = subscriptions.first().filter(|_| !is_lasting && !is_unserved);
+    let reinstall = reinstall.map(|s| cx.reinstall(s, csv.name()));
     let mut finding = Finding::new(
         Code::CsvRequirementsUnmet,
         csv.reference(),
-        format!("CSV {} waits for {what}", csv.key()),
+        format!("CSV {} {what}", csv.key()),
     )
     .evidence(needs)
     .note("OLM says", if unmet.is_empty() { &csv.status.message } else { "" })
+    .fixes(replace_by_successor(cx, csv))
     .fixes(plan.and_then(|plan| rerun(cx, csv, plan, &unmet)))
-    .fixes(unmet.iter().filter_map(|requirement| remedy(csv, requirement)))
+    .fixes(
+        unmet.iter().filter_map(|requirement| remedy(csv, requirement, !subscriptions.is_empty())),
+    )
     .fixes(reinstall)
     .depends_on((!is_lasting).then(|| Subject::Requirements(csv.reference())));
     if finding.fixes.is_empty() {
         finding = finding
             .fix(Fix::new("Read the CSV's requirementStatus.", [Action::show(&csv.reference())]));
     }
-    Some(super::stuck(cx, csv, finding))
+    Some(blocks_csv(cx, csv, finding))
+}
+
+fn meaning(requirement: &RequirementStatus) -> Option<RequirementMessage> {
+    RequirementMessage::of(&requirement.message)
+}
+
+fn headline(csv: &Csv, requirement: &RequirementStatus) -> String {
+    let RequirementStatus { kind, name, .. } = requirement;
+    match meaning(requirement) {
+        Some(RequirementMessage::PermissionsMissing) => {
+            format!("waits for permissions for ServiceAccount {name}")
+        }
+        Some(RequirementMessage::CrdVersionNotServed) => {
+            let crds = csv.spec.crds.owned.iter().chain(&csv.spec.crds.required);
+            let versions = list(crds.filter(|crd| crd.name == *name).map(|crd| &crd.version));
+            format!("requires {versions} of CRD {name}, which the CRD does not serve")
+        }
+        Some(
+            cause @ (RequirementMessage::MinKubeVersionInvalid
+            | RequirementMessage::ServerVersionUnknown
+            | RequirementMessage::ServiceAccountOfOtherCsv),
+        ) => format!("cannot be installed: {cause}"),
+        _ if kind == Kind::Csv.name() => "waits for a newer Kubernetes".into(),
+        _ => format!("waits for {kind} {name}"),
+    }
 }
 
 /// OLM writes `requirementStatus` only when the phase changes, so the list can date from the
@@ -83,7 +114,8 @@ fn unmet<'a>(csv: &'a Csv, plan: Option<&InstallPlan>) -> Vec<&'a RequirementSta
 }
 
 fn is_beyond_any_plan(requirement: &RequirementStatus) -> bool {
-    requirement.kind == "ClusterServiceVersion" || requirement.message.contains("Native API")
+    requirement.kind == Kind::Csv.name()
+        || meaning(requirement) == Some(RequirementMessage::NativeApiMissing)
 }
 
 /// Its plan is still at work, or it is really waiting for the version before it to succeed.
@@ -105,8 +137,11 @@ fn provides(step: &Step, csv: &Csv, requirement: &RequirementStatus) -> bool {
 /// If the completed plan once created all that is missing, it can do so again.
 fn rerun(cx: &Context, csv: &Csv, plan: &InstallPlan, unmet: &[&RequirementStatus]) -> Option<Fix> {
     let can_return = |r: &&RequirementStatus| {
-        let is_gone = (r.status == "NotPresent" && !r.message.contains("not served"))
-            || r.message.contains("Policy rule");
+        let is_gone = match meaning(r) {
+            Some(RequirementMessage::CrdVersionNotServed) => false,
+            Some(RequirementMessage::PermissionsMissing) => true,
+            _ => r.status == "NotPresent",
+        };
         is_gone && plan.status.steps.iter().any(|step| provides(step, csv, r))
     };
     (plan.is_complete() && !unmet.is_empty() && unmet.iter().all(can_return)).then(|| {
@@ -118,34 +153,40 @@ fn rerun(cx: &Context, csv: &Csv, plan: &InstallPlan, unmet: &[&RequirementStatu
     })
 }
 
-fn remedy(csv: &Csv, requirement: &RequirementStatus) -> Option<Fix> {
-    let RequirementStatus { kind, name, message, .. } = requirement;
+fn remedy(csv: &Csv, requirement: &RequirementStatus, is_subscribed: bool) -> Option<Fix> {
+    use RequirementMessage::*;
+    let RequirementStatus { kind, name, .. } = requirement;
     let is_owned = csv.spec.crds.owned.iter().any(|crd| crd.name == *name);
-    Some(match kind.as_str() {
-        "ClusterServiceVersion" => Fix::advice(
-            "Upgrade the cluster, or install a version of the operator that supports it.",
-        ),
-        "ServiceAccount" if requirement.status == "NotPresent" => Fix::new(
+    let has_run = csv.status.history.iter().any(|step| step.phase == Phase::Succeeded);
+    let account = Target::other("serviceaccounts", csv.namespace(), name);
+    Some(match meaning(requirement) {
+        Some(MinKubeVersionInvalid) => refusal::report_to_publisher(),
+        Some(CrdVersionNotServed) if is_owned && !has_run => refusal::report_to_publisher(),
+        Some(ServerVersionUnknown) => {
+            Fix::advice("Check that olm-operator reaches the API server.")
+        }
+        Some(ServiceAccountMissing | PermissionsMissing) if !is_subscribed && !has_run => {
+            Fix::advice(
+                "Only a plan creates a CSV's ServiceAccount and roles. Install the operator with \
+                 a Subscription, or create them yourself.",
+            )
+        }
+        Some(ServiceAccountMissing) => Fix::new(
             "Create the ServiceAccount; its role bindings still name it.",
             [Action::create_service_account(csv.namespace(), name)],
         ),
-        "ServiceAccount" if message.contains("owned by another") => {
-            let account = Target::other("serviceaccounts", csv.namespace(), name);
-            Fix::new(
-                "Release the ServiceAccount from the other CSV, so that both can use it.",
-                [Action::patch(account, json!({ "metadata": { "ownerReferences": null } }))],
-            )
-        }
-        "CustomResourceDefinition"
-            if requirement.status != "NotPresent" || message.contains("not served") =>
-        {
-            Fix::new(
-                "The CRD is not as this version needs it; another install may have changed it. To see it:",
-                [Action::describe(&ObjectRef::new(Kind::Crd, "", name))],
-            )
-        }
-        "CustomResourceDefinition" if is_owned => return None,
-        "ServiceAccount" => return None,
+        Some(ServiceAccountOfOtherCsv) => Fix::new(
+            "Remove the ownerReferences of the ServiceAccount, so that both CSVs can use it.",
+            [Action::patch(account, json!({ "metadata": { "ownerReferences": null } }))],
+        ),
+        Some(CrdVersionNotServed | CrdNotEstablished | CrdOfOtherCsv) => Fix::new(
+            "The CRD is not as this version needs it; another install may have changed it. To see it:",
+            [Action::describe(&ObjectRef::new(Kind::Crd, "", name))],
+        ),
+        _ if kind == Kind::Csv.name() => Fix::advice(
+            "Upgrade the cluster, or install a version of the operator that supports it.",
+        ),
+        _ if is_owned || kind == "ServiceAccount" => return None,
         _ => Fix::advice(format!("Install whatever provides {kind} {name}.")),
     })
 }

@@ -1,5 +1,6 @@
 //! Unpack settings that OLM cannot read.
 
+use super::unusable::each_group;
 use crate::diagnosis::{Check, Code, Context, Explanation, Finding, Fix};
 use crate::model::{Action, Object, OperatorGroup, duration};
 
@@ -13,9 +14,9 @@ static INVALID: Explanation = Explanation {
     remedy: "Write it as 10m or 24h, or remove it.",
 };
 
-pub const CHECK: Check =
-    Check { explanations: &[&INVALID], run: |cx| super::each_group(cx, check) };
+pub const CHECK: Check = Check { explanations: &[&INVALID], run: |cx| each_group(cx, check) };
 
+/// Read by OLM's `OperatorGroupBundleUnpackTimeout` and `OperatorGroupBundleUnpackRetryInterval`.
 const ANNOTATIONS: [&str; 2] = [
     "operatorframework.io/bundle-unpack-timeout",
     "operatorframework.io/bundle-unpack-min-retry-interval",
@@ -38,7 +39,10 @@ fn check(cx: &Context, group: &OperatorGroup) -> Option<Finding> {
     )
     .fix(Fix::new("Give it a unit that Go knows, or remove it to get the default.", corrections));
     let finding = invalid.iter().fold(finding, |finding, (key, value)| {
-        finding.note("Because", format!("{key} is \"{value}\", which is not a Go duration; OLM then stops resolving and says nothing"))
+        let because = format!(
+            "{key} is \"{value}\", which is not a Go duration; OLM then stops resolving and sets no condition"
+        );
+        finding.note("Because", because)
     });
     Some(finding.stops_resolution(cx, group.namespace()))
 }

@@ -2,8 +2,12 @@
 
 use serde_json::json;
 
+use super::modes::{is_shared, suits, supported_modes, target_list};
+use super::unusable::each_group;
 use crate::catalog::InstallMode;
 use crate::diagnosis::{Check, Code, Context, Explanation, Finding, Fix, Subject};
+use crate::messages::Message;
+use crate::messages::olm_operator::CsvReason;
 use crate::model::text::list;
 use crate::model::{Action, Csv, Object, OperatorGroup, Targets};
 
@@ -19,35 +23,36 @@ static UNSUPPORTED: Explanation = Explanation {
         its own. Never narrow a shared group such as global-operators.",
 };
 
-pub const CHECK: Check =
-    Check { explanations: &[&UNSUPPORTED], run: |cx| super::each_group(cx, check) };
+pub const CHECK: Check = Check { explanations: &[&UNSUPPORTED], run: |cx| each_group(cx, check) };
 
+/// OLM's `InstallModeSet.Supports`.
 fn check(cx: &Context, group: &OperatorGroup) -> Option<Finding> {
     let (namespace, targets) = (group.namespace(), group.targets());
     let needed = targets.modes_needed(namespace);
-    let is_misfit = |csv: &&Csv| {
+    let is_unsupported = |csv: &&Csv| {
         let lacks_mode =
             !csv.spec.install_modes.is_empty() && !needed.is_subset(&csv.install_modes());
         !csv.has_succeeded()
             && !csv.is_being_replaced()
             && (lacks_mode
                 || (csv.spec.install_modes.is_empty()
-                    && csv.status.reason == "UnsupportedOperatorGroup"))
+                    && CsvReason::UnsupportedOperatorGroup.is_in(&csv.status.reason)))
     };
-    let misfits: Vec<&Csv> = cx.objects.csvs.seen_in(namespace).filter(is_misfit).collect();
+    let unsupported: Vec<&Csv> =
+        cx.objects.csvs.seen_in(namespace).filter(is_unsupported).collect();
     let summary = format!(
         "{} cannot watch what OperatorGroup {} targets",
-        misfits.first()?.name(),
+        unsupported.first()?.name(),
         group.key()
     );
     let finding = Finding::new(Code::OperatorGroupInstallMode, group.reference(), summary)
         .note(
             "Group",
-            format!("it targets {targets}, which takes the install mode {}", list(&needed)),
+            format!("it targets {targets}, which requires the install mode {}", list(&needed)),
         )
-        .fix(fix(cx, group, &misfits))
+        .fix(fix(cx, group, &unsupported))
         .depends_on([Subject::group(namespace)]);
-    Some(misfits.into_iter().fold(finding, |finding, csv| {
+    Some(unsupported.into_iter().fold(finding, |finding, csv| {
         finding
             .cite("Operator", csv, format!("{} supports {}", csv.name(), list(csv.install_modes())))
             .affects(cx.subscriptions_of_csv(csv))
@@ -55,20 +60,18 @@ fn check(cx: &Context, group: &OperatorGroup) -> Option<Finding> {
     }))
 }
 
-fn fix(cx: &Context, group: &OperatorGroup, misfits: &[&Csv]) -> Fix {
+fn fix(cx: &Context, group: &OperatorGroup, unsupported: &[&Csv]) -> Fix {
     let namespace = group.namespace();
-    let modes = super::supported_modes(cx, namespace);
+    let modes = supported_modes(cx, namespace);
     let elsewhere = Targets::from_names(["<namespace to watch>"]);
     let candidates = [Targets::from_names([namespace]), Targets::All, elsewhere.clone()];
-    let is_shared = super::is_shared(namespace) && group.targets() == Targets::All;
-    match candidates
-        .into_iter()
-        .find(|targets| !is_shared && super::suits(targets, namespace, &modes))
-    {
+    let is_shared = (is_shared(namespace) && group.targets() == Targets::All)
+        || cx.snapshot.restorer_of(&group.reference()).is_some();
+    match candidates.into_iter().find(|targets| !is_shared && suits(targets, namespace, &modes)) {
         Some(targets) => {
             let patch = Action::patch_spec(
                 &group.reference(),
-                json!({ "targetNamespaces": super::target_list(&targets), "selector": null }),
+                json!({ "targetNamespaces": target_list(&targets), "selector": null }),
             );
             Fix::new(
                 format!("Have the group target {targets}; the CSV then recovers by itself."),
@@ -78,9 +81,9 @@ fn fix(cx: &Context, group: &OperatorGroup, misfits: &[&Csv]) -> Fix {
         }
         None => {
             let modes: std::collections::BTreeSet<InstallMode> =
-                misfits.iter().flat_map(|csv| csv.install_modes()).collect();
+                unsupported.iter().flat_map(|csv| csv.install_modes()).collect();
             Fix::advice(format!(
-                "Other operators depend on this group, so leave it. Remove this operator's Subscription and CSV, and install it in a namespace of its own whose group fits {}.",
+                "This group is shared or belongs to the platform, so leave it. Remove this operator's Subscription and CSV, and install it in a namespace of its own whose group fits {}.",
                 list(modes)
             ))
         }

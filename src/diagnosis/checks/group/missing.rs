@@ -2,7 +2,11 @@
 
 use serde_json::json;
 
+use super::modes::{is_shared, suits, supported_modes, target_list};
+use super::unusable::{each_namespace, reported, unusable};
 use crate::diagnosis::{Check, Code, Context, Explanation, Finding, Fix, Subject};
+use crate::messages::catalog_operator::{InnermostError, InstallError, plan_error};
+use crate::messages::olm_operator::CsvMessage;
 use crate::model::{Action, Kind, Object, ObjectRef, Targets};
 
 static MISSING: Explanation = Explanation {
@@ -11,13 +15,12 @@ static MISSING: Explanation = Explanation {
     title: "A namespace has operators but no OperatorGroup",
     meaning: "OLM needs exactly one OperatorGroup to install into a namespace. Recent releases \
         make no plan and set no condition without one. Older ones make a plan that waits, or \
-        on OpenShift 4.8 fails for good. CSVs that are already there turn Failed.",
+        on OpenShift 4.8 fails permanently. CSVs that are already there turn Failed.",
     remedy: "Create a group whose targets the operator's install modes allow. A plan that has \
         Failed must also be replaced.",
 };
 
-pub const CHECK: Check =
-    Check { explanations: &[&MISSING], run: |cx| super::each_namespace(cx, check) };
+pub const CHECK: Check = Check { explanations: &[&MISSING], run: |cx| each_namespace(cx, check) };
 
 fn check(cx: &Context, namespace: &str) -> Option<Finding> {
     let groups = &cx.objects.groups;
@@ -25,10 +28,11 @@ fn check(cx: &Context, namespace: &str) -> Option<Finding> {
         return None;
     }
     let is_known = groups.coverage.is_complete(namespace);
-    let said = super::complaint(
+    let said = reported(
         cx,
         namespace,
-        &["no operator group found", "no operatorgroups", "found 0"],
+        &[InstallError::NoOperatorGroup],
+        Some(CsvMessage::NoOperatorGroup),
     );
     if !is_known && said.is_none() {
         return None;
@@ -38,7 +42,9 @@ fn check(cx: &Context, namespace: &str) -> Option<Finding> {
         cx.subscriptions_in(namespace).filter_map(|subscription| cx.plan_of(subscription).found());
     let mut failed: Vec<_> = failed
         .filter(|plan| {
-            plan.has_failed() && plan.error().is_some_and(|e| e.contains("operator group"))
+            plan.has_failed()
+                && plan_error(plan)
+                    .is_some_and(|e| InnermostError::parse(e).is_about_operator_group())
         })
         .collect();
     failed.dedup_by_key(|plan| plan.name());
@@ -46,7 +52,7 @@ fn check(cx: &Context, namespace: &str) -> Option<Finding> {
         .iter()
         .fold(creation(cx, namespace), |fix, plan| fix.followed_by(cx.retry_plan(plan, "Then")));
     let because = if is_known {
-        "OLM installs nothing in a namespace without one, and often says nothing"
+        "OLM installs nothing in a namespace without one, and often sets no condition"
     } else {
         ""
     };
@@ -60,11 +66,11 @@ fn check(cx: &Context, namespace: &str) -> Option<Finding> {
     .fix(create)
     .explains(failed.into_iter().map(Subject::of))
     .certain_if(is_known);
-    Some(super::unusable(cx, namespace, finding))
+    Some(unusable(cx, namespace, finding))
 }
 
 fn creation(cx: &Context, namespace: &str) -> Fix {
-    let modes = super::supported_modes(cx, namespace);
+    let modes = supported_modes(cx, namespace);
     // A CSV remembers the group that it had.
     let former = cx.objects.csvs.seen_in(namespace).find_map(|csv| {
         Some((
@@ -73,9 +79,9 @@ fn creation(cx: &Context, namespace: &str) -> Fix {
         ))
     });
     let own = Targets::from_names([namespace]);
-    let usual = if super::is_shared(namespace) { [Targets::All, own] } else { [own, Targets::All] };
+    let usual = if is_shared(namespace) { [Targets::All, own] } else { [own, Targets::All] };
     let mut candidates = former.iter().map(|(_, targets)| targets).chain(&usual);
-    let chosen = candidates.find(|targets| super::suits(targets, namespace, &modes));
+    let chosen = candidates.find(|targets| suits(targets, namespace, &modes));
 
     // Up to OpenShift 4.14, `ensureOpGroupClusterRole` overwrites the ClusterRoles NAME-admin, -edit
     // and -view, so a group named `cluster` empties cluster-admin. The name is also a label value.
@@ -96,14 +102,14 @@ fn creation(cx: &Context, namespace: &str) -> Fix {
     let reason = match &former {
         Some((_, before)) if before == targets => ", as before",
         _ if modes.contains(&None) => {
-            ". The install modes are out of sight: if the operator supports only other targets, its CSV will say so"
+            ". The install modes could not be read: if the operator supports only other targets, its CSV will say so"
         }
         _ => ", which the install modes allow",
     };
     let spec = if *targets == Targets::All {
         json!({})
     } else {
-        json!({ "targetNamespaces": super::target_list(targets) })
+        json!({ "targetNamespaces": target_list(targets) })
     };
     Fix::new(format!("Create one that watches {targets}{reason}."), create(spec))
 }

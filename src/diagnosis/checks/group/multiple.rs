@@ -1,6 +1,10 @@
 //! A namespace with several OperatorGroups.
 
+use super::modes::{suits, supported_modes};
+use super::unusable::{each_namespace, reported, unusable};
 use crate::diagnosis::{Check, Code, Context, Evidence, Explanation, Finding, Fix};
+use crate::messages::catalog_operator::InstallError;
+use crate::messages::olm_operator::CsvMessage;
 use crate::model::text::list;
 use crate::model::{Action, Kind, Object, ObjectRef, OperatorGroup};
 
@@ -15,8 +19,7 @@ static MULTIPLE: Explanation = Explanation {
         operator in the namespace follows the targets of the group that remains.",
 };
 
-pub const CHECK: Check =
-    Check { explanations: &[&MULTIPLE], run: |cx| super::each_namespace(cx, check) };
+pub const CHECK: Check = Check { explanations: &[&MULTIPLE], run: |cx| each_namespace(cx, check) };
 
 fn check(cx: &Context, namespace: &str) -> Option<Finding> {
     let mut groups: Vec<&OperatorGroup> = cx.objects.groups.seen_in(namespace).collect();
@@ -25,12 +28,9 @@ fn check(cx: &Context, namespace: &str) -> Option<Finding> {
     };
     if groups.len() < 2 {
         let is_hidden = !cx.objects.groups.coverage.is_complete(namespace);
-        let said = super::complaint(
-            cx,
-            namespace,
-            &["more than one operator group", "multiple operatorgroups"],
-        )
-        .filter(|_| is_hidden)?;
+        let on_csv = Some(CsvMessage::MultipleOperatorGroups);
+        let said = is_hidden
+            .then(|| reported(cx, namespace, &[InstallError::MultipleOperatorGroups], on_csv))??;
         let look = Fix::new(
             "Delete the one that was added. To see them:",
             [Action::list(Kind::OperatorGroup, namespace)],
@@ -38,12 +38,12 @@ fn check(cx: &Context, namespace: &str) -> Option<Finding> {
         let finding = finding(format!("Namespace {namespace} has several OperatorGroups"))
             .evidence([said])
             .fix(look);
-        return Some(super::unusable(cx, namespace, finding.likely()));
+        return Some(unusable(cx, namespace, finding.likely()));
     }
-    let modes = super::supported_modes(cx, namespace);
+    let modes = supported_modes(cx, namespace);
     // A CSV's `olm.operatorGroup` does not tell: `annotateCSVs` has every group write its own name.
     groups.sort_by_cached_key(|group| {
-        let suits = super::suits(&group.targets(), namespace, &modes);
+        let suits = suits(&group.targets(), namespace, &modes);
         (!group.is_stock(), group.created(), !suits, group.provided_apis().next().is_none())
     });
     let (kept, surplus) = groups.split_first()?;
@@ -59,5 +59,5 @@ fn check(cx: &Context, namespace: &str) -> Option<Finding> {
         "Namespace {namespace} has {} OperatorGroups, and OLM needs exactly one",
         groups.len()
     ));
-    Some(super::unusable(cx, namespace, finding.evidence(described).fix(fix)))
+    Some(unusable(cx, namespace, finding.evidence(described).fix(fix)))
 }

@@ -2,7 +2,9 @@
 
 use serde_json::json;
 
+use super::unusable::{each_group, reported, unusable};
 use crate::diagnosis::{Check, Code, Context, Evidence, Explanation, Finding, Fix, Subject};
+use crate::messages::catalog_operator::InstallError;
 use crate::model::{Action, Object, OperatorGroup};
 
 static MISSING: Explanation = Explanation {
@@ -16,8 +18,7 @@ static MISSING: Explanation = Explanation {
         works, but then OLM installs with its own cluster-wide rights.",
 };
 
-pub const CHECK: Check =
-    Check { explanations: &[&MISSING], run: |cx| super::each_group(cx, check) };
+pub const CHECK: Check = Check { explanations: &[&MISSING], run: |cx| each_group(cx, check) };
 
 fn check(cx: &Context, group: &OperatorGroup) -> Option<Finding> {
     let (namespace, account) = (group.namespace(), group.spec.service_account_name.as_str());
@@ -28,8 +29,9 @@ fn check(cx: &Context, group: &OperatorGroup) -> Option<Finding> {
     let said = condition
         .map(|condition| Evidence::new("OLM says", group.reference(), &condition.message))
         .or_else(|| {
-            let signs = ["service account exists", "no operator group found"];
-            super::complaint(cx, namespace, &signs)
+            // OLM's `queryServiceAccountFromStatus` takes a group that is not synced for none.
+            let errors = [InstallError::ServiceAccountMissing, InstallError::NoOperatorGroup];
+            reported(cx, namespace, &errors, None)
                 .filter(|_| group.status.service_account_ref.is_none())
         })?;
     let create = Action::create_service_account(namespace, account);
@@ -42,7 +44,7 @@ fn check(cx: &Context, group: &OperatorGroup) -> Option<Finding> {
         .evidence([said])
         .fix(Fix::new("Create the account. It also needs the rights to install the operator; doctor names the one that it lacks.", [create]))
         .fix(Fix::new("Let OLM install with its own rights, which lifts the limit on what operators here may be granted.", [remove]));
-    Some(super::unusable(
+    Some(unusable(
         cx,
         namespace,
         finding.depends_on(condition.is_none().then_some(Subject::OlmOperator)),

@@ -2,7 +2,10 @@
 
 use serde_json::json;
 
+use super::unusable::{each_group, reported, unusable};
 use crate::diagnosis::{Check, Code, Context, Explanation, Finding, Fix, Subject};
+use crate::messages::catalog_operator::InstallError;
+use crate::messages::olm_operator::CsvMessage;
 use crate::model::{Action, Namespace, Object, ObjectRef, OperatorGroup, Patch};
 
 static NO_TARGETS: Explanation = Explanation {
@@ -14,8 +17,7 @@ static NO_TARGETS: Explanation = Explanation {
     remedy: "Label the namespaces that the operators should watch, or correct the selector.",
 };
 
-pub const CHECK: Check =
-    Check { explanations: &[&NO_TARGETS], run: |cx| super::each_group(cx, check) };
+pub const CHECK: Check = Check { explanations: &[&NO_TARGETS], run: |cx| each_group(cx, check) };
 
 fn check(cx: &Context, group: &OperatorGroup) -> Option<Finding> {
     let (namespace, selector) = (group.namespace(), &group.spec.selector);
@@ -44,9 +46,14 @@ fn check(cx: &Context, group: &OperatorGroup) -> Option<Finding> {
         format!("OperatorGroup {} selects no namespace", group.key()),
     )
     .note("Because", format!("no namespace matches its selector {selector}"))
-    .evidence(super::complaint(cx, namespace, &["no operator group found", "no targetNamespaces"]))
+    .evidence(reported(
+        cx,
+        namespace,
+        &[InstallError::NoOperatorGroup],
+        Some(CsvMessage::NoTargetNamespaces),
+    ))
     .fixes(label)
     .fix(Fix::new("Name the namespaces in the group instead.", [retarget]).needs_input())
     .depends_on([Subject::OlmOperator]);
-    Some(super::unusable(cx, namespace, finding))
+    Some(unusable(cx, namespace, finding))
 }

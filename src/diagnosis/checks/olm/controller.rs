@@ -33,7 +33,7 @@ fn run(cx: &Context) -> Vec<Finding> {
 }
 
 fn of_olm_v1(cx: &Context, controller: Controller) -> Option<Finding> {
-    let finding = outage(cx, controller.find(cx.objects).filter(|_| cx.uses_olm_v1())?)?;
+    let finding = outage(cx, cx.uses_olm_v1().then(|| controller.find(cx.objects))??)?;
     let blocked: Vec<_> =
         cx.extensions().filter(|e| finding.is_error() || !e.is_settled()).collect();
     let subject = match controller {

@@ -33,7 +33,11 @@ const NAME: &str = "packageserver";
 fn check(cx: &Context) -> Option<Finding> {
     let api = cx.objects.api_services.get("", ApiService::PACKAGES).found();
     let home = cx.layout.home.as_deref().unwrap_or_default();
-    let deployment = cx.objects.deployments.get(home, NAME).found();
+    let is_down = api.is_some_and(|api| api.status.conditions.if_false("Available").is_some());
+    let deployment = match is_down && !home.is_empty() {
+        true => cx.get::<Deployment>(home, NAME).found(),
+        false => cx.objects.deployments.get(home, NAME).found(),
+    };
     let finding = api.and_then(|api| expired(cx, api)).or_else(|| outage(cx, api, deployment))?;
     let components = [
         ObjectRef::new(Kind::Csv, home, NAME),

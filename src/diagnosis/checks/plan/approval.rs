@@ -2,6 +2,7 @@
 
 use serde_json::json;
 
+use super::stopped::blocks_plan;
 use crate::diagnosis::{Check, Code, Context, Explanation, Finding, Fix, Verdict};
 use crate::model::text::list;
 use crate::model::{Action, InstallPlan, Object, Subscription};
@@ -65,13 +66,16 @@ fn waiting(cx: &Context, plan: &InstallPlan) -> Finding {
         format!("Approve the plan. It {changes}."),
         [Action::patch_spec(&plan.reference(), json!({ "approved": true }))],
     );
-    let approve =
-        outdated(cx, plan).map_or(approve, |why| Fix::advice(format!("Do not approve it: {why}.")));
-    let has_bystander = !pinned.is_empty()
+    let approve = replan(cx, plan, &changed).unwrap_or(approve);
+    let moves_pin = !pinned.is_empty()
         && changed.len() > 1
         && (!automatic.is_empty() || changed.iter().any(|s| !cx.is_installed(s)));
-    let keep_pin = has_bystander.then(|| {
-        Fix::advice(format!("Approving would also upgrade {}, which is pinned. To keep the pin, give the operators separate namespaces.", names(&pinned)))
+    let keep_pin = moves_pin.then(|| {
+        Fix::advice(format!(
+            "Approving would also upgrade {}, which is pinned. To keep the pin, give the \
+             operators separate namespaces.",
+            names(&pinned)
+        ))
     });
 
     let finding = if automatic.is_empty() {
@@ -108,22 +112,18 @@ fn waiting(cx: &Context, plan: &InstallPlan) -> Finding {
         .note("Plan", format!("it {changes}, and has waited{}", cx.lasting(plan.created())))
         .fixes(keep_pin)
         .fix(approve);
-    super::holding_up(cx, plan, finding.affects(changed))
+    blocks_plan(cx, plan, finding.affects(changed).claims_object())
 }
 
-/// Why approving the plan would install a version that OLM no longer wants.
-fn outdated(cx: &Context, plan: &InstallPlan) -> Option<String> {
-    plan.csv_names().into_iter().find_map(|csv| {
-        let mut subscriptions = cx.subscriptions_in(plan.namespace());
-        let stem = |name: &str| name.split_once('.').map(|(stem, _)| stem.to_owned());
-        let Some(chooser) = subscriptions.find(|s| s.current_csv() == Some(csv)) else {
-            let mut installed = cx.objects.csvs.seen_in(plan.namespace());
-            let other = installed.find(|c| c.name() != csv && stem(c.name()) == stem(csv))?;
-            return Some(format!("it would create {csv} beside {}", other.name()));
-        };
-        let head = cx.offered(chooser, None).found()?;
-        cx.offered(chooser, Some(csv)).is_absent().then(|| {
-            format!("the catalog has withdrawn {csv}, and the channel's head is {}", head.name)
-        })
-    })
+/// OLM does not resolve again while a plan waits, so the catalog may have moved on.
+fn replan(cx: &Context, plan: &InstallPlan, changed: &[&Subscription]) -> Option<Fix> {
+    let (csv, head) = changed.iter().find_map(|subscription| {
+        let (csv, head) = (subscription.current_csv()?, cx.offered(subscription, None).found()?);
+        cx.offered(subscription, Some(csv)).is_absent().then_some((csv, &head.name))
+    })?;
+    let description = format!(
+        "Do not approve it: the catalog has withdrawn {csv}, and the channel's head is {head}. \
+         Delete the plan, and OLM makes a new one."
+    );
+    Some(Fix::new(description, cx.delete_plan(plan)))
 }

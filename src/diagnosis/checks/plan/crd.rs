@@ -1,11 +1,14 @@
-//! A new CRD that the stored objects stand against.
+//! A new CRD that conflicts with the stored objects.
 
 use serde_json::json;
 
+use super::stopped::{each_error, retry_afterwards, stopped};
 use crate::diagnosis::{Check, Code, Context, Explanation, Finding, Fix};
+use crate::messages::Message;
+use crate::messages::api_server::ApiError;
+use crate::messages::catalog_operator::{InnermostError, InstallError, InstallStage, plan_error};
 use crate::model::text::list;
-use crate::model::{Action, Crd, InstallPlan, Kind, Lookup, ObjectRef, Show, Target, Within};
-use crate::pattern;
+use crate::model::{Action, Crd, InstallPlan, Need, Object, Show, Target, Within};
 
 static VALIDATION: Explanation = Explanation {
     code: Code::InstallPlanCrdValidation,
@@ -33,93 +36,112 @@ static STORED_VERSION: Explanation = Explanation {
 pub const CHECK: Check = Check {
     explanations: &[&VALIDATION, &STORED_VERSION],
     run: |cx| {
-        super::each_error(cx, |cx, plan, error| {
+        each_error(cx, |cx, plan, error| {
             validation(cx, plan, error).or_else(|| stored_version(cx, plan, error))
         })
     },
 };
 
-fn validation(cx: &Context, plan: &InstallPlan, error: &str) -> Option<Finding> {
-    let [named] = pattern!(r#"validating existing CRs agains?t? new CRD's schema(?: for "([^"]+)"|: ([a-z0-9.-]+\.[a-z]+):)?"#).groups(error)?;
-    let crd = if named.is_empty() {
-        plan.next_step().map_or("<crd>", |step| &step.resource.name)
-    } else {
-        named
-    };
-    let finding = super::stopped(
-        cx,
-        Code::InstallPlanCrdValidation,
-        plan,
-        &format!("cannot update CRD {crd}: a stored object does not fit it"),
-    );
-    let offender = pattern!(r#"Kind=\S+ "(?:([^"/]*)/)?([^"]+)""#).groups(error);
-    let first = match offender {
-        _ if error.contains("conversion webhook") => {
-            let description = "The objects cannot be read because the CRD's conversion webhook does not answer. Bring it back; to see where it points:";
-            Fix::new(
-                description,
-                [Action::get(&ObjectRef::new(Kind::Crd, "", crd), Show::Field(".spec.conversion"))],
-            )
+/// OLM's `validateExistingCRs` also fails when it cannot list the objects, which other checks explain.
+fn validation(cx: &Context, plan: &InstallPlan, error: &InnermostError) -> Option<Finding> {
+    let stage = InstallStage::ValidatingObjects.find(plan_error(plan)?);
+    let what = match (error.olm(), error.api()) {
+        (Some(InstallError::ObjectFailsNewSchema), _) => "a stored object does not fit it",
+        (None, None | Some(ApiError::ResourceNotServed)) if stage.is_some() => {
+            "the stored objects could not be checked against it"
         }
-        Some([namespace, name]) => {
-            let fields = json!({ "spec": "<the corrected fields>" });
-            let patch = Action::patch(Target::other(crd, namespace, name), fields);
-            Fix::new(format!("Correct {name} so that it fits both the old and the new schema. There may be more like it."), [patch]).needs_input()
+        _ => return None,
+    };
+    let step = plan.next_step().map(|step| step.resource.name.as_str());
+    let crd = stage.and_then(|stage| stage.get("crd")).or(step).unwrap_or("<crd>");
+    let fix = match error.get("name") {
+        Some(name) => {
+            let object = Target::other(crd, error.get("namespace").unwrap_or_default(), name);
+            let patch = Action::patch(object, json!({ "spec": "<the corrected fields>" }));
+            let description = format!(
+                "Correct {name} so that it fits both the old and the new schema. There may be more like it."
+            );
+            Fix::new(description, [patch]).needs_input()
         }
         None => Fix::new(
-            "Correct the objects that do not fit the new schema. To see them all:",
+            "Correct the objects that the message is about. To see them all:",
             [Action::get(Target::every(crd, Within::AllNamespaces), Show::Yaml)],
-        ),
+        )
+        .needs_input_if(step.is_none() && crd.starts_with('<')),
     };
-    Some(finding.fix(first).fixes(super::afterwards(cx, plan)))
+    let what = format!("cannot update CRD {crd}: {what}");
+    let finding = stopped(cx, Code::InstallPlanCrdValidation, plan, &what);
+    Some(finding.fix(fix).fixes(retry_afterwards(cx, plan)))
 }
 
-fn stored_version(cx: &Context, plan: &InstallPlan, error: &str) -> Option<Finding> {
-    let [name, dropped] =
-        pattern!(r#"risk of data loss updating "?([^\s":]+)"?: new CRD removes version (\S+)"#)
-            .groups(error)?;
-    let crd = cx.get::<Crd>("", name);
-    let is_pruned = |crd: &Crd| {
-        !crd.status.stored_versions.is_empty()
-            && !crd.status.stored_versions.iter().any(|v| v == dropped)
-    };
-    if matches!(crd, Lookup::Found(crd) if is_pruned(crd))
-        || (crd.is_absent() && cx.snapshot.is_live())
+/// OLM's `SafeStorageVersionUpgrade` refuses the CRD, or else the API server does.
+fn stored_version(cx: &Context, plan: &InstallPlan, error: &InnermostError) -> Option<Finding> {
+    if error.olm() != Some(InstallError::StoredVersionRemoved)
+        && error.api() != Some(ApiError::StoredVersionRemoved)
     {
         return None;
     }
-    let object = ObjectRef::new(Kind::Crd, "", name);
-    let mut finding = super::stopped(
-        cx,
-        Code::InstallPlanCrdStoredVersion,
-        plan,
-        &format!("would drop {dropped} from CRD {name}, which objects are stored in"),
-    );
-    let storage = crd
-        .found()
-        .and_then(|crd| crd.spec.versions.iter().find(|version| version.storage))
-        .map(|version| &version.name);
-    if let Some(crd) = crd.found() {
-        finding = finding.cite(
-            "CRD",
-            crd,
-            format!("its storedVersions are {}", list(&crd.status.stored_versions)),
-        );
+    let (name, dropped) = (error.get("crd")?, error.get("version")?);
+    let lookup = cx.get::<Crd>("", name);
+    let crd = lookup.found();
+    let stored = crd.map_or(&[][..], |crd| &crd.status.stored_versions);
+    if let (Some(crd), []) = (crd, stored) {
+        // A list of CRDs has only their metadata.
+        cx.need(Need::Object(crd.reference()));
     }
-    let storage = storage.filter(|storage| *storage != dropped);
-    let first = match storage {
-        Some(storage) => Fix::new(
-            format!(
-                "Back up the objects. Rewrite each one, which stores it as {storage}, and only then remove {dropped} from status.storedVersions. Without a conversion webhook, a rewrite drops every field that {storage} lacks. To compare the schemas:"
-            ),
-            [Action::show(&object)],
-        ),
+    let is_pruned = !stored.is_empty() && !stored.iter().any(|version| version == dropped);
+    if is_pruned || (lookup.is_absent() && cx.snapshot.is_live()) {
+        return None;
+    }
+    let what = format!("would drop {dropped} from CRD {name}, which objects are stored in");
+    let mut finding = stopped(cx, Code::InstallPlanCrdStoredVersion, plan, &what);
+    if let Some(crd) = crd.filter(|_| !stored.is_empty()) {
+        finding = finding.cite("CRD", crd, format!("its storedVersions are {}", list(stored)));
+    }
+    let storage = crd.and_then(|crd| crd.spec.versions.iter().find(|version| version.storage));
+    let fix = match crd.zip(storage.filter(|storage| storage.name != dropped)) {
+        Some((crd, storage)) => migration(cx, plan, crd, dropped, &storage.name),
         None => Fix::new(
             format!(
-                "Go through a release whose CRD serves both {dropped} and its successor, and migrate the objects there. Do not delete the CRD. To see what is at stake:"
+                "Upgrade through a release whose CRD serves both {dropped} and its successor, and \
+                 migrate the objects there. Do not delete the CRD. To see the objects:"
             ),
             [Action::get(Target::every(name, Within::AllNamespaces), Show::Table)],
         ),
     };
-    Some(finding.fix(first).fixes(super::afterwards(cx, plan)))
+    let retry = retry_afterwards(cx, plan).filter(|_| !fix.is_runnable());
+    Some(finding.fix(fix).fixes(retry))
+}
+
+/// Any write stores an object in the storage version, less the fields that its schema lacks.
+fn migration(cx: &Context, plan: &InstallPlan, crd: &Crd, dropped: &str, storage: &str) -> Fix {
+    let steps = format!(
+        "Back up the objects. Rewrite each one, which stores it as {storage}, and only then remove \
+         {dropped} from status.storedVersions."
+    );
+    let warning = match crd.fields_lost_on_rewrite() {
+        Some(lost) if lost.is_empty() => {
+            let objects = Target::every(crd.name(), Within::AllNamespaces);
+            let prune = json!({ "status": { "storedVersions": [storage] } });
+            let actions = [
+                Action::Save(objects.clone()),
+                Action::annotate(objects, "kubectl-olm/stored-as", Some(storage)),
+                Action::patch_status(&crd.reference(), prune),
+            ];
+            let fix = Fix::new(steps, actions);
+            return if plan.has_failed() {
+                fix.followed_by(cx.retry_plan(plan, "Then"))
+            } else {
+                fix
+            };
+        }
+        Some(lost) => format!(
+            "A rewrite drops {}, which {storage} lacks, so move those values first.",
+            list(lost)
+        ),
+        None => format!(
+            "Without a conversion webhook, a rewrite drops every field that {storage} lacks."
+        ),
+    };
+    Fix::new(format!("{steps} {warning} To compare the schemas:"), [Action::show(&crd.reference())])
 }

@@ -2,9 +2,11 @@
 
 use serde_json::json;
 
+use super::stopped::{each_error, retry_afterwards, stopped};
 use crate::diagnosis::{Check, Code, Context, Explanation, Finding, Fix};
+use crate::messages::api_server::ApiError;
+use crate::messages::catalog_operator::InnermostError;
 use crate::model::{Action, InstallPlan, Object};
-use crate::pattern;
 
 static FORBIDDEN: Explanation = Explanation {
     code: Code::InstallPlanForbidden,
@@ -17,16 +19,14 @@ static FORBIDDEN: Explanation = Explanation {
     remedy: "Grant the account what the message names. It names one right at a time.",
 };
 
-pub const CHECK: Check =
-    Check { explanations: &[&FORBIDDEN], run: |cx| super::each_error(cx, check) };
+pub const CHECK: Check = Check { explanations: &[&FORBIDDEN], run: |cx| each_error(cx, check) };
 
-fn check(cx: &Context, plan: &InstallPlan, error: &str) -> Option<Finding> {
-    let [user] =
-        pattern!(r#"(?i-u:user) "([^"]+)".*(?:cannot |attempting to grant)"#).groups(error)?;
-    let namespace = plan.namespace();
+fn check(cx: &Context, plan: &InstallPlan, error: &InnermostError) -> Option<Finding> {
+    error.api().filter(|error| *error == ApiError::Forbidden)?;
+    let (namespace, user) = (plan.namespace(), error.get("user")?);
     let account = user.strip_prefix("system:serviceaccount:");
     let name = account.and_then(|account| account.rsplit(':').next()).unwrap_or(user);
-    let mut finding = super::stopped(
+    let mut finding = stopped(
         cx,
         Code::InstallPlanForbidden,
         plan,
@@ -50,12 +50,13 @@ fn check(cx: &Context, plan: &InstallPlan, error: &str) -> Option<Finding> {
         None => json!({ "kind": "User", "name": user }),
     };
     let binding = format!("{name}-installs-operators");
-    let is_cluster_wide = error.contains("at the cluster scope")
+    let is_cluster_wide = error.get("cluster_scope").is_some()
         || plan.next_step().is_some_and(|step| step.resource.kind.starts_with("ClusterRole"));
     let place = if is_cluster_wide { "" } else { namespace };
     let grant = Action::create_binding(place, &binding, "<role>", subject);
     let description = "Bind the account to a role that may create the plan's objects and holds the rights that the operator asks for.";
+    // OLM's `triggerInstallPlanRetry` watches only the roles and bindings of the namespace.
     let restarts_itself = plan.status.attenuated_service_account_ref.is_some() && !is_cluster_wide;
-    let retries = super::afterwards(cx, plan).filter(|_| !restarts_itself);
+    let retries = retry_afterwards(cx, plan).filter(|_| !restarts_itself);
     Some(finding.fix(Fix::new(description, [grant]).needs_input()).fixes(retries))
 }

@@ -1,8 +1,10 @@
 //! A bundle that holds a kind which the cluster does not serve.
 
+use super::stopped::{each_error, retry_afterwards, stopped};
 use crate::diagnosis::{Check, Code, Context, Explanation, Finding, Fix};
+use crate::messages::api_server::ApiError;
+use crate::messages::catalog_operator::{InnermostError, InstallError};
 use crate::model::{Crd, InstallPlan};
-use crate::pattern;
 
 static MISSING: Explanation = Explanation {
     code: Code::InstallPlanApiMissing,
@@ -15,32 +17,35 @@ static MISSING: Explanation = Explanation {
         newer release of the operator.",
 };
 
-pub const CHECK: Check =
-    Check { explanations: &[&MISSING], run: |cx| super::each_error(cx, check) };
+pub const CHECK: Check = Check { explanations: &[&MISSING], run: |cx| each_error(cx, check) };
 
-fn check(cx: &Context, plan: &InstallPlan, error: &str) -> Option<Finding> {
-    let named = (pattern!(r"GroupVersionKind ([^\s/]*)/(\S+), Kind=(\w+) not found").groups(error))
-        .or_else(|| pattern!(r"Unable to find GVK in discovery: (\S*) (\S+) (\w+)").groups(error));
-    let [group, version, kind] = named.or_else(|| {
-        let resource = &plan
-            .next_step()
-            .filter(|_| error.contains("could not find the requested resource"))?
-            .resource;
-        Some([&resource.group, &resource.version, &resource.kind].map(String::as_str))
-    })?;
+fn check(cx: &Context, plan: &InstallPlan, error: &InnermostError) -> Option<Finding> {
+    let [group, version, kind] = match (error.olm(), error.api()) {
+        (Some(InstallError::ApiNotServed), _) => {
+            [error.get("group")?, error.get("version")?, error.get("kind")?]
+        }
+        (_, Some(ApiError::ResourceNotServed)) => {
+            let resource = &plan.next_step()?.resource;
+            [&resource.group, &resource.version, &resource.kind].map(String::as_str)
+        }
+        _ => return None,
+    };
     let is_builtin =
         !group.contains('.') || group.ends_with(".k8s.io") && group != "autoscaling.k8s.io";
     if !is_builtin && is_served(cx, group, version, kind) {
         return None;
     }
-    let finding = super::stopped(
+    let finding = stopped(
         cx,
         Code::InstallPlanApiMissing,
         plan,
         &format!("needs the API {kind} ({group}/{version}), which the cluster lacks"),
     );
     if is_builtin {
-        return Some(finding.fix(Fix::advice(format!("Kubernetes has removed {group}/{version}. Use a release of the operator that was built for this cluster's version."))));
+        return Some(finding.fix(Fix::advice(format!(
+            "This version of Kubernetes does not serve {group}/{version}. Use a release of the \
+             operator that was built for it."
+        ))));
     }
     let provider = if group == "monitoring.coreos.com" {
         ", which come with the Prometheus operator"
@@ -50,7 +55,7 @@ fn check(cx: &Context, plan: &InstallPlan, error: &str) -> Option<Finding> {
     Some(
         finding
             .fix(Fix::advice(format!("Install the CRDs of {group}{provider}.")))
-            .fixes(super::afterwards(cx, plan)),
+            .fixes(retry_afterwards(cx, plan)),
     )
 }
 

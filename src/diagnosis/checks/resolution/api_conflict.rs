@@ -1,19 +1,19 @@
 //! Two packages that provide one API.
 
-use super::told::{culprit, tell};
-use crate::diagnosis::messages::Failure;
-use crate::diagnosis::{Code, Context, Explanation, Finding, Fix, Subject};
+use super::conflict::{reported_on, with_conflict};
+use crate::diagnosis::{Code, Context, Explanation, Finding, Fix, ResolutionFailure, Subject};
 use crate::model::text::list;
-use crate::model::{Action, Object, Subscription};
-use crate::resolver::{Cause, Conflict};
+use crate::model::{Action, Kind, Object, ObjectRef, Subscription};
+use crate::resolver::{Conflict, ConflictCause, Fact};
 
 pub static CONFLICT: Explanation = Explanation {
     code: Code::ApiConflict,
-    on: "Subscription",
+    on: "Subscription or ClusterServiceVersion",
     title: "Two operators in a namespace provide the same API",
     meaning: "Only one operator in a namespace may own an API. The community and the vendor build \
         of a product are different packages with the same CRDs, and so is a package that was \
-        renamed.",
+        renamed. A CSV that already exists fails with OwnerConflict, as does one whose APIService \
+        belongs to something else.",
     remedy: "Keep one. Delete the Subscription that has installed nothing; to change over, \
         uninstall the other operator first and keep its CRDs.",
 };
@@ -21,13 +21,13 @@ pub static CONFLICT: Explanation = Explanation {
 const UNINSTALL: &str = "Uninstall one of the operators, and keep its CRDs.";
 
 pub fn from_conflict(cx: &Context, namespace: &str, conflict: &Conflict) -> Option<Finding> {
-    let newcomer =
-        culprit(cx, namespace, conflict).filter(|_| conflict.cause == Cause::ApiConflict)?;
+    let newcomer = reported_on(cx, namespace, conflict)
+        .filter(|_| conflict.cause == ConflictCause::ApiConflict)?;
     let summary =
         format!("Subscription {} cannot be resolved: {}", newcomer.key(), conflict.summary);
 
-    let said = cx.failure(namespace).filter(|failure| !failure.rivals().is_empty());
-    let finding = tell(
+    let said = cx.resolution_failure(namespace).filter(|failure| !failure.exclusive.is_empty());
+    let finding = with_conflict(
         cx,
         namespace,
         Finding::new(Code::ApiConflict, newcomer.reference(), summary),
@@ -35,20 +35,30 @@ pub fn from_conflict(cx: &Context, namespace: &str, conflict: &Conflict) -> Opti
     )
     .evidence(said.map(|failure| failure.evidence()))
     .fixes(conflict.changes.is_empty().then(|| Fix::advice(UNINSTALL)));
-    Some(finding.stops_resolution(cx, namespace))
+    let providers = conflict.facts.iter().flat_map(|fact| match fact {
+        Fact::OneProvider { bundles, .. } => &bundles[..],
+        _ => &[],
+    });
+    let ownership = providers.map(|bundle| ownership(namespace, &bundle.name));
+    Some(finding.explains(ownership).stops_resolution(cx, namespace))
 }
 
-pub fn from_message(cx: &Context, namespace: &str, failure: &Failure) -> Option<Finding> {
-    let rivals = failure.rivals().into_iter().find(|rivals| rivals.api.is_some())?;
-    let named = failure.subscriptions();
-    let parties: Vec<&Subscription> =
-        cx.subscriptions_in(namespace).filter(|s| named.contains(&s.name())).collect();
+/// If both CSVs exist, olm-operator reports the same conflict on them.
+fn ownership(namespace: &str, csv: &str) -> Subject {
+    Subject::Ownership(ObjectRef::new(Kind::Csv, namespace, csv))
+}
+
+pub fn from_message(cx: &Context, namespace: &str, failure: &ResolutionFailure) -> Option<Finding> {
+    let (api, providers) = failure.shared_api()?;
+    let parties: Vec<&Subscription> = cx
+        .subscriptions_in(namespace)
+        .filter(|s| failure.subscriptions.contains(s.name()))
+        .collect();
     // With one party it is an upgrade under way: the old and the new version share their APIs.
-    if parties.len() < 2 && failure.requirements().is_empty() {
+    if parties.len() < 2 && failure.requirements.is_empty() {
         return None;
     }
     let newcomer = parties.into_iter().max_by_key(|s| (!cx.is_installed(s), s.created()))?;
-    let api = rivals.api?;
     let summary = format!("Subscription {} brings a second provider of {api}", newcomer.key());
     let fix = match cx.is_installed(newcomer) {
         true => Fix::advice(UNINSTALL),
@@ -62,11 +72,12 @@ pub fn from_message(cx: &Context, namespace: &str, failure: &Failure) -> Option<
             "Because",
             format!(
                 "{} provide it, and a namespace may have only one",
-                list(rivals.bundles.iter().map(|id| id.csv))
+                list(providers.iter().map(|id| id.csv))
             ),
         )
         .evidence([failure.evidence()])
         .fix(fix)
+        .explains(providers.iter().map(|id| ownership(namespace, id.csv)))
         .depends_on([Subject::Conflict(namespace.into())]);
     Some(finding.stops_resolution(cx, namespace))
 }

@@ -1,12 +1,11 @@
 //! A requirement that nothing satisfies.
 
-use super::told::{culprit, tell};
+use super::conflict::{reported_on, with_conflict};
 use crate::catalog::requirement::Requirement;
-use crate::diagnosis::messages::Failure;
-use crate::diagnosis::{Code, Context, Explanation, Finding, Fix, Subject};
+use crate::diagnosis::{Code, Context, Explanation, Finding, Fix, ResolutionFailure, Subject};
+use crate::messages::resolution::BundleRequirement;
 use crate::model::{Object, Subscription};
-use crate::pattern;
-use crate::resolver::{Cause, Conflict, Fact};
+use crate::resolver::{Conflict, ConflictCause, Fact};
 
 pub static MISSING: Explanation = Explanation {
     code: Code::DependencyMissing,
@@ -25,7 +24,7 @@ pub static MISSING: Explanation = Explanation {
 pub fn from_conflicts(cx: &Context, namespace: &str, conflicts: &[&Conflict]) -> Vec<Finding> {
     let mut causes: Vec<Vec<(&Subscription, &Conflict)>> = Vec::new();
     for conflict in conflicts.iter().filter(|conflict| is_about_a_dependency(conflict)) {
-        let Some(subscription) = culprit(cx, namespace, conflict) else { continue };
+        let Some(subscription) = reported_on(cx, namespace, conflict) else { continue };
         let is_same = |(other, known): &(&Subscription, &Conflict)| {
             other.name() == subscription.name()
                 || lacked(known).is_some_and(|what| lacked(conflict) == Some(what))
@@ -38,7 +37,7 @@ pub fn from_conflicts(cx: &Context, namespace: &str, conflicts: &[&Conflict]) ->
     let finding = |cause: Vec<(&Subscription, &Conflict)>| {
         let ((subscription, first), others) = cause.split_first()?;
         let summary = match first.root() {
-            Some((needy, requirement)) if needy.package == subscription.spec.package => {
+            Some((dependent, requirement)) if dependent.package == subscription.spec.package => {
                 format!(
                     "Subscription {} needs {requirement}, which no visible catalog offers",
                     subscription.key()
@@ -48,7 +47,7 @@ pub fn from_conflicts(cx: &Context, namespace: &str, conflicts: &[&Conflict]) ->
                 format!("Subscription {} cannot be resolved: {}", subscription.key(), first.summary)
             }
         };
-        let finding = tell(
+        let finding = with_conflict(
             cx,
             namespace,
             Finding::new(Code::DependencyMissing, subscription.reference(), summary),
@@ -61,8 +60,8 @@ pub fn from_conflicts(cx: &Context, namespace: &str, conflicts: &[&Conflict]) ->
             cx,
             namespace,
             finding.evidence(
-                cx.failure(namespace)
-                    .filter(|f| !f.requirements().is_empty())
+                cx.resolution_failure(namespace)
+                    .filter(|f| !f.requirements.is_empty())
                     .map(|f| f.evidence()),
             ),
         ))
@@ -73,7 +72,9 @@ pub fn from_conflicts(cx: &Context, namespace: &str, conflicts: &[&Conflict]) ->
 fn is_about_a_dependency(conflict: &Conflict) -> bool {
     matches!(
         conflict.cause,
-        Cause::DependencyMissing | Cause::VersionConflict | Cause::BundleBarred
+        ConflictCause::DependencyMissing
+            | ConflictCause::VersionConflict
+            | ConflictCause::BundleBarred
     ) && conflict.facts.iter().any(|fact| matches!(fact, Fact::Needs { .. }))
 }
 
@@ -84,26 +85,26 @@ fn lacked(conflict: &Conflict) -> Option<String> {
     })
 }
 
-pub fn from_message(cx: &Context, namespace: &str, failure: &Failure) -> Option<Finding> {
-    let mut requirements = failure.requirements();
-    if failure.rivals().iter().any(|rivals| rivals.api.is_some()) {
+pub fn from_message(cx: &Context, namespace: &str, failure: &ResolutionFailure) -> Option<Finding> {
+    let mut requirements = failure.requirements.clone();
+    if failure.shared_api().is_some() {
         return None;
     }
     // A package that has requirements of its own in the message exists, so it is not the root.
-    let needy: Vec<&str> = requirements.iter().map(|(csv, _)| *csv).collect();
-    requirements.sort_by_key(|(_, what)| {
-        let package = what.and_then(|what| pattern!(r"with package: (\S+)").groups(what));
-        package.is_some_and(|[package]| {
-            needy.iter().any(|csv| csv.starts_with(&format!("{package}.")))
-        })
+    let dependent: Vec<&str> = requirements.iter().map(|requirement| requirement.csv).collect();
+    requirements.sort_by_key(|requirement| {
+        let is_dependent =
+            |package| dependent.iter().any(|csv| csv.starts_with(&format!("{package}.")));
+        requirement.package().is_some_and(is_dependent)
     });
-    let (root, what) = requirements.first()?;
+    let BundleRequirement { csv: root, text: what } = requirements.first()?;
     let subscription = cx.subscriptions_in(namespace).max_by_key(|s| {
-        let has_needy_option = failure.options(s.name()).iter().any(|id| needy.contains(&id.csv));
-        (has_needy_option, failure.subscriptions().contains(&s.name()), !cx.is_settled(s))
+        let mut candidates = failure.candidates.get(s.name()).into_iter().flatten();
+        let has_dependent_candidate = candidates.any(|id| dependent.contains(&id.csv));
+        (has_dependent_candidate, failure.subscriptions.contains(s.name()), !cx.is_settled(s))
     })?;
     let unnamed = "that this release of OLM does not name";
-    let summary = match failure.rivals().is_empty() {
+    let summary = match failure.exclusive.is_empty() {
         true => format!(
             "Subscription {} cannot be resolved: no visible catalog offers {root} an operator {}",
             subscription.key(),
@@ -116,13 +117,13 @@ pub fn from_message(cx: &Context, namespace: &str, failure: &Failure) -> Option<
     };
     let finding = requirements.iter().fold(
         Finding::new(Code::DependencyMissing, subscription.reference(), summary),
-        |finding, (csv, what)| {
+        |finding, BundleRequirement { csv, text: what }| {
             finding.note("Needs", format!("{csv} requires an operator {}", what.unwrap_or(unnamed)))
         },
     );
-    // Rivals in the message are what a duplicate Subscription or an orphaned CSV leaves, too.
-    let rivalry = (!failure.rivals().is_empty()).then(|| Subject::Conflict(namespace.into()));
-    Some(completed(cx, namespace, finding.evidence([failure.evidence()]).depends_on(rivalry)))
+    // A duplicate Subscription or an orphaned CSV also leaves bundles that exclude each other.
+    let exclusion = (!failure.exclusive.is_empty()).then(|| Subject::Conflict(namespace.into()));
+    Some(completed(cx, namespace, finding.evidence([failure.evidence()]).depends_on(exclusion)))
 }
 
 fn completed(cx: &Context, namespace: &str, finding: Finding) -> Finding {

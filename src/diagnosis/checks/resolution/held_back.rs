@@ -1,7 +1,7 @@
 //! An upgrade that OLM sees and cannot satisfy.
 
-use super::no_path::is_behind;
-use super::told::tell;
+use super::conflict::with_conflict;
+use super::solve::is_behind;
 use crate::diagnosis::{Code, Context, Explanation, Finding, Fix, Subject};
 use crate::model::{Action, Kind, Object, ObjectRef};
 use crate::resolver::{HeldBack, Resolution};
@@ -14,14 +14,14 @@ pub static HELD_BACK: Explanation = Explanation {
         or a neighbour needs the present version or provides one of its APIs. OLM then keeps \
         the installed CSV, says AtLatestKnown and sets no condition.",
     remedy: "Add what the new version needs to the catalog, or move the neighbour first. `kubectl \
-        olm upgrades` shows the way of each.",
+        olm upgrades` shows the path of each.",
 };
 
 pub fn check(cx: &Context, resolution: &Resolution, held: &HeldBack) -> Option<Finding> {
     let HeldBack { wanted, gets, reason, .. } = held;
     let namespace = &resolution.namespace;
     let subscription = cx.objects.subscriptions.get(namespace, &held.subscription).found()?;
-    // A neighbour that is on the move may clear the way.
+    // A neighbour that is upgrading may remove the conflict.
     let mut moving = resolution.install.iter().flat_map(|install| &install.subscriptions);
     let may_pass = moving.any(|name| reason.subscriptions.contains(name));
     if subscription.installed_csv() != Some(gets) || !is_behind(cx, subscription) || may_pass {
@@ -34,14 +34,14 @@ pub fn check(cx: &Context, resolution: &Resolution, held: &HeldBack) -> Option<F
     let look = reason.changes.is_empty().then(|| {
         let upgrades = Action::plugin(&["upgrades", "-n", namespace]);
         Fix::new(
-            "Move or remove what stands in its way. To see where each operator can go:",
+            "Upgrade or remove the operator that blocks it. To see where each operator can go:",
             [upgrades],
         )
     });
-    // If the neighbour in its way is stuck too, that is the one cause.
+    // If the neighbour that blocks it is stuck too, that is the one cause.
     let way_of =
         |name: &String| Subject::Upgrade(ObjectRef::new(Kind::Subscription, namespace, name));
-    let finding = tell(
+    let finding = with_conflict(
         cx,
         namespace,
         Finding::new(Code::UpgradeHeldBack, subscription.reference(), summary),

@@ -2,6 +2,7 @@
 
 use serde_json::json;
 
+use super::request::each_subscription;
 use crate::diagnosis::{Check, Code, Context, Explanation, Finding, Fix};
 use crate::model::text::nearest;
 use crate::model::{Action, Object, Subscription};
@@ -16,7 +17,8 @@ static INVALID: Explanation = Explanation {
     remedy: "Write Manual or Automatic.",
 };
 
-pub const CHECK: Check = Check { explanations: &[&INVALID], run: |cx| super::each(cx, check) };
+pub const CHECK: Check =
+    Check { explanations: &[&INVALID], run: |cx| each_subscription(cx, check) };
 
 const MODES: [&str; 2] = ["Manual", "Automatic"];
 

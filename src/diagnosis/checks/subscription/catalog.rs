@@ -2,12 +2,17 @@
 
 use serde_json::json;
 
+use super::request::{
+    clause, each_subscription, other_sources, redirect, unsatisfiable, use_source,
+};
 use crate::diagnosis::checks::catalog::switch;
-use crate::diagnosis::messages::NoOperators;
 use crate::diagnosis::{Check, Code, Context, Evidence, Explanation, Finding, Fix};
+use crate::messages::Message;
+use crate::messages::catalog_operator::CatalogHealthMessage;
+use crate::messages::resolution::NoOperators;
 use crate::model::text::{list, nearest};
 use crate::model::{
-    Action, Backing, CatalogSource, Key, Kind, Lookup, Object, ObjectRef, OperatorGroup,
+    Action, Backing, CatalogSource, Condition, Key, Kind, Lookup, Object, ObjectRef, OperatorGroup,
     Subscription,
 };
 
@@ -29,45 +34,49 @@ static NOT_VISIBLE: Explanation = Explanation {
     title: "A Subscription names a catalog that OLM will not use for it",
     meaning: "OLM reads only the catalogs of the Subscription's own namespace and of the global \
         catalog namespace. Any other counts as empty, whatever sourceNamespace says, and is \
-        reported as missing. An annotation on the OperatorGroup can shut out the global ones \
+        reported as missing. An annotation on the OperatorGroup can exclude the global ones \
         too.",
     remedy: "Create the same CatalogSource in the Subscription's namespace, or move it to the \
         global one, and point sourceNamespace there.",
 };
 
 pub const CHECK: Check =
-    Check { explanations: &[&MISSING, &NOT_VISIBLE], run: |cx| super::each(cx, check) };
+    Check { explanations: &[&MISSING, &NOT_VISIBLE], run: |cx| each_subscription(cx, check) };
 
 fn check(cx: &Context, subscription: &Subscription) -> Option<Finding> {
     let key = subscription.catalog();
     let is_visible = cx.layout.can_see(cx.snapshot, subscription.namespace(), &key);
     let health = subscription.status.conditions.if_true("CatalogSourcesUnhealthy");
-    let said = (health.filter(|condition| condition.message.contains(&format!("{key} missing"))))
+    let is_missing = |condition: &&Condition| {
+        let missing = CatalogHealthMessage::Missing.find(&condition.message);
+        missing.is_some_and(|one| Key::new(one.name("namespace"), one.name("name")) == key)
+    };
+    let said = (health.filter(is_missing))
         .map(|condition| Evidence::new("OLM says", subscription.reference(), &condition.message))
         .or_else(|| {
-            super::clause(cx, subscription, |c| {
+            clause(cx, subscription, |c| {
                 c == NoOperators::InCatalog { namespace: &key.namespace, name: &key.name }
             })
         });
     // If the global namespace is only a guess, OLM has to confirm that it does not see the catalog.
     let is_hidden = !is_visible && (!cx.layout.global_is_guess || said.is_some());
-    let twin = cx
+    let namesake = cx
         .visible_catalogs(subscription.namespace())
         .into_iter()
         .find(|other| other.name() == key.name);
     let finding = match cx.objects.catalogs.at(&key) {
         Lookup::Found(catalog) if is_hidden => not_visible(cx, subscription, Some(catalog)),
-        Lookup::Absent => missing(cx, subscription, twin),
-        Lookup::Unknown if said.is_some() && (is_visible || twin.is_some()) => {
-            missing(cx, subscription, twin).certain_if(!is_visible)
+        Lookup::Absent => missing(cx, subscription, namesake),
+        Lookup::Unknown if said.is_some() && (is_visible || namesake.is_some()) => {
+            missing(cx, subscription, namesake).certain_if(!is_visible)
         }
         Lookup::Unknown if is_hidden => not_visible(cx, subscription, None),
         Lookup::Found(_) | Lookup::Unknown => return None,
     };
-    Some(super::unsatisfiable(cx, subscription, finding.evidence(said)))
+    Some(unsatisfiable(cx, subscription, finding.evidence(said)))
 }
 
-fn missing(cx: &Context, subscription: &Subscription, twin: Option<&CatalogSource>) -> Finding {
+fn missing(cx: &Context, subscription: &Subscription, namesake: Option<&CatalogSource>) -> Finding {
     let key = subscription.catalog();
     let visible = cx.visible_catalogs(subscription.namespace());
     let mut sources = cx.objects.operator_hubs.seen().flat_map(|hub| &hub.status.sources);
@@ -82,7 +91,7 @@ fn missing(cx: &Context, subscription: &Subscription, twin: Option<&CatalogSourc
         )
     });
 
-    let serving = super::other_sources(cx, subscription);
+    let serving = other_sources(cx, subscription);
     let near = nearest(&key.name, visible.iter().map(|catalog| catalog.name()));
     let near: Vec<Key> = visible
         .iter()
@@ -97,19 +106,18 @@ fn missing(cx: &Context, subscription: &Subscription, twin: Option<&CatalogSourc
         (_, [only]) => Some(only),
         _ => None,
     };
-    let choose =
-        || super::use_source(subscription, &Key::new("<namespace>", "<catalog>")).needs_input();
-    let redirect = clear.map_or_else(choose, |catalog| super::use_source(subscription, catalog));
+    let choose = || use_source(subscription, &Key::new("<namespace>", "<catalog>")).needs_input();
+    let point = clear.map_or_else(choose, |catalog| use_source(subscription, catalog));
 
     let summary =
         format!("Subscription {} names catalog {key}, which does not exist", subscription.key());
     let mut finding =
         Finding::new(Code::SubscriptionCatalogMissing, subscription.reference(), summary);
-    if let Some(twin) = twin {
+    if let Some(namesake) = namesake {
         finding = finding.cite(
             "Catalog",
-            twin,
-            format!("a catalog of that name is in {}", twin.namespace()),
+            namesake,
+            format!("a catalog of that name is in {}", namesake.namespace()),
         );
     }
     if is_switched_off {
@@ -120,12 +128,12 @@ fn missing(cx: &Context, subscription: &Subscription, twin: Option<&CatalogSourc
     } else {
         format!("{} is in {}", subscription.spec.package, list(&serving))
     };
-    let fixes = if clear.is_some() { [Some(redirect), enable] } else { [enable, Some(redirect)] };
+    let fixes = if clear.is_some() { [Some(point), enable] } else { [enable, Some(point)] };
     finding
         .note(
             "Visible",
             format!(
-                "the catalogs in sight of this namespace: {}",
+                "the catalogs visible from this namespace: {}",
                 list(visible.iter().map(|catalog| catalog.key()))
             ),
         )
@@ -157,7 +165,7 @@ fn not_visible(
                 "Because",
                 group,
                 format!(
-                    "OperatorGroup {} has {annotation}, which shuts out the catalogs of {global}",
+                    "OperatorGroup {} has {annotation}, which excludes the catalogs of {global}",
                     group.name()
                 ),
             )
@@ -167,11 +175,11 @@ fn not_visible(
             ))
             .fixes(catalog.and_then(|catalog| copy(cx, subscription, catalog)));
     }
-    let serving = super::other_sources(cx, subscription);
+    let serving = other_sources(cx, subscription);
     let same_name = serving
         .iter()
         .find(|other| other.name == key.name)
-        .map(|twin| super::use_source(subscription, twin));
+        .map(|namesake| use_source(subscription, namesake));
     let copied =
         catalog.filter(|_| same_name.is_none()).and_then(|catalog| copy(cx, subscription, catalog));
     let moved = Fix::advice(format!(
@@ -197,8 +205,7 @@ fn copy(cx: &Context, subscription: &Subscription, catalog: &CatalogSource) -> O
         [Action::Save((&saved).into()), Action::CreateFromSaved { saved, changes }]
     });
     let description = format!("Create the same catalog in {namespace} and subscribe to that.");
-    let mut fix =
-        super::redirect(subscription, &description, json!({ "sourceNamespace": namespace }));
+    let mut fix = redirect(subscription, &description, json!({ "sourceNamespace": namespace }));
     fix.actions.splice(0..0, copies);
     let secrets = &catalog.spec.secrets;
     Some(if secrets.is_empty() {

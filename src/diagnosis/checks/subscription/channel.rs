@@ -2,9 +2,12 @@
 
 use serde_json::json;
 
+use super::request::{
+    clause, each_subscription, has_upgrade_path, other_sources, redirect, unsatisfiable, use_source,
+};
 use crate::catalog::Outline;
-use crate::diagnosis::messages::NoOperators;
 use crate::diagnosis::{Check, Code, Context, Explanation, Finding, Fix};
+use crate::messages::resolution::NoOperators;
 use crate::model::text::{list, nearest};
 use crate::model::{Action, Lookup, Object, Subscription};
 
@@ -19,14 +22,14 @@ static MISSING: Explanation = Explanation {
         installed version or an upgrade from it.",
 };
 
-pub const CHECK: Check = Check { explanations: &[&MISSING], run: |cx| super::each(cx, check) };
+pub const CHECK: Check =
+    Check { explanations: &[&MISSING], run: |cx| each_subscription(cx, check) };
 
 fn check(cx: &Context, subscription: &Subscription) -> Option<Finding> {
     let (key, spec) = (subscription.catalog(), &subscription.spec);
-    let said =
-        super::clause(cx, subscription, |clause| clause == NoOperators::InChannel(&spec.channel));
-    let is_in_doubt = !spec.channel.is_empty() && super::is_in_doubt(cx, subscription);
-    let outline = match if is_in_doubt { cx.outline(&key, &spec.package) } else { Lookup::Unknown }
+    let said = clause(cx, subscription, |clause| clause == NoOperators::InChannel(&spec.channel));
+    let has_catalog = !spec.channel.is_empty() && cx.catalog_of(subscription).is_some();
+    let outline = match if has_catalog { cx.outline(&key, &spec.package) } else { Lookup::Unknown }
     {
         Lookup::Found(outline) if !outline.channels.contains_key(&spec.channel) => Some(outline),
         Lookup::Unknown if said.is_some() => None,
@@ -41,7 +44,7 @@ fn check(cx: &Context, subscription: &Subscription) -> Option<Finding> {
     let mut finding =
         Finding::new(Code::SubscriptionChannelMissing, subscription.reference(), summary);
     let switch_to = |channel: &str| {
-        super::redirect(
+        redirect(
             subscription,
             &format!("Switch to channel {channel}."),
             json!({ "channel": channel }),
@@ -63,7 +66,7 @@ fn check(cx: &Context, subscription: &Subscription) -> Option<Finding> {
         {
             finding = finding.note(
                 "Running",
-                format!("channels known to carry on from {installed}: {}", list(&usable)),
+                format!("channels that have {installed} or an upgrade from it: {}", list(&usable)),
             );
         }
         choice = match (&nearest(&spec.channel, usable.iter().copied())[..], &usable[..]) {
@@ -71,16 +74,16 @@ fn check(cx: &Context, subscription: &Subscription) -> Option<Finding> {
             _ => usable.iter().copied().find(|name| *name == outline.default_channel),
         };
     }
-    let elsewhere = super::other_sources(cx, subscription);
+    let elsewhere = other_sources(cx, subscription);
     let other_catalog = elsewhere
         .first()
-        .map(|catalog| super::use_source(subscription, catalog).adding("It has that channel."));
+        .map(|catalog| use_source(subscription, catalog).adding("It has that channel."));
     let look = outline.is_none().then(|| {
         let command = Action::plugin(&["packages", &spec.package, "-n", subscription.namespace()]);
         Fix::new("To see the channels:", [command])
     });
     let fix = choice.map_or_else(|| switch_to("<channel>").needs_input(), switch_to);
-    Some(super::unsatisfiable(
+    Some(unsatisfiable(
         cx,
         subscription,
         finding.evidence(said).fix(fix).fixes(other_catalog).fixes(look),
@@ -94,7 +97,7 @@ fn usable<'a>(cx: &Context, subscription: &Subscription, outline: &'a Outline) -
     if cx.is_installed(subscription) {
         return channels
             .filter(|channel| {
-                super::carries_on(cx, subscription, &key, &spec.package, channel) == Some(true)
+                has_upgrade_path(cx, subscription, &key, &spec.package, channel) == Some(true)
             })
             .collect();
     }

@@ -2,6 +2,7 @@
 
 use jiff::SignedDuration;
 
+use super::request::{each_subscription, set_back};
 use crate::diagnosis::{Check, Code, Context, Explanation, Finding, Fix, Subject};
 use crate::model::{Lookup, Object, Subscription};
 
@@ -16,7 +17,8 @@ static DELETED: Explanation = Explanation {
         that it had.",
 };
 
-pub const CHECK: Check = Check { explanations: &[&DELETED], run: |cx| super::each(cx, check) };
+pub const CHECK: Check =
+    Check { explanations: &[&DELETED], run: |cx| each_subscription(cx, check) };
 
 fn check(cx: &Context, subscription: &Subscription) -> Option<Finding> {
     let name = subscription.current_csv().filter(|_| cx.csv_of(subscription).is_absent())?;
@@ -52,7 +54,7 @@ fn check(cx: &Context, subscription: &Subscription) -> Option<Finding> {
         // The deleted CSV was an unfinished upgrade, and what is left now counts as an orphan.
         Some(older) => finding
             .cite("Left", older, format!("{} is {}", older.name(), older.status.phase))
-            .fix(super::set_back(cx, subscription, older.name()))
+            .fix(set_back(cx, subscription, older.name()))
             .explains([Subject::of(older), Subject::Orphan(older.reference())])
             .stops_resolution(cx, subscription.namespace()),
         None => finding.fix(resubscribe(cx, subscription, name)),

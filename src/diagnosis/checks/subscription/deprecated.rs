@@ -1,5 +1,6 @@
 //! A package, channel or version that its publisher has deprecated.
 
+use super::request::each_subscription;
 use crate::diagnosis::{Check, Code, Context, Evidence, Explanation, Finding, Fix};
 use crate::model::text::list;
 use crate::model::{Action, Object, Subscription};
@@ -15,7 +16,8 @@ static DEPRECATED: Explanation = Explanation {
         reached.",
 };
 
-pub const CHECK: Check = Check { explanations: &[&DEPRECATED], run: |cx| super::each(cx, check) };
+pub const CHECK: Check =
+    Check { explanations: &[&DEPRECATED], run: |cx| each_subscription(cx, check) };
 
 fn check(cx: &Context, subscription: &Subscription) -> Option<Finding> {
     let spec = &subscription.spec;

@@ -3,6 +3,7 @@
 use std::cmp::Reverse;
 use std::collections::BTreeMap;
 
+use super::request::unsatisfiable;
 use crate::diagnosis::{Check, Code, Context, Evidence, Explanation, Finding, Fix, Subject};
 use crate::model::{Action, Object, Subscription};
 
@@ -11,7 +12,7 @@ static DUPLICATE: Explanation = Explanation {
     on: "Subscription",
     title: "Two Subscriptions in a namespace ask for one package",
     meaning: "A namespace can hold one version of a package. The second Subscription wants to \
-        install it afresh while the first one's CSV is there, so nothing resolves. It \
+        install it again while the first one's CSV is there, so nothing resolves. It \
         happens when both the console and Git subscribe, or when OLM has already subscribed \
         to a dependency.",
     remedy: "Delete the Subscription that has installed nothing. The operator keeps running under \
@@ -29,8 +30,8 @@ fn run(cx: &Context) -> Vec<Finding> {
             .push(subscription);
     }
     let mut findings = Vec::new();
-    for mut rivals in by_package.into_values() {
-        rivals.sort_by_key(|s| {
+    for mut subscribers in by_package.into_values() {
+        subscribers.sort_by_key(|s| {
             (
                 Reverse((
                     cx.is_installed(s),
@@ -40,7 +41,7 @@ fn run(cx: &Context) -> Vec<Finding> {
                 s.created(),
             )
         });
-        if let Some((kept, surplus)) = rivals.split_first() {
+        if let Some((kept, surplus)) = subscribers.split_first() {
             findings.extend(surplus.iter().filter_map(|other| conflict(cx, kept, other)));
         }
     }
@@ -49,8 +50,8 @@ fn run(cx: &Context) -> Vec<Finding> {
 
 fn conflict(cx: &Context, kept: &Subscription, surplus: &Subscription) -> Option<Finding> {
     let failure = cx
-        .failure(kept.namespace())
-        .filter(|f| [kept, surplus].iter().all(|s| f.subscriptions().contains(&s.name())));
+        .resolution_failure(kept.namespace())
+        .filter(|f| [kept, surplus].iter().all(|s| f.subscriptions.contains(s.name())));
     // OLM lets one bundle serve both if it fits both. No channel means any.
     let channels = [&kept.spec.channel, &surplus.spec.channel];
     let ask_alike = kept.catalog() == surplus.catalog()
@@ -95,5 +96,5 @@ fn conflict(cx: &Context, kept: &Subscription, surplus: &Subscription) -> Option
             delete,
         ))
         .explains([Subject::of(surplus), Subject::Conflict(kept.namespace().into())]);
-    Some(super::unsatisfiable(cx, surplus, finding))
+    Some(unsatisfiable(cx, surplus, finding))
 }

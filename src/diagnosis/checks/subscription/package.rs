@@ -2,8 +2,11 @@
 
 use serde_json::json;
 
-use crate::diagnosis::messages::NoOperators;
+use super::request::{
+    clause, each_subscription, has_upgrade_path, other_sources, redirect, unsatisfiable, use_source,
+};
 use crate::diagnosis::{Check, Code, Context, Explanation, Finding, Fix, Subject};
+use crate::messages::resolution::NoOperators;
 use crate::model::text::{count, list, nearest};
 use crate::model::{Action, Key, Kind, Lookup, Object, ObjectRef, Subscription};
 
@@ -13,18 +16,19 @@ static MISSING: Explanation = Explanation {
     title: "A Subscription names a package that its catalog does not have",
     meaning: "spec.name is the package, not the Subscription's or the CSV's name. It may be \
         misspelt, in another catalog, left out of a mirror, or not published for this \
-        OpenShift version. OLM stamps the failure on every Subscription of the namespace.",
+        OpenShift version. OLM sets the failure on every Subscription of the namespace.",
     remedy: "Correct spec.name or spec.source, or add the package to the catalog. Delete the \
         Subscription only if it has installed nothing.",
 };
 
-pub const CHECK: Check = Check { explanations: &[&MISSING], run: |cx| super::each(cx, check) };
+pub const CHECK: Check =
+    Check { explanations: &[&MISSING], run: |cx| each_subscription(cx, check) };
 
 fn check(cx: &Context, subscription: &Subscription) -> Option<Finding> {
     let (key, package) = (subscription.catalog(), subscription.spec.package.as_str());
-    let said = super::clause(cx, subscription, |clause| clause == NoOperators::InPackage(package));
-    let vague = super::clause(cx, subscription, |clause| clause == NoOperators::Unspecified);
-    let outline = if super::is_in_doubt(cx, subscription) {
+    let said = clause(cx, subscription, |clause| clause == NoOperators::InPackage(package));
+    let vague = clause(cx, subscription, |clause| clause == NoOperators::Unspecified);
+    let outline = if cx.catalog_of(subscription).is_some() {
         cx.outline(&key, package)
     } else {
         Lookup::Unknown
@@ -51,7 +55,7 @@ fn check(cx: &Context, subscription: &Subscription) -> Option<Finding> {
 
     let names = cx.package_names(&key).unwrap_or_default();
     let near = candidates(package, &names);
-    let elsewhere = super::other_sources(cx, subscription);
+    let elsewhere = other_sources(cx, subscription);
     if !names.is_empty() {
         let offered = if names.len() <= 8 { list(&names) } else { count(names.len(), "package") };
         finding = finding.note("Offered", format!("the catalog has {offered}"));
@@ -63,7 +67,7 @@ fn check(cx: &Context, subscription: &Subscription) -> Option<Finding> {
         finding = finding.note("Elsewhere", format!("{package} is in {}", list(&elsewhere)));
     }
     let rename = |name: &str| {
-        super::redirect(subscription, &format!("Ask for package {name}."), json!({ "name": name }))
+        redirect(subscription, &format!("Ask for package {name}."), json!({ "name": name }))
     };
     let is_taken = |name: &str| {
         cx.subscriptions_in(subscription.namespace()).any(|other| other.spec.package == name)
@@ -71,17 +75,17 @@ fn check(cx: &Context, subscription: &Subscription) -> Option<Finding> {
     let fits = |name: &str| {
         !is_taken(name)
             && (!cx.is_installed(subscription)
-                || super::carries_on(cx, subscription, &key, name, &subscription.spec.channel)
+                || has_upgrade_path(cx, subscription, &key, name, &subscription.spec.channel)
                     == Some(true))
     };
     let correction = match (&elsewhere[..], &near[..]) {
-        ([only], _) => super::use_source(subscription, only),
+        ([only], _) => use_source(subscription, only),
         ([], [only]) if fits(only) => rename(only),
         ([], _) if cx.is_installed(subscription) => Fix::advice(format!(
             "Add {package} to the catalog again, or point the Subscription at a catalog that has it."
         )),
         ([], _) => rename("<package>").needs_input(),
-        _ => super::use_source(subscription, &Key::new("<namespace>", "<catalog>")).needs_input(),
+        _ => use_source(subscription, &Key::new("<namespace>", "<catalog>")).needs_input(),
     };
     let removal = (!cx.is_installed(subscription)).then(|| {
         Fix::new(
@@ -89,14 +93,14 @@ fn check(cx: &Context, subscription: &Subscription) -> Option<Finding> {
             Action::save_and_delete(&subscription.reference()),
         )
     });
-    Some(super::unsatisfiable(
+    Some(unsatisfiable(
         cx,
         subscription,
         finding.evidence(said.or(vague)).fix(correction).fixes(removal),
     ))
 }
 
-/// A slip of the keys, a CSV's name in place of the package's, or a suffix too many or too few.
+/// A typing error, a CSV's name in place of the package's, or a suffix too many or too few.
 fn candidates<'a>(wanted: &str, names: &[&'a str]) -> Vec<&'a str> {
     let stem = |name: &str| {
         name.split('.').next().unwrap_or(name).trim_end_matches("-operator").to_lowercase()

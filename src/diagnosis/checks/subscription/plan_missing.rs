@@ -2,6 +2,7 @@
 
 use jiff::SignedDuration;
 
+use super::request::{each_subscription, set_back};
 use crate::diagnosis::{Check, Code, Context, Explanation, Finding, Fix, Subject};
 use crate::model::{Action, Object, Subscription};
 
@@ -20,17 +21,23 @@ static MISSING: Explanation = Explanation {
 
 pub const CHECK: Check = Check {
     explanations: &[&MISSING],
-    run: |cx| super::each(cx, |cx, s| generator(cx, s).or_else(|| own(cx, s))),
+    run: |cx| each_subscription(cx, |cx, s| generator(cx, s).or_else(|| own(cx, s))),
 };
 
+/// OLM's `ensureSubscriptionInstallPlanState` returns the error of its lookup.
 fn generator(cx: &Context, subscription: &Subscription) -> Option<Finding> {
     let plan = subscription
         .annotation(Subscription::GENERATED_BY)
         .filter(|_| subscription.plan_name().is_none())?;
     cx.objects.plans.get(subscription.namespace(), plan).is_absent().then(|| {
         let remove = Action::annotate(&subscription.reference(), Subscription::GENERATED_BY, None);
-        Finding::new(Code::SubscriptionPlanMissing, subscription.reference(), format!("Subscription {} points at plan {plan}, which does not exist", subscription.key()))
-            .note("Because", format!("its annotation olm.generated-by is {plan}; OLM stops resolving the namespace over that, and says nothing"))
+        let summary =
+            format!("Subscription {} points at plan {plan}, which does not exist", subscription.key());
+        let because = format!(
+            "its annotation olm.generated-by is {plan}; OLM then stops resolving the namespace and sets no condition"
+        );
+        Finding::new(Code::SubscriptionPlanMissing, subscription.reference(), summary)
+            .note("Because", because)
             .fix(Fix::new("Remove the annotation.", [remove]))
             .stops_resolution(cx, subscription.namespace())
     })
@@ -52,7 +59,7 @@ fn own(cx: &Context, subscription: &Subscription) -> Option<Finding> {
     }
     // A running operator would be orphaned by a new Subscription, so only the pointer is cleared.
     let fix = match subscription.installed_csv().filter(|_| cx.is_installed(subscription)) {
-        Some(installed) => super::set_back(cx, subscription, installed),
+        Some(installed) => set_back(cx, subscription, installed),
         None => {
             let pin = (!cx.offered(subscription, Some(wanted)).is_absent()).then_some(wanted);
             Fix::new(

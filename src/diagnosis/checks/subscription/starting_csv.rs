@@ -2,13 +2,14 @@
 
 use serde_json::json;
 
+use super::request::{clause, each_subscription, unsatisfiable};
 use crate::catalog::Package;
 use crate::catalog::version::Version;
-use crate::diagnosis::messages::NoOperators;
-use crate::diagnosis::{Check, Code, Context, Explanation, Finding, Fix};
+use crate::diagnosis::checks::csv_name;
+use crate::diagnosis::{Check, Code, Context, Explanation, Finding, Fix, Subject};
+use crate::messages::resolution::NoOperators;
 use crate::model::text::{list, nearest};
 use crate::model::{Action, Lookup, Object, Subscription};
-use crate::pattern;
 
 static MISSING: Explanation = Explanation {
     code: Code::SubscriptionStartingCsvMissing,
@@ -20,14 +21,16 @@ static MISSING: Explanation = Explanation {
     remedy: "Correct the name or the channel, or remove the field to install the channel's head.",
 };
 
-pub const CHECK: Check = Check { explanations: &[&MISSING], run: |cx| super::each(cx, check) };
+pub const CHECK: Check =
+    Check { explanations: &[&MISSING], run: |cx| each_subscription(cx, check) };
 
 fn check(cx: &Context, subscription: &Subscription) -> Option<Finding> {
     let spec = &subscription.spec;
     let wanted = spec.starting_csv.as_str();
-    let said = super::clause(cx, subscription, |clause| clause == NoOperators::WithName(wanted));
-    // Once OLM has chosen a CSV it no longer looks at the field.
-    if wanted.is_empty() || (said.is_none() && subscription.current_csv().is_some()) {
+    let said = clause(cx, subscription, |clause| clause == NoOperators::WithName(wanted));
+    // OLM's `getSubscriptionVariables` reads the field only while nothing is installed.
+    let has_chosen = said.is_none() && subscription.current_csv().is_some();
+    if wanted.is_empty() || has_chosen || cx.is_installed(subscription) {
         return None;
     }
     match cx.offered(subscription, Some(wanted)) {
@@ -83,16 +86,17 @@ fn check(cx: &Context, subscription: &Subscription) -> Option<Finding> {
     }
     let finding = finding
         .evidence(said)
+        .depends_on([Subject::Orphan(subscription.reference())])
         .fix(correction.unwrap_or_else(|| start_at("<csv>").needs_input()))
         .fix(patch(
             "Or remove startingCSV, to install the newest version of the channel.",
             json!({ "startingCSV": null }),
         ));
-    Some(super::unsatisfiable(cx, subscription, finding))
+    Some(unsatisfiable(cx, subscription, finding))
 }
 
-fn version_in(name: &str) -> Option<&str> {
-    pattern!(r"(\d+\.\d+\.\d+\S*)").groups(name).map(|[version]| version)
+fn version_in(name: &str) -> Option<Version> {
+    csv_name::split(name).map(|(_, version)| version)
 }
 
 fn newest_first<'a>(package: &'a Package, channel: &str) -> Vec<&'a str> {

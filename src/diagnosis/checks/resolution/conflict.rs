@@ -8,8 +8,8 @@ use crate::model::{Action, Object, Subscription};
 use crate::resolver::{Change, Conflict, Fact};
 
 /// The Subscription that a conflict is reported on: that of the operator whose requirement is
-/// unmet, else the likeliest to be at fault, else one that an unowned CSV holds up.
-pub fn culprit<'a>(
+/// unmet, else the likeliest to be at fault, else one that an unowned CSV blocks.
+pub fn reported_on<'a>(
     cx: &Context<'a>,
     namespace: &str,
     conflict: &Conflict,
@@ -23,7 +23,12 @@ pub fn culprit<'a>(
 
 /// Adds the chain and the changes. The finding is only a symptom if another has explained a
 /// Subscription or an unowned CSV that takes part, or a Subscription to the package that is wanted.
-pub fn tell(cx: &Context, namespace: &str, finding: Finding, conflict: &Conflict) -> Finding {
+pub fn with_conflict(
+    cx: &Context,
+    namespace: &str,
+    finding: Finding,
+    conflict: &Conflict,
+) -> Finding {
     let is_wanted = |subscription: &Subscription| {
         conflict.facts.iter().any(|fact| {
             matches!(fact, Fact::Needs { requirement: Requirement::Package { name, .. }, lack: Some(_), .. } if *name == subscription.spec.package)
@@ -65,7 +70,7 @@ fn fix(cx: &Context, namespace: &str, change: &Change) -> Fix {
             );
         }
         Change::Unsubscribe { .. } | Change::DeleteCsv { .. } => {
-            return Fix::advice(description).adding("The operator stops for good; keep its CRDs.");
+            return Fix::advice(description).adding("This removes the operator; keep its CRDs.");
         }
     };
     Fix::new(description, subscription.map(|s| Action::patch_spec(&s.reference(), spec)))

@@ -1,12 +1,6 @@
-//! Whatever no other check explains: it is under way, or it is reported in OLM's own words.
+//! The codes for whatever no check explains: it is under way, or it is reported in OLM's words.
 
-mod csv;
-mod leftover;
-mod plan;
-mod subscription;
-
-use crate::diagnosis::{Check, Code, Explanation, Finding, Verdict};
-use crate::model::ObjectRef;
+use crate::diagnosis::{Code, Explanation};
 
 pub static IN_PROGRESS: Explanation = Explanation {
     code: Code::InstallInProgress,
@@ -27,18 +21,3 @@ pub static UNEXPLAINED: Explanation = Explanation {
     remedy: "Read the message and the controller's log. `kubectl olm snapshot` captures what a \
         bug report needs.",
 };
-
-pub static CHECKS: &[Check] = &[
-    leftover::CHECK,
-    Check { explanations: &[], run: plan::run },
-    Check { explanations: &[], run: csv::run },
-    Check { explanations: &[&IN_PROGRESS, &UNEXPLAINED], run: subscription::run },
-];
-
-pub fn in_progress(object: ObjectRef, summary: impl AsRef<str>) -> Finding {
-    Finding::new(Code::InstallInProgress, object, summary).calls_for(Verdict::Progressing)
-}
-
-pub fn unexplained(object: ObjectRef, summary: impl AsRef<str>) -> Finding {
-    Finding::new(Code::Unexplained, object, summary).likely()
-}

@@ -1,13 +1,12 @@
-//! Hooks and APIs that outlived their operator.
+//! Webhooks and APIs that outlived their operator.
 
+use std::cell::LazyCell;
 use std::collections::BTreeSet;
 
-use serde_json::json;
-
+use super::removal::{disable_conversion, remove_webhook};
 use crate::diagnosis::{Check, Code, Context, Explanation, Finding, Fix, Subject};
 use crate::model::{
-    Action, ApiService, ClusterExtension, Crd, Key, Kind, Meta, Need, Object, ObjectRef, Service,
-    Webhook,
+    Action, ApiService, ClusterExtension, Crd, Key, Meta, Need, Object, ObjectRef, Service, Webhook,
 };
 
 static LEFTOVER: Explanation = Explanation {
@@ -80,12 +79,7 @@ fn admission(cx: &Context, object: ObjectRef, meta: &Meta, hooks: &[Webhook]) ->
         hook.name,
         if hook.failure_policy == "Ignore" { "goes unchecked" } else { "fails" }
     );
-    let fix = match dead.len() == hooks.len() {
-        true => Fix::new("Save and delete it.", Action::save_and_delete(&object)),
-        false => {
-            Fix::advice(format!("Remove {} from it; its other webhooks still work.", hook.name))
-        }
-    };
+    let fix = remove_webhook(&object, &hook.name, dead.len() < hooks.len());
     Some(leftover(object, service, &effect).fix(fix))
 }
 
@@ -108,18 +102,18 @@ fn conversions(cx: &Context) -> Vec<Finding> {
     if cx.snapshot.is_dump_of_v1_alone() {
         return Vec::new();
     }
-    let owned: BTreeSet<&str> = cx
-        .objects
-        .csvs
-        .seen()
-        .flat_map(|csv| &csv.spec.crds.owned)
-        .map(|crd| crd.name.as_str())
-        .collect();
-    let unowned = cx.seen::<Crd>("").filter(|crd| {
-        crd.metadata.is_from_olm()
-            && !owned.contains(crd.name())
-            && !has_extension(cx, &crd.metadata)
+    // A diagnosis of one namespace must not walk the cluster's CSVs unless it has to.
+    let owned = LazyCell::new(|| {
+        let crds = cx.objects.csvs.seen().flat_map(|csv| &csv.spec.crds.owned);
+        crds.map(|crd| crd.name.as_str()).collect::<BTreeSet<_>>()
     });
+    let is_unowned = |crd: &&Crd| !owned.contains(crd.name()) && !has_extension(cx, &crd.metadata);
+    let may_convert = |crd: &&Crd| {
+        let service = crd.spec.conversion.webhook.client_config.service.as_ref();
+        let is_in_scope = |key: &Key| cx.scope().is_none_or(|scope| scope == key.namespace);
+        (crd.spec.versions.is_empty() || service.is_some_and(is_in_scope))
+            && crd.metadata.is_from_olm()
+    };
     let check = |crd: &Crd| {
         if crd.spec.versions.is_empty() {
             // The list has only its metadata.
@@ -133,14 +127,7 @@ fn conversions(cx: &Context) -> Vec<Finding> {
             .service
             .as_ref()
             .filter(|s| is_abandoned(cx, &crd.metadata, s))?;
-        let patch = Action::patch_spec(
-            &ObjectRef::new(Kind::Crd, "", crd.name()),
-            json!({ "conversion": { "strategy": "None", "webhook": null } }),
-        );
-        let fix = Fix::new(
-            "Switch the conversion off. Objects are then served as they are stored, in every version.",
-            [patch],
-        );
+        let fix = disable_conversion(&crd.reference());
         Some(
             leftover(
                 crd.reference(),
@@ -161,5 +148,6 @@ fn conversions(cx: &Context) -> Vec<Finding> {
         };
         !crd.spec.versions.is_empty() || cx.scope().is_none_or(is_from)
     };
-    unowned.filter(is_in_scope).filter_map(check).collect()
+    let candidates = cx.seen::<Crd>("").filter(may_convert).filter(is_in_scope);
+    candidates.filter(is_unowned).filter_map(check).collect()
 }
