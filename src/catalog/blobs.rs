@@ -1,5 +1,7 @@
 //! A file-based catalog as it is written: every blob with its file and line, duplicates included.
 
+use serde::{Deserialize, Serialize};
+
 use super::{Bundle, Catalog, Channel, Entry, Location, Package};
 
 pub const PACKAGE_SCHEMA: &str = "olm.package";
@@ -8,7 +10,7 @@ pub const BUNDLE_SCHEMA: &str = "olm.bundle";
 pub const DEPRECATIONS_SCHEMA: &str = "olm.deprecations";
 
 /// In the order of their files and lines.
-#[derive(Debug, Default)]
+#[derive(Debug, Default, Serialize, Deserialize)]
 pub struct Blobs {
     pub packages: Vec<PackageBlob>,
     pub channels: Vec<ChannelBlob>,
@@ -16,14 +18,14 @@ pub struct Blobs {
     pub deprecations: Vec<DeprecationsBlob>,
 }
 
-#[derive(Debug)]
+#[derive(Debug, Serialize, Deserialize)]
 pub struct PackageBlob {
     pub location: Location,
     pub name: String,
     pub default_channel: String,
 }
 
-#[derive(Debug)]
+#[derive(Debug, Serialize, Deserialize)]
 pub struct ChannelBlob {
     pub location: Location,
     pub package: String,
@@ -32,7 +34,7 @@ pub struct ChannelBlob {
     pub entries: Vec<(u32, Entry)>,
 }
 
-#[derive(Debug)]
+#[derive(Debug, Serialize, Deserialize)]
 pub struct BundleBlob {
     pub location: Location,
     pub package: String,
@@ -48,7 +50,7 @@ pub struct BundleBlob {
 }
 
 /// The value of an `olm.package` property.
-#[derive(Debug)]
+#[derive(Debug, Serialize, Deserialize)]
 pub struct Identity {
     pub line: u32,
     pub package: String,
@@ -56,7 +58,7 @@ pub struct Identity {
     pub release: String,
 }
 
-#[derive(Debug)]
+#[derive(Debug, Serialize, Deserialize)]
 pub struct DeprecationsBlob {
     pub location: Location,
     pub package: String,
@@ -64,7 +66,7 @@ pub struct DeprecationsBlob {
 }
 
 /// One entry of an `olm.deprecations` blob.
-#[derive(Debug)]
+#[derive(Debug, Serialize, Deserialize)]
 pub struct Notice {
     pub line: u32,
     pub schema: String,

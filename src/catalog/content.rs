@@ -3,7 +3,7 @@
 use std::collections::{BTreeMap, BTreeSet};
 use std::fmt;
 
-use serde::Serialize;
+use serde::{Deserialize, Serialize};
 
 use super::version::Version;
 
@@ -31,7 +31,7 @@ pub struct Channel {
 }
 
 /// A bundle's place in one channel. The same bundle may have other edges in another channel.
-#[derive(Debug, Clone, Default, PartialEq, Eq)]
+#[derive(Debug, Clone, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Entry {
     pub name: String,
     pub replaces: Option<String>,
@@ -39,7 +39,7 @@ pub struct Entry {
     pub skip_range: Option<String>,
 }
 
-#[derive(Debug, Clone, Default, PartialEq, Eq)]
+#[derive(Debug, Clone, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Bundle {
     /// The name of its ClusterServiceVersion.
     pub name: String,
@@ -58,7 +58,7 @@ pub struct Bundle {
     pub deprecation: Option<String>,
 }
 
-#[derive(Debug, Clone, Default, PartialEq, Eq)]
+#[derive(Debug, Clone, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Property {
     pub kind: String,
     /// JSON text, as a registry sends it.
@@ -66,7 +66,7 @@ pub struct Property {
 }
 
 /// Which namespaces an operator can watch.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 pub enum InstallMode {
     OwnNamespace,
     SingleNamespace,

@@ -8,6 +8,7 @@ mod content;
 pub mod edges;
 pub mod graph;
 mod location;
+pub mod mirror;
 pub mod range;
 pub mod requirement;
 pub mod rules;

@@ -6,22 +6,25 @@ use anyhow::{Result, bail};
 
 use super::input::CatalogOverrides;
 use super::{ExitStatus, Session};
-use crate::model::{Key, Reader};
+use crate::model::{ImageName, Key, Reader};
 use crate::render::content;
-use crate::source::fbc;
+use crate::source::content::{image_in, of_image};
 use crate::views::{self, CatalogSet, Envelope, ViewError};
 
 #[derive(Debug, clap::Args)]
 #[group(skip)]
 pub struct BrowseFlags {
-    /// Read this folder of file-based catalog files, and no cluster
-    #[arg(long, value_name = "DIR", conflicts_with = "overrides")]
+    /// Read this folder, file, docker://IMAGE or oci:PATH, and no cluster
+    #[arg(long, value_name = "CONTENT", conflicts_with = "overrides")]
     #[arg(value_hint = clap::ValueHint::DirPath)]
-    pub dir: Option<PathBuf>,
-    /// Read only this catalog. With --dir, the name that the folder is served under
+    dir: Option<PathBuf>,
+    /// Read this catalog image, and no cluster
+    #[arg(long, value_name = "IMAGE", conflicts_with_all = ["overrides", "dir"])]
+    image: Option<String>,
+    /// Read only this catalog. With --dir or --image, the name that it is served under
     #[arg(long, value_name = "[NAMESPACE/]NAME")]
     pub source: Option<String>,
-    /// Read only ClusterCatalogs. With --dir, read the folder by OLM v1's rules
+    /// Read only ClusterCatalogs. With --dir or --image, read it by OLM v1's rules
     #[arg(long)]
     pub olm_v1: bool,
 
@@ -30,6 +33,11 @@ pub struct BrowseFlags {
 }
 
 impl BrowseFlags {
+    /// What is read in place of a cluster.
+    pub fn content(&self) -> Option<PathBuf> {
+        self.dir.clone().or_else(|| self.image.as_deref().map(of_image))
+    }
+
     /// Shows the result of `view`. Its source and what could not be read go to stderr, so that the
     /// same content gives the same text.
     pub fn run<T>(
@@ -44,24 +52,27 @@ impl BrowseFlags {
             envelope.skipped = catalogs.gaps();
             Ok(envelope)
         };
-        let (result, namespace) = match &self.dir {
+        let (result, namespace) = match &self.content() {
             Some(_) if !session.input.from.is_empty() => {
-                bail!("--dir cannot be combined with --from")
+                bail!("--dir and --image cannot be combined with --from")
             }
             Some(dir) => {
                 let folder = dir.to_string_lossy();
+                let dir_name = image_in(dir)
+                    .map_or(&**dir, |image| ImageName::parse(image).repository.as_ref());
                 let (namespace, name) = match self.source.as_deref() {
                     Some(source) => source.split_once('/').unwrap_or(("", source)),
-                    None => ("", dir.file_name().and_then(|n| n.to_str()).unwrap_or(&folder)),
+                    None => ("", dir_name.file_name().and_then(|n| n.to_str()).unwrap_or(&folder)),
                 };
-                let content = fbc::load_folder(dir)?;
+                let content = session.content().load(dir)?;
                 let snapshot = views::snapshot_of(Key::new(namespace, name), content, self.olm_v1);
                 let result = read(&Reader::new(&snapshot), session.input.namespace.as_deref());
                 (result.map(|envelope| Envelope::local(envelope.body)), None)
             }
             None => {
+                self.overrides.read(session)?;
                 let mut loaded = session.open()?;
-                self.overrides.apply(&mut loaded.snapshot)?;
+                self.overrides.apply(session, &mut loaded.snapshot)?;
                 let namespace = loaded.namespace.clone();
                 (loaded.view(|reader| read(reader, namespace.as_deref())), namespace)
             }

@@ -12,7 +12,6 @@ use super::{ExitStatus, Session};
 use crate::catalog::Catalog;
 use crate::catalog::rules::{self, LintSeverity, LintVerdict, Rule};
 use crate::render::{annotations, content};
-use crate::source::fbc;
 use crate::views::CatalogSet;
 
 /// Check a file-based catalog: the verdict of `opm validate`, and what it misses
@@ -24,10 +23,10 @@ use crate::views::CatalogSet;
   kubectl olm lint ./new --against olm/partners   the same, from a live catalog
   kubectl olm lint ./catalog --fail-on warning --allow dependency-unmet")]
 pub struct Args {
-    /// The catalog: a folder, or one file
+    /// The catalog: a folder, one file, docker://IMAGE or oci:PATH
     #[arg(value_name = "PATH", value_hint = clap::ValueHint::AnyPath)]
     dir: PathBuf,
-    /// Also warn about what was removed since OLD: a folder, or a CatalogSource as NAMESPACE/NAME
+    /// Also warn about what was removed since OLD: content as above, or a CatalogSource as NAMESPACE/NAME
     #[arg(long, value_name = "OLD", value_hint = clap::ValueHint::DirPath)]
     against: Option<PathBuf>,
     /// The least severe problem that makes the exit code 1
@@ -56,7 +55,7 @@ fn warnings() -> impl Iterator<Item = Rule> {
 }
 
 pub fn run(args: &Args, session: &Session) -> Result<ExitStatus> {
-    let reading = fbc::read_folder(&args.dir)?;
+    let reading = session.content().read(&args.dir)?;
     let old = args.against.as_deref().map(|old| read_old(old, session)).transpose()?;
     let mut report = rules::lint(reading.blobs, reading.problems, old.as_deref());
     let is_allowed = |rule: &Rule| args.allow.iter().any(|code| code == rule.code());
@@ -84,7 +83,7 @@ fn read_old(old: &Path, session: &Session) -> Result<Arc<Catalog>> {
         && !name.contains(['\\', ':'])
         && name.matches('/').count() <= 1;
     if old.exists() || !may_be_key {
-        return fbc::load_folder(old).map(Arc::new).context("--against");
+        return session.content().load(old).map(Arc::new).context("--against");
     }
     let from_cluster = || {
         let content =

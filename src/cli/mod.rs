@@ -12,10 +12,12 @@ mod graph;
 mod input;
 mod leftovers;
 mod lint;
+mod mirror;
 mod output;
 mod packages;
 mod plan;
 mod probe;
+mod releases;
 mod reporting;
 mod resolve;
 mod session;
@@ -74,6 +76,7 @@ enum CliCommand {
     Graph(graph::Args),
     Lint(lint::Args),
     Diff(diff::Args),
+    Mirror(mirror::Args),
     Snapshot(snapshot::Args),
     Completion(completion::Args),
     Version(version::Args),
@@ -108,6 +111,7 @@ pub fn main() -> ExitCode {
         CliCommand::Graph(args) => graph::run(&args, &session),
         CliCommand::Lint(args) => lint::run(&args, &session),
         CliCommand::Diff(args) => diff::run(&args, &session),
+        CliCommand::Mirror(args) => mirror::run(&args, &session),
         CliCommand::Snapshot(args) => snapshot::run(&args, &session),
         CliCommand::Completion(args) => completion::run(&args, &session),
         CliCommand::Version(args) => version::run(&args, &session),

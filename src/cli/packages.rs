@@ -17,7 +17,8 @@ use crate::views::packages::{self, PackageList};
   kubectl olm packages post -n team-a     those with post in the name
   kubectl olm packages etcd               channels, install modes, dependencies
   kubectl olm packages etcd -o manifests  the YAML that installs it
-  kubectl olm packages --dir ./catalog    from a folder, without a cluster")]
+  kubectl olm packages --dir ./catalog    from a folder, without a cluster
+  kubectl olm packages --image registry.example.com/catalogs/index:v1")]
 pub struct Args {
     /// A package's name, or part of one
     word: Option<String>,
@@ -79,10 +80,12 @@ pub fn run(args: &Args, session: &Session) -> Result<ExitStatus> {
 
 fn print_manifests(args: &Args, session: &Session) -> Result<ExitStatus> {
     let package = args.word.as_deref().context("-o manifests requires a package name")?;
-    let browsing::BrowseFlags { dir, source, olm_v1, .. } = &args.catalogs;
+    let browsing::BrowseFlags { source, olm_v1, .. } = &args.catalogs;
     ensure!(
-        dir.is_none() || *olm_v1 || source.as_ref().is_some_and(|source| source.contains('/')),
-        "a Subscription names a CatalogSource: add --source NAMESPACE/NAME to --dir"
+        args.catalogs.content().is_none()
+            || *olm_v1
+            || source.as_ref().is_some_and(|source| source.contains('/')),
+        "a Subscription names a CatalogSource: add --source NAMESPACE/NAME to --dir or --image"
     );
     let request = InstallRequest {
         package,

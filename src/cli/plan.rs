@@ -170,13 +170,14 @@ pub fn run(Args { goal }: &Args, session: &Session) -> Result<ExitStatus> {
 }
 
 fn plan(goal: &Goal, flags: &PlanFlags, session: &Session) -> Result<Envelope<Procedure>> {
+    flags.catalogs.read(session)?;
     let mut loaded = session.open()?;
     match (goal, &loaded.namespace) {
         (Goal::Install { .. }, Some(name)) => drop(namespace(name).map_err(anyhow::Error::msg)?),
         (Goal::Install { .. } | Goal::Uninstall { .. }, _) => {}
         _ => loaded.require_namespace()?,
     }
-    flags.catalogs.apply(&mut loaded.snapshot)?;
+    flags.catalogs.apply(session, &mut loaded.snapshot)?;
     let (options, replaced) = (session.options(&loaded), flags.catalogs.keys());
     let view = |reader: &Reader| -> Result<_, PlanError> {
         let client = options.tools.client(reader.layout.is_openshift);

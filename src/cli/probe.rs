@@ -5,17 +5,21 @@ use anyhow::{Result, ensure};
 use super::input::RegistryAccess;
 use super::output::Format;
 use super::{ExitStatus, Session};
-use crate::catalog::rules::LintVerdict;
+use crate::catalog::rules::{self, LintVerdict};
 use crate::model::Address;
-use crate::render::report;
-use crate::views::Status;
+use crate::model::text::mask;
+use crate::render::{content, report};
+use crate::source::content::configs_folder;
+use crate::views::image_probe::{self, ImageFacts, node_architectures};
 use crate::views::probe::{ProbeRequest, Probes, probe};
+use crate::views::{Envelope, Status};
 
 const EXAMPLES: &str = "Examples:
   kubectl olm probe catalog operatorhubio-catalog
   kubectl olm probe catalog --all
   kubectl olm probe catalog my-index -n team-a --package my-operator
-  kubectl olm probe catalog my-index --deep";
+  kubectl olm probe catalog my-index --deep
+  kubectl olm probe catalog --image registry.example.com/index:v1 --arch arm64";
 
 /// Test a registry, layer by layer
 #[derive(Debug, clap::Args)]
@@ -49,6 +53,12 @@ struct CatalogArgs {
     /// Also stream every bundle and apply the rules of `lint`
     #[arg(long)]
     deep: bool,
+    /// Probe a catalog's image, before it is rolled out: IMAGE, or oci:PATH
+    #[arg(long, value_name = "IMAGE", conflicts_with_all = ["catalog", "all", "address"])]
+    image: Option<String>,
+    /// With --image, the architectures that it must run on [default: those of the nodes]
+    #[arg(long, value_name = "ARCH", value_delimiter = ',', requires = "image")]
+    arch: Vec<String>,
     /// Output format
     #[arg(short, long, value_name = "FORMAT", default_value = "text")]
     output: Format,
@@ -60,6 +70,9 @@ fn address(text: &str) -> Result<String, &'static str> {
 
 pub fn run(args: &Args, session: &Session) -> Result<ExitStatus> {
     let ProbeTarget::Catalog(args) = &args.target;
+    if let Some(image) = &args.image {
+        return of_image(image, args, session);
+    }
     let mut loaded =
         session.open_with(RegistryAccess { enabled: true, address: args.address.clone() })?;
     let (options, only) = session.catalog_options(&mut loaded, args.catalog.as_deref())?;
@@ -89,4 +102,47 @@ pub fn run(args: &Args, session: &Session) -> Result<ExitStatus> {
     } else {
         ExitStatus::Success
     })
+}
+
+fn of_image(name: &str, args: &CatalogArgs, session: &Session) -> Result<ExitStatus> {
+    let nodes = match session.input.from.is_empty() && session.input.repeated_flags().is_empty() {
+        _ if !args.arch.is_empty() => {
+            Ok(args.arch.iter().map(|arch| as_go_names_it(arch).to_owned()).collect())
+        }
+        true => session
+            .open()
+            .map_err(|_| "no cluster was read".to_owned())
+            .and_then(|mut loaded| loaded.view(node_architectures)),
+        false => session.open()?.view(node_architectures),
+    };
+    let (reader, words) = (session.content(), |error: anyhow::Error| format!("{error:#}"));
+    let facts = reader.open_image(name).map_err(words).map(|image| {
+        let content = reader.read_image(&image).map_err(words).map(|files| {
+            let packages = files.blobs.packages.iter().map(|package| package.name.clone());
+            (packages.collect(), rules::lint(files.blobs, files.problems, None))
+        });
+        let folder = configs_folder(&image).map(str::to_owned).map_err(words);
+        ImageFacts { digest: image.digest, architectures: image.architectures, folder, content }
+    });
+    let view = Envelope::local(image_probe::probe(
+        &mask(name.to_owned()),
+        facts,
+        &nodes,
+        args.package.as_deref(),
+    ));
+    session.out.show(args.output, &view, |page| content::image_probe(page, &view.body))?;
+    Ok(match view.body.status {
+        Status::Sound => ExitStatus::Success,
+        Status::Broken => ExitStatus::Failure,
+        _ => ExitStatus::Unknown,
+    })
+}
+
+/// `uname -m` has other names for two architectures.
+fn as_go_names_it(architecture: &str) -> &str {
+    match architecture {
+        "x86_64" => "amd64",
+        "aarch64" => "arm64",
+        other => other,
+    }
 }

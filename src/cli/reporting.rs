@@ -64,8 +64,9 @@ impl ReportFlags {
         limit: std::time::Duration,
     ) -> Result<LoadedSource> {
         let access = RegistryAccess { enabled: !self.no_probe, address: None };
+        self.catalogs.read(session)?;
         let mut loaded = session.open_within(access, limit)?;
-        self.catalogs.apply(&mut loaded.snapshot)?;
+        self.catalogs.apply(session, &mut loaded.snapshot)?;
         loaded.require_namespace()?;
         Ok(loaded)
     }

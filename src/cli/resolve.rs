@@ -26,9 +26,10 @@ pub struct Args {
 }
 
 pub fn run(args: &Args, session: &Session) -> Result<ExitStatus> {
+    args.catalogs.read(session)?;
     let mut loaded = session.open()?;
     loaded.require_namespace()?;
-    args.catalogs.apply(&mut loaded.snapshot)?;
+    args.catalogs.apply(session, &mut loaded.snapshot)?;
     let options = session.options(&loaded);
     let all = loaded.view(|reader| Envelope::new(reader, resolution::resolve(reader, &options)));
     let draw = |page: &mut _| rounds(page, &all);

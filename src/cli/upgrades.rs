@@ -23,6 +23,7 @@ use crate::views::{self, Envelope};
   kubectl olm upgrades
   kubectl olm upgrades -n team-a -o wide
   kubectl olm upgrades --openshift 4.19
+  kubectl olm upgrades --openshift 4.20 --pull
   kubectl olm upgrades --olm-v1
   kubectl olm upgrades --contexts 'prod-*' -o csv
   kubectl olm upgrades --catalog olm/partners=./mirror
@@ -38,6 +39,8 @@ pub struct Args {
 
     #[command(flatten)]
     catalogs: CatalogOverrides,
+    #[command(flatten)]
+    releases: super::releases::ReleaseFlags,
     #[command(flatten)]
     fleet: fleet::FleetFlags,
     /// Output format
@@ -74,9 +77,10 @@ impl Args {
     }
 
     fn open(&self, session: &Session) -> Result<(LoadedSource, Options)> {
+        self.catalogs.read(session)?;
         let mut loaded = session.open()?;
         loaded.require_namespace()?;
-        self.catalogs.apply(&mut loaded.snapshot)?;
+        self.catalogs.apply(session, &mut loaded.snapshot)?;
         let options = Options { namespace: loaded.namespace.clone(), ..Options::default() };
         Ok((loaded, options))
     }
@@ -100,6 +104,11 @@ pub fn run(args: &Args, session: &Session) -> Result<ExitStatus> {
     }
     ensure!(!(args.olm_v1 && args.is_for_export()), "--olm-v1 is not printed as markdown or csv");
     let (mut loaded, options) = args.open(session)?;
+    if let Some(target) = args.openshift.filter(|_| args.releases.is_given()) {
+        let is_table = !args.is_for_export() && args.output != UpgradesFormat::Name;
+        ensure!(is_table, "--pull and --catalog-at are printed as text, json or yaml");
+        return args.releases.run(target, (args.format(), !args.no_headers), session, loaded);
+    }
     if args.olm_v1 {
         return for_olm_v1(args, session, loaded, &options);
     }

@@ -47,6 +47,7 @@ pub fn run(
     let namespace = input.namespace.as_ref().or(of_context).map(String::as_str);
     let files = manifests::read(&flags.files, namespace)?;
 
+    report.catalogs.read(session)?;
     let mut loaded = match context {
         Some(Err(why)) if !report.catalogs.keys().is_empty() => {
             session.out.note(&format!("Checking only the files: {why:#}"));
@@ -56,7 +57,7 @@ pub fn run(
         _ => session.open_with(access)?,
     };
     let options = report.options(session, &loaded, None)?;
-    report.catalogs.apply_with(&mut loaded.snapshot, &files.manifests)?;
+    report.catalogs.apply_with(session, &mut loaded.snapshot, &files.manifests)?;
     let view =
         loaded.view(|reader| views::manifests::preview(reader, &options, &files, flags.strict));
     report.finish(session, &view, &view.report, |page| preview(page, &view))

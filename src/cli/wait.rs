@@ -64,7 +64,7 @@ pub fn run(
         // An API server that restarts in the middle of a long wait is no reason to give up.
         match session
             .refresh(&mut loaded)
-            .and_then(|()| args.report.catalogs.apply(&mut loaded.snapshot))
+            .and_then(|()| args.report.catalogs.apply(session, &mut loaded.snapshot))
         {
             Ok(()) => last = attempt(args, expectations, session, &mut loaded)?,
             Err(error) if started.elapsed() < limit => {

@@ -134,6 +134,8 @@ codes! {
     InstallInProgress = "install-in-progress", Info, true;
     Unexplained = "unexplained", Error, true;
     ManifestInvalid = "manifest-invalid", Error, false;
+    MirrorConfigInvalid = "mirror-config-invalid", Error, false;
+    MirrorCatalogInvalid = "mirror-catalog-invalid", Error, false;
 }
 
 impl Code {

@@ -13,6 +13,10 @@ api_structs! {
         conditions: Conditions,
     }
 
+    struct ClusterNode {
+        metadata: Meta,
+    }
+
     struct ClusterRole {
         metadata: Meta,
     }

@@ -145,6 +145,7 @@ kinds! {
     cluster_catalogs: ClusterCatalog = "ClusterCatalog", OLM_V1, "v1", "clustercatalogs", false;
     extensions: ClusterExtension = "ClusterExtension", OLM_V1, "v1", "clusterextensions", false;
     namespaces: Namespace = "Namespace", "", "v1", "namespaces", false;
+    nodes: ClusterNode = "Node", "", "v1", "nodes", false;
     pods: Pod = "Pod", "", "v1", "pods", true;
     events: Event = "Event", "", "v1", "events", true;
     services: Service = "Service", "", "v1", "services", true;
@@ -183,8 +184,8 @@ impl Kind {
     pub const OLM_V1: [Kind; 2] = [Self::ClusterCatalog, Self::ClusterExtension];
 
     /// Cluster-scoped, many or large, and read only when something asks for them.
-    pub const ON_DEMAND: [Kind; 4] =
-        [Self::Crd, Self::ClusterRole, Self::ClusterRoleBinding, Self::Operator];
+    pub const ON_DEMAND: [Kind; 5] =
+        [Self::Crd, Self::ClusterRole, Self::ClusterRoleBinding, Self::Operator, Self::ClusterNode];
 
     /// The group matters: other products have a Subscription or a Service too.
     pub fn identify(api_version: &str, name: &str) -> Option<Self> {

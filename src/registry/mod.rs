@@ -1,10 +1,11 @@
 //! Talks to a catalog's server through a port-forward that binds no local port: gRPC to a registry
-//! of OLM v0, and HTTP to catalogd.
+//! of OLM v0, and HTTP to catalogd. [`image`] reads an image registry or an OCI layout.
 
 mod catalogd;
 mod client;
 mod connection;
 mod deadline;
+pub mod image;
 mod listing;
 mod probe;
 mod properties;

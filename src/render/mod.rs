@@ -5,6 +5,7 @@ pub mod commands;
 pub mod content;
 mod diff;
 pub mod fleet;
+pub mod mirror;
 mod page;
 pub mod procedure;
 pub mod progress;

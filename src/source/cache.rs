@@ -46,6 +46,11 @@ impl Cache {
         Some(hash(&[FORMAT, "catalogd", catalog.digest()?]))
     }
 
+    /// The entry holds this program's own structs, so another version of it has another key.
+    pub fn key_of_image(digest: &str) -> String {
+        hash(&[FORMAT, "image", env!("CARGO_PKG_VERSION"), digest])
+    }
+
     pub fn load(&self, key: &str) -> Option<Vec<u8>> {
         let path = self.folder.join(key);
         let (mut file, mut expected, mut content) =

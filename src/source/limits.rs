@@ -8,6 +8,8 @@ pub const FILE_BYTES: u64 = 1024 * MIB;
 pub const EXPANDED_BYTES: u64 = 100 * 1024 * MIB;
 /// One catalog as catalogd serves it, uncompressed.
 pub const SERVED_BYTES: u64 = 8 * 1024 * MIB;
+/// One layer of an image, compressed or expanded.
+pub const LAYER_BYTES: u64 = 8 * 1024 * MIB;
 /// All that is kept in memory for later while archives are streamed.
 pub const DEFERRED_BYTES: u64 = 2048 * MIB;
 /// One document of a catalog, or all that the anchors of any document name.

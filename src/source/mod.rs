@@ -1,9 +1,12 @@
 //! Fills a snapshot from a cluster or a dump.
 
 mod cache;
+pub mod content;
 pub mod document;
 pub mod dump;
 pub mod fbc;
+pub mod imageset;
+mod layers;
 pub mod limits;
 pub mod live;
 mod log;

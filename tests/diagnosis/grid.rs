@@ -65,7 +65,8 @@ fn every_code_is_unique_and_has_its_text_and_a_fixture() {
     // The other codes are about files, and have their tests beside those of their commands.
     let of_clusters = Code::ALL
         .iter()
-        .filter(|code| !matches!(code, Code::ManifestInvalid | Code::VersionUnexpected));
+        .filter(|code| !matches!(code, Code::ManifestInvalid | Code::VersionUnexpected))
+        .filter(|code| !code.name().starts_with("mirror-"));
     assert_eq!(BTreeSet::from_iter(of_clusters.map(|code| code.name())), raised);
     for Explanation { code, title, meaning, remedy, .. } in checks::explanations() {
         assert!(!title.is_empty() && meaning.ends_with('.') && remedy.ends_with('.'), "{code}");

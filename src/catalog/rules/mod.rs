@@ -16,11 +16,12 @@ mod problem;
 mod report;
 mod upgrades;
 
+pub use image::error as image_name_error;
 pub use problem::{LintSeverity, Problem, Rule, some_of};
 pub use report::{Counts, LintReport, LintVerdict};
 
-use super::Catalog;
 use super::blobs::Blobs;
+use super::{Catalog, Channel, Package};
 use locations::Locations;
 
 /// Judges a file-based catalog, given the `problems` that came up in reading it. With `old`, it also
@@ -54,6 +55,20 @@ pub fn check_served(catalog: &Catalog) -> LintReport {
         };
     }
     LintReport::new(catalog, problems)
+}
+
+/// What opm refuses in one package that is put together already.
+pub fn check_package(package: &Package) -> Vec<Problem> {
+    let mut found = Vec::new();
+    packages::check(package, &mut found);
+    package.channels.values().for_each(|channel| channels::check(package, channel, &mut found));
+    found.into_iter().map(|problem| problem.package(&package.name)).collect()
+}
+
+pub fn is_valid_channel(package: &Package, channel: &Channel) -> bool {
+    let mut found = Vec::new();
+    channels::check(package, channel, &mut found);
+    found.is_empty()
 }
 
 fn check_content(catalog: &Catalog) -> Vec<Problem> {

@@ -1,6 +1,7 @@
 //! The flags that say what to read: a cluster, as kubectl would choose it, or a dump.
 
 mod connection;
+mod images;
 mod overrides;
 
 use std::collections::BTreeSet;
@@ -18,7 +19,7 @@ use crate::source::live::{self, Settings};
 use crate::source::{Progress, Scope, Source, dump};
 
 pub use crate::source::live::RegistryAccess;
-pub use overrides::CatalogOverrides;
+pub use overrides::{CatalogOverrides, parse_catalog_content};
 
 /// A shell waits for completions, so they get little time.
 const COMPLETION_TIMEOUT: Duration = Duration::from_secs(2);
@@ -52,6 +53,8 @@ pub struct InputFlags {
     verbose: Option<u8>,
     #[command(flatten)]
     connection: connection::ConnectionFlags,
+    #[command(flatten)]
+    images: images::ImageFlags,
 }
 
 impl InputFlags {

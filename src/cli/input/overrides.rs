@@ -1,20 +1,23 @@
 //! `--catalog`: "what if I roll out this mirror?"
 
 use std::path::PathBuf;
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
 
 use anyhow::{Context, Result, bail};
 
+use crate::catalog::Catalog;
+use crate::cli::Session;
 use crate::model::{Key, Kind, Manifest, Object, Objects, Registry, Snapshot, text};
-use crate::source::fbc;
 
-/// Catalog content from folders, in place of what the cluster or the dump has.
+/// Catalog content from files or images, in place of what the cluster or the dump has.
 #[derive(Debug, Default, clap::Args)]
 pub struct CatalogOverrides {
-    /// Take a catalog's content from a folder of file-based catalog files; NAME=DIR for a
-    /// ClusterCatalog. May be repeated
-    #[arg(long = "catalog", value_name = "NAMESPACE/NAME=DIR", value_parser = parse_override)]
+    /// Take a catalog's content from a folder, a file, docker://IMAGE or oci:PATH; NAME=CONTENT for
+    /// a ClusterCatalog. May be repeated
+    #[arg(long = "catalog", value_name = "NAMESPACE/NAME=CONTENT", value_parser = parse_catalog_content)]
     overrides: Vec<(Key, PathBuf)>,
+    #[arg(skip)]
+    contents: OnceLock<Vec<Arc<Catalog>>>,
 }
 
 impl CatalogOverrides {
@@ -22,13 +25,30 @@ impl CatalogOverrides {
         self.overrides.iter().map(|(key, _)| key.clone()).collect()
     }
 
-    pub fn apply(&self, snapshot: &mut Snapshot) -> Result<()> {
-        self.apply_with(snapshot, &[])
+    /// Reads the content once. Call it before a cluster is opened, or a pull uses up `--timeout`.
+    pub fn read(&self, session: &Session) -> Result<&[Arc<Catalog>]> {
+        if let Some(contents) = self.contents.get() {
+            return Ok(contents);
+        }
+        let load = |(key, name): &(Key, PathBuf)| {
+            session.content().load(name).map(Arc::new).with_context(|| format!("--catalog {key}"))
+        };
+        let contents = self.overrides.iter().map(load).collect::<Result<_>>()?;
+        Ok(self.contents.get_or_init(|| contents))
+    }
+
+    pub fn apply(&self, session: &Session, snapshot: &mut Snapshot) -> Result<()> {
+        self.apply_with(session, snapshot, &[])
     }
 
     /// The flag may also name a catalog that one of the manifests creates.
-    pub fn apply_with(&self, snapshot: &mut Snapshot, manifests: &[Manifest]) -> Result<()> {
-        for (key, folder) in &self.overrides {
+    pub fn apply_with(
+        &self,
+        session: &Session,
+        snapshot: &mut Snapshot,
+        manifests: &[Manifest],
+    ) -> Result<()> {
+        for ((key, _), content) in self.overrides.iter().zip(self.read(session)?) {
             let Objects { catalogs, cluster_catalogs, .. } = &snapshot.objects;
             let (kind, is_absent) = match key.namespace.is_empty() {
                 true => (Kind::ClusterCatalog, cluster_catalogs.at(key).is_absent()),
@@ -44,17 +64,16 @@ impl CatalogOverrides {
                 let known = text::list(known);
                 bail!("--catalog names {key}, but there is no such {kind} (there are: {known})");
             }
-            let content = fbc::load_folder(folder).with_context(|| format!("--catalog {key}"))?;
             let registry = snapshot.registries.entry(key.clone()).or_default();
             // What the real registry said of single packages no longer holds.
-            let (probe, content) = (registry.probe.take(), Some(Ok(Arc::new(content))));
+            let (probe, content) = (registry.probe.take(), Some(Ok(content.clone())));
             *registry = Registry { probe, content, is_replaced: true, ..Registry::default() };
         }
         Ok(())
     }
 }
 
-fn parse_override(text: &str) -> Result<(Key, PathBuf), &'static str> {
+pub fn parse_catalog_content(text: &str) -> Result<(Key, PathBuf), &'static str> {
     let (key, folder) = text.split_once('=').unwrap_or_default();
     match key.split_once('/') {
         None if ![key, folder].contains(&"") => Ok((Key::new("", key), folder.into())),
@@ -62,7 +81,7 @@ fn parse_override(text: &str) -> Result<(Key, PathBuf), &'static str> {
             Ok((Key::new(namespace, name), folder.into()))
         }
         _ => Err(
-            "expected NAMESPACE/NAME=DIR, such as olm/partners=./mirror, or NAME=DIR for a ClusterCatalog",
+            "expected NAMESPACE/NAME=CONTENT, such as olm/partners=./mirror, or NAME=CONTENT for a ClusterCatalog",
         ),
     }
 }

@@ -6,6 +6,7 @@ mod csv_name;
 mod extension;
 mod group;
 mod manifest;
+mod mirror;
 mod olm;
 mod operator;
 mod plan;
@@ -38,7 +39,7 @@ pub fn all() -> impl Iterator<Item = &'static Check> {
         unpack::CHECKS,
         webhook::CHECKS,
     ];
-    areas.into_iter().flatten().chain([&version::CHECK, &manifest::CHECK])
+    areas.into_iter().flatten().chain([&version::CHECK, &manifest::CHECK, &mirror::CHECK])
 }
 
 /// The checks that can speak of a catalog.

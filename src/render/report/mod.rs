@@ -74,7 +74,7 @@ fn tone(status: Status) -> Tone {
 }
 
 /// One link or layer: its sign, its name, and what was seen. The words say what the sign does.
-fn step(page: &mut Page, (name, width): (&str, usize), status: Status, detail: &str) {
+pub(super) fn step(page: &mut Page, (name, width): (&str, usize), status: Status, detail: &str) {
     let (sign, word) = match status {
         Status::NotVisible => ("?", "not visible"),
         Status::NotReached => ("·", "not reached"),

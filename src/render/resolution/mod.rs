@@ -1,11 +1,13 @@
 //! Views of what the resolver predicts.
 
 mod preview;
+mod releases;
 mod round;
 mod upgrades;
 mod v1_support;
 
 pub use preview::preview;
+pub use releases::releases;
 pub use round::rounds;
 pub use upgrades::{Columns, upgrade_names, upgrades};
 pub use v1_support::v1_support;

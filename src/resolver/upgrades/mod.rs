@@ -14,6 +14,8 @@ mod graph;
 mod namespace;
 mod openshift;
 mod path;
+mod releases;
+mod subscriber;
 
 use serde::Serialize;
 
@@ -23,6 +25,8 @@ pub use graph::UpgradeGraph;
 pub use namespace::of_namespace;
 pub use openshift::{OpenShiftBlocker, OpenShiftVersion};
 pub use path::{BundleVersion, UpgradePath};
+pub use releases::{ReleaseMove, ReleasePackage, ReleasePath, ReleaseStep};
+pub use subscriber::{Subscriber, SubscriberPath};
 // Former names, until the checks have moved on.
 pub use {BundleVersion as Release, OpenShiftVersion as OpenShift, UpgradePath as Route};
 

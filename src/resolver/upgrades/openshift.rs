@@ -53,6 +53,27 @@ impl OpenShiftVersion {
         }
     }
 
+    pub fn previous(self) -> Option<Self> {
+        let Self { major, minor } =
+            if (self.major, self.minor) == (5, 0) { Self::from((4, 23)) } else { self };
+        Some(Self { major, minor: minor.checked_sub(1)? })
+    }
+
+    /// This release and each one up to a later one, since no upgrade skips a minor release.
+    pub fn way_to(self, target: Self) -> Option<Vec<Self>> {
+        const MOST: usize = 32;
+        let mut way: Vec<Self> =
+            std::iter::successors(Some(target), |one| one.previous()).take(MOST).collect();
+        let length = way
+            .iter()
+            .position(|one| one.normalised() == self.normalised())
+            .filter(|at| *at > 0)?;
+        way.truncate(length);
+        way.push(self);
+        way.reverse();
+        Some(way)
+    }
+
     /// OLM counts 4.23 as 5.0.
     fn normalised(self) -> Self {
         if (self.major, self.minor) == (4, 23) { Self { major: 5, minor: 0 } } else { self }
@@ -92,6 +113,12 @@ impl OpenShiftVersion {
             reached_at: None,
         };
         Some(paths.iter().find_map(unblocked).unwrap_or(stuck))
+    }
+}
+
+impl From<(u64, u64)> for OpenShiftVersion {
+    fn from((major, minor): (u64, u64)) -> Self {
+        Self { major, minor }
     }
 }
 

@@ -28,7 +28,7 @@ pub struct CatalogFiles {
 }
 
 impl CatalogFiles {
-    fn of_file(name: &str, content: impl Read) -> Self {
+    pub fn of_file(name: &str, content: impl Read) -> Self {
         let mut files = Self::default();
         let file = Location::start_of(name);
         document::stream(content, &mut |document| match document {
@@ -51,7 +51,7 @@ impl CatalogFiles {
     }
 
     /// Broken rules are let through, so that they can be diagnosed. Lost content is not.
-    fn into_catalog(self) -> Result<Catalog> {
+    pub fn into_catalog(self) -> Result<Catalog> {
         let is_fatal = |rule: Rule| match rule {
             Rule::TemplateUnrendered => self.blobs.packages.is_empty(),
             _ => rule.loses_content() || rule == Rule::FieldInvalid,
@@ -114,8 +114,24 @@ impl CatalogBuilder {
         self.files.push((path, files));
     }
 
+    /// A file that is there, but whose content cannot be had.
+    pub fn add_unreadable(&mut self, path: &Path, error: &io::Error) {
+        let problem = unreadable(&path.to_string_lossy(), error);
+        self.files.push((path.to_owned(), CatalogFiles::of_problem(problem)));
+    }
+
+    pub fn append(&mut self, mut other: Self) {
+        self.ignore_files.append(&mut other.ignore_files);
+        self.files.append(&mut other.files);
+    }
+
     /// As [`load_folder`].
-    pub fn finish(mut self) -> Result<Catalog> {
+    pub fn finish(self) -> Result<Catalog> {
+        self.into_files().into_catalog()
+    }
+
+    /// As [`read_folder`].
+    pub fn into_files(mut self) -> CatalogFiles {
         let ignored = ignore::IgnorePatterns::new(self.ignore_files);
         self.files.sort_by(|a, b| a.0.cmp(&b.0));
         let mut all = CatalogFiles::default();
@@ -124,6 +140,6 @@ impl CatalogBuilder {
                 all.append(files);
             }
         }
-        all.into_catalog()
+        all
     }
 }

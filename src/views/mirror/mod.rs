@@ -1,0 +1,13 @@
+//! What an ImageSetConfiguration keeps and breaks, and the smallest one that serves some operators.
+
+mod check;
+mod filtered;
+mod findings;
+mod installed;
+mod plan;
+mod wanted;
+
+pub use check::{MirrorCheck, check};
+pub use findings::{Affected, EntryChange, MirrorFinding};
+pub use plan::{MirrorPlan, PlannedImage, SourceCatalog, plan};
+pub use wanted::WantedPackage;
