@@ -47,11 +47,9 @@ pub fn narrowest(
             };
             channels.push(ChannelSelection { line: 0, name: name.clone(), bounds });
         }
-        let defaults =
-            prior.map(|prior| &prior.default_channel).into_iter().chain([&source.default_channel]);
-        let mut default =
-            defaults.filter(|name| needed.contains_key(*name)).chain(needed.keys().rev());
-        let default = default.next()?.clone();
+        let defaults = [prior.map(|prior| &prior.default_channel), Some(&source.default_channel)];
+        let default = defaults.into_iter().flatten().find(|name| needed.contains_key(*name));
+        let default = default.or(needed.keys().next_back())?.clone();
         let selection = PackageSelection {
             name: source.name.clone(),
             default_channel: if default == source.default_channel {
