@@ -28,7 +28,15 @@ fn source() -> Vec<Value> {
     requires(&mut db[3], "certs", ">=1.0.0");
     let mut lonely = package("lonely", &["1.0.0"]);
     requires(&mut lonely[2], "absent", ">=1.0.0");
-    [app, db, package("certs", &["1.0.0"]), lonely].concat()
+    let mut partly = package("partly", &["1.0.0"]);
+    requires(&mut partly[2], "absent", ">1.0.0 <2.0.0");
+    add_property(
+        &mut partly[2],
+        "olm.gvk.required",
+        json!({"group": "example.com", "version": "v1", "kind": "Absent"}),
+    );
+    requires(&mut partly[2], "certs", ">=1.0.0");
+    [app, db, package("certs", &["1.0.0"]), lonely, partly].concat()
 }
 
 /// A dump in which each of `operators` runs from the catalog `olm/index`.
@@ -298,6 +306,7 @@ fn a_plan_keeps_installed_versions_hops_and_dependencies_and_says_why() {
         let ran = plan(&home, &format!("{words} -o json"));
         assert_eq!((ran.code, &*kept(&ran)), (0, expected), "{words}");
     }
+    assert!(plan(&home, "--no-cluster certs@1.0.0").stdout.contains("maxVersion: \"1.0.0\""));
     // A dump's own content serves too.
     home.write("east/catalogs/olm/index/catalog.json", lines(&source()));
     assert_eq!(kept(&home.run("mirror plan --from east app@2.0.0 -o json")), "app.v1 app.v2");
@@ -364,4 +373,14 @@ fn a_range_that_empties_a_deprecated_channel_leaves_an_invalid_catalog() {
     let report = check(&home, &text, "--no-cluster -o json").json();
     assert_eq!(findings(&report), ["error mirror-catalog-invalid 7"]);
     assert_eq!(check(&home, &changed(&text, &report), "--no-cluster").code, 0);
+}
+
+#[test]
+fn a_dependency_that_no_catalog_has_does_not_hide_one_that_is_left_out() {
+    let (home, text) = (home(), imageset("- name: partly"));
+    let report = check(&home, &text, "--no-cluster -o json").json();
+    assert_eq!(findings(&report), ["error dependency-missing 7", "warning dependency-missing 7"]);
+    assert_eq!(check(&home, &changed(&text, &report), "--no-cluster").code, 0);
+    let ran = plan(&home, "--no-cluster partly -o json");
+    assert_eq!((ran.code, &*kept(&ran)), (1, "certs.v1 partly.v1"));
 }

@@ -8,7 +8,7 @@ mod yaml;
 
 pub use channel::up_to;
 pub use filter::{FilteredCatalog, FilteredPackage, filter_catalog, filter_package};
-pub use narrowest::{NeededBundles, intended, narrowest};
+pub use narrowest::{NeededBundles, intended, narrowest, with_maximums};
 pub use selection::{
     CatalogSelection, ChannelSelection, ConfigRefusal, ImageSet, LineSpan, PackageSelection,
     VersionBounds,

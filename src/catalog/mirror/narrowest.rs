@@ -72,6 +72,24 @@ pub fn narrowest(
     }
 }
 
+/// The entry with a maximum on each channel where that keeps the same, so that a later mirror of a
+/// newer catalog stops there too.
+pub fn with_maximums(source: &Package, mut entry: PackageSelection) -> PackageSelection {
+    for ChannelSelection { name, bounds, .. } in &mut entry.channels {
+        let Some(channel) = source.channels.get(name).filter(|_| bounds.max.is_empty()) else {
+            continue;
+        };
+        let kept = kept_names(source, channel, bounds);
+        let highest = kept.iter().flatten().max_by_key(|name| source.version_of(name));
+        let capped =
+            VersionBounds::new(&bounds.min, highest.map_or("", |name| source.version_text(name)));
+        if kept_names(source, channel, &capped) == kept {
+            *bounds = capped;
+        }
+    }
+    entry
+}
+
 /// Bounds that keep the bundles and leave a valid channel: the prior ones, or those that keep fewest.
 fn bounds(
     source: &Package,

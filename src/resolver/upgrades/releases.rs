@@ -54,8 +54,9 @@ struct Position {
     channel: String,
 }
 
-/// Compared in this order: switches after an upgrade of the cluster, all switches, upgrades.
-type Effort = [u32; 3];
+/// Compared in this order: switches after an upgrade of the cluster, all switches, upgrades, and
+/// how early they are made.
+type Effort = [usize; 4];
 
 struct Search<'a> {
     stages: &'a [ReleasePackage<'a>],
@@ -128,19 +129,22 @@ impl Search<'_> {
             let graphs = self.graphs[stage].iter().filter(move |(_, graph)| graph.supports(bundle));
             graphs.map(move |(name, _)| Position { stage, channel: name.clone(), ..at.clone() })
         };
-        let mut moves: Vec<_> = onward(*stage).map(|switched| ([0, 1, 0], switched)).collect();
+        let early = self.stages.len() - stage;
+        let mut moves: Vec<_> =
+            onward(*stage).map(|switched| ([0, 1, 0, early], switched)).collect();
         let next = self.graphs[*stage].get(channel).and_then(|graph| graph.next(bundle));
         let next = next.map(|next| Position { bundle: next.clone(), ..at.clone() });
         let is_allowed =
             |next: &Position| !Provider::new("", None, self.properties(next)).is_prohibited;
-        moves.extend(next.filter(is_allowed).map(|next| ([0, 0, 1], next)));
+        moves.extend(next.filter(is_allowed).map(|next| ([0, 0, 1, early], next)));
         if self.objection(at).is_some() {
             return moves;
         }
         if self.stages[stage + 1].is_unchanged {
-            moves.push(([0; 3], Position { stage: stage + 1, ..at.clone() }));
+            moves.push(([0; 4], Position { stage: stage + 1, ..at.clone() }));
         } else {
-            let cost = |next: &Position| if next.channel == *channel { [0; 3] } else { [1, 1, 0] };
+            let cost =
+                |next: &Position| if next.channel == *channel { [0; 4] } else { [1, 1, 0, 0] };
             moves.extend(onward(stage + 1).map(|next| (cost(&next), next)));
         }
         moves

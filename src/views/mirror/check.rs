@@ -223,11 +223,11 @@ fn check_dependencies(
             channel: channel.clone(),
             csv: csv.clone(),
         };
-        if let Some(lack) =
-            solver.lack(&place).filter(|lack| !(is_older && lack.providers.is_empty()))
-        {
-            let is_error = !is_older && !lack.providers.is_empty();
-            findings.add_lack(&place, lack, is_error, None);
+        for lack in solver.lacks(&place) {
+            let is_left_out = !lack.providers.is_empty();
+            if is_left_out || !is_older {
+                findings.add_lack(&place, lack, is_left_out && !is_older, None);
+            }
         }
     }
 }

@@ -1,12 +1,15 @@
 //! The catalogs of a mirror before and after the filter, and what OLM resolves from them.
 
+use serde_json::json;
+
 use crate::catalog::mirror::{CatalogSelection, FilteredCatalog, filter_catalog};
 use crate::catalog::requirement::Requirement;
-use crate::catalog::{Catalog, Package};
+use crate::catalog::version::Version;
+use crate::catalog::{Catalog, Package, Property};
 use crate::model::{ImageName, Key, Subscription};
 use crate::resolver::upgrades::Subscriber;
 use crate::resolver::{
-    Conflict, ConflictCause, IndexedCatalog, Install, NamespaceProblem, Resolution,
+    Conflict, ConflictCause, IndexedCatalog, Install, InstalledCsv, NamespaceProblem, Resolution,
     ResolutionVerdict,
 };
 use crate::views::operators::ClusterOperators;
@@ -149,37 +152,66 @@ impl<'m> MirrorSolver<'m> {
         problem
     }
 
-    /// `None` if the mirror can install the bundle in an empty namespace.
-    pub fn lack(&self, place: &Place) -> Option<Lack> {
-        let bundle =
-            self.mirror.catalogs[place.catalog].kept(&place.package)?.bundles.get(&place.csv)?;
-        bundle.properties.iter().find(|property| Requirement::is_stated_by(property))?;
-        let conflict = self.install(place, false).conflicts.into_iter().next()?;
-        let unfiltered = self.install(place, true);
-        let (conflict, installs) = match unfiltered.verdict {
-            ResolutionVerdict::Resolved => (&conflict, &unfiltered.install[..]),
-            _ => (unfiltered.conflicts.iter().find(|one| is_about_dependencies(one))?, &[][..]),
-        };
-        let requirement = match conflict.root() {
+    /// What keeps the mirror from installing the bundle in an empty namespace: at most one thing
+    /// that no catalog has, and one that the filter leaves out.
+    pub fn lacks(&self, place: &Place) -> Vec<Lack> {
+        const MOST_ASSUMED: usize = 32;
+        let kept = self.mirror.catalogs[place.catalog].kept(&place.package);
+        let bundle = kept.and_then(|package| package.bundles.get(&place.csv));
+        if !bundle.is_some_and(|one| one.properties.iter().any(Requirement::is_stated_by)) {
+            return Vec::new();
+        }
+        let requirement = |conflict: &Conflict| match conflict.root() {
             Some((bundle, requirement)) => format!("{} requires {requirement}", bundle.name),
             None => format!("{} requires a combination of versions", place.csv),
         };
-        let provider = |Install { csv, package, channel, catalog, required_by, .. }: &Install| {
-            let catalog = self.kept.iter().position(|one| one.key == *catalog)?;
-            let place = Place {
-                catalog,
-                package: package.clone(),
-                channel: channel.clone(),
-                csv: csv.clone(),
+        let (mut lacks, mut assumed) = (Vec::new(), Vec::new());
+        while let Some(conflict) = self.install(place, false, &assumed).conflicts.first() {
+            let unfiltered = self.install(place, true, &assumed);
+            if unfiltered.verdict == ResolutionVerdict::Resolved {
+                let providers =
+                    unfiltered.install.iter().filter(|one| one.subscriptions.is_empty());
+                let providers = providers
+                    .filter_map(|one| Some((self.place_of(one)?, one.required_by.clone())));
+                lacks.push(Lack {
+                    requirement: requirement(conflict),
+                    providers: providers.collect(),
+                });
+                break;
+            }
+            let Some(unmet) = unfiltered.conflicts.iter().find(|one| is_about_dependencies(one))
+            else {
+                break;
             };
-            Some((place, required_by.clone()))
-        };
-        let providers = installs.iter().filter(|install| install.subscriptions.is_empty());
-        Some(Lack { requirement, providers: providers.filter_map(provider).collect() })
+            if lacks.is_empty() {
+                lacks.push(Lack { requirement: requirement(unmet), providers: Vec::new() });
+            }
+            // It may come from elsewhere, and must not hide what the filter leaves out.
+            let provider = unmet.root().and_then(|(_, requirement)| stand_in(requirement));
+            let Some(provider) = provider.filter(|_| assumed.len() < MOST_ASSUMED) else { break };
+            assumed.push(provider);
+        }
+        lacks
     }
 
-    fn install(&self, place: &Place, is_unfiltered: bool) -> Resolution {
+    fn place_of(&self, Install { csv, package, channel, catalog, .. }: &Install) -> Option<Place> {
+        let catalog = self.kept.iter().position(|one| one.key == *catalog)?;
+        Some(Place {
+            catalog,
+            package: package.clone(),
+            channel: channel.clone(),
+            csv: csv.clone(),
+        })
+    }
+
+    fn install(
+        &self,
+        place: &Place,
+        is_unfiltered: bool,
+        installed: &[InstalledCsv],
+    ) -> Resolution {
         let mut problem = self.empty_problem([place.catalog].into_iter(), is_unfiltered);
+        problem.installed = installed.to_vec();
         problem.subscriptions.push(self.subscription(
             place.catalog,
             &place.package,
@@ -226,4 +258,34 @@ impl<'m> MirrorSolver<'m> {
 
 pub(super) fn is_about_dependencies(conflict: &Conflict) -> bool {
     matches!(conflict.cause, ConflictCause::DependencyMissing | ConflictCause::VersionConflict)
+}
+
+/// A made-up operator that meets a requirement for an API or a package.
+fn stand_in(requirement: &Requirement) -> Option<InstalledCsv> {
+    let (package, version, kind, value) = match requirement {
+        Requirement::Api(api) => (api.to_string(), Version::default(), "olm.gvk", json!(api)),
+        Requirement::Package { name, range } => {
+            let text = range.to_string().replace(".x", ".0");
+            let bounds = text
+                .split([' ', '<', '>', '=', '!', '|'])
+                .filter_map(|word| Version::parse(word).ok());
+            let next = |bound: &Version| {
+                Version::new(bound.major(), bound.minor(), bound.patch().saturating_add(1))
+            };
+            let mut near =
+                bounds.flat_map(|bound| [next(&bound), bound]).chain([Version::default()]);
+            let version = near.find(|version| range.contains(version))?;
+            let value = json!({"packageName": name, "version": version});
+            (name.clone(), version, "olm.package", value)
+        }
+        _ => return None,
+    };
+    let properties = vec![Property { kind: kind.into(), value: value.to_string() }];
+    Some(InstalledCsv {
+        name: requirement.to_string(),
+        package,
+        version,
+        properties,
+        replaces: String::new(),
+    })
 }

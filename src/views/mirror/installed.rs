@@ -177,36 +177,33 @@ fn check_resolution(
             csv: csv.to_owned(),
         })
     };
-    let lack_of = |csv: &str| place(csv).and_then(|place| Some((solver.lack(&place)?, place)));
+    // Returns whether the bundle lacks anything.
+    let mut add_lacks = |csv: &str, fails: bool| {
+        let Some(place) = place(csv) else { return false };
+        let lacks = solver.lacks(&place);
+        let has_any = !lacks.is_empty();
+        for lack in lacks {
+            let is_error = fails || !lack.providers.is_empty();
+            findings.add_lack(&place, lack, is_error, affected.clone());
+        }
+        has_any
+    };
     let fails = last
         .conflicts
         .iter()
         .any(|one| is_about_dependencies(one) && one.subscriptions.contains(name));
     let first = subscriber.path(kept).filter(|_| fails && subscriber.installed.is_none());
-    if let Some((lack, place)) = first.and_then(|path| lack_of(&path.start.csv)) {
-        return findings.add_lack(&place, lack, true, affected);
-    }
-    let Some(HeldBack { wanted, reason, .. }) =
-        last.held_back.iter().find(|held| held.subscription == *name)
-    else {
+    if first.is_some_and(|path| add_lacks(&path.start.csv, true)) {
         return;
-    };
-    match lack_of(wanted) {
-        Some((lack, place)) => {
-            let is_error = !lack.providers.is_empty();
-            findings.add_lack(&place, lack, is_error, affected);
-        }
-        None => {
-            let summary = format!("OLM would not upgrade to {wanted}: {}", reason.summary);
-            let fix =
-                "`kubectl olm resolve --catalog` shows the whole chain, once the mirror is made.";
-            let finding = MirrorFinding::new(
-                Code::UpgradeHeldBack,
-                catalog.line_of(&kept.name),
-                summary,
-                fix,
-            );
-            findings.add(finding.affecting(affected), []);
-        }
+    }
+    let held = last.held_back.iter().find(|held| held.subscription == *name);
+    if let Some(HeldBack { wanted, reason, .. }) =
+        held.filter(|held| !add_lacks(&held.wanted, false))
+    {
+        let summary = format!("OLM would not upgrade to {wanted}: {}", reason.summary);
+        let fix = "`kubectl olm resolve --catalog` shows the whole chain, once the mirror is made.";
+        let finding =
+            MirrorFinding::new(Code::UpgradeHeldBack, catalog.line_of(&kept.name), summary, fix);
+        findings.add(finding.affecting(affected), []);
     }
 }

@@ -3,11 +3,13 @@
 mod check;
 mod filtered;
 mod findings;
+mod images;
 mod installed;
 mod plan;
 mod wanted;
 
 pub use check::{MirrorCheck, check};
 pub use findings::{Affected, EntryChange, MirrorFinding};
-pub use plan::{MirrorPlan, PlannedImage, SourceCatalog, plan};
+pub use images::PlannedImage;
+pub use plan::{MirrorPlan, SourceCatalog, plan};
 pub use wanted::WantedPackage;

@@ -8,12 +8,15 @@ use serde::Serialize;
 
 use super::check::judge;
 use super::filtered::{Mirror, MirrorSolver, Place};
+use super::images::{PlannedImage, images};
 use super::installed::places;
 use super::{Affected, MirrorFinding, WantedPackage};
 use crate::catalog::Catalog;
-use crate::catalog::mirror::{CatalogSelection, NeededBundles, PackageSelection, narrowest};
+use crate::catalog::mirror::{
+    CatalogSelection, NeededBundles, PackageSelection, narrowest, with_maximums,
+};
 use crate::model::text::{list, nearest};
-use crate::model::{ImageName, Key, Skipped};
+use crate::model::{Key, Skipped};
 use crate::resolver::upgrades::{BundleVersion, Subscriber, SubscriberPath};
 use crate::views::Envelope;
 use crate::views::operators::ClusterOperators;
@@ -53,16 +56,6 @@ pub struct PlannedPackage {
     pub bundles: Vec<String>,
 }
 
-#[derive(Debug, Clone, Serialize)]
-#[serde(rename_all = "camelCase")]
-pub struct PlannedImage {
-    pub image: String,
-    /// A digest mirror does not redirect it.
-    pub is_named_by_tag: bool,
-    /// Empty for a catalog.
-    pub bundles: BTreeSet<String>,
-}
-
 #[derive(Default)]
 struct Planner<'a> {
     mirror: Mirror<'a>,
@@ -70,6 +63,8 @@ struct Planner<'a> {
     needs: BTreeMap<(usize, String), (NeededBundles, BTreeSet<String>)>,
     /// The bundles that will be installed, whose dependencies are still to be added.
     pending: BTreeSet<Place>,
+    /// The packages of which a version was named.
+    pinned: BTreeSet<String>,
 }
 
 /// The error says which named package, channel or version does not exist.
@@ -78,7 +73,8 @@ pub fn plan(
     clusters: &[ClusterOperators],
     wanted: &[WantedPackage],
 ) -> Result<Envelope<MirrorPlan>, String> {
-    let mut planner = Planner::default();
+    let pinned = wanted.iter().filter(|one| one.version.is_some()).map(|one| one.name.clone());
+    let mut planner = Planner { pinned: pinned.collect(), ..Planner::default() };
     let mut named = ClusterOperators::default();
     for SourceCatalog { image, content, .. } in sources {
         planner.mirror.add(
@@ -268,9 +264,8 @@ impl Planner<'_> {
                 .cloned()
                 .chain(heads)
                 .filter(|place| done.insert(place.clone()));
-            let lack = open
-                .filter_map(|place| solver.lack(&place))
-                .find(|lack| !lack.providers.is_empty());
+            let lack =
+                open.flat_map(|place| solver.lacks(&place)).find(|lack| !lack.providers.is_empty());
             let Some(lack) = lack else { return };
             for (place, required_by) in lack.providers {
                 self.need(&place, &format!("{} is required by {}", place.csv, list(required_by)));
@@ -285,10 +280,9 @@ impl Planner<'_> {
                 // Where no range will do, the heads are kept, and the findings say what that loses.
                 let heads =
                     || PackageSelection { name: name.clone(), ..PackageSelection::default() };
-                Some(
-                    narrowest(catalog.source.packages.get(name)?, needed, None, false)
-                        .unwrap_or_else(heads),
-                )
+                let source = catalog.source.packages.get(name)?;
+                let entry = narrowest(source, needed, None, false).unwrap_or_else(heads);
+                Some(if self.pinned.contains(name) { with_maximums(source, entry) } else { entry })
             });
             catalog.selection.packages = entries.collect();
             // An empty list would keep every package.
@@ -324,26 +318,4 @@ impl Planner<'_> {
         })
         .collect()
     }
-}
-
-fn images(catalogs: &[PlannedCatalog], sources: &[SourceCatalog]) -> Option<Vec<PlannedImage>> {
-    let mut users: BTreeMap<&str, BTreeSet<String>> = BTreeMap::new();
-    for PlannedCatalog { catalog, packages } in catalogs {
-        let known = sources.iter().find(|source| source.image == *catalog)?.images.as_ref()?;
-        users.entry(catalog).or_default();
-        for (package, bundle) in packages
-            .iter()
-            .flat_map(|one| one.bundles.iter().map(|bundle| (&one.entry.name, bundle)))
-        {
-            for image in known.get(&(package.clone(), bundle.clone())).into_iter().flatten() {
-                users.entry(image).or_default().insert(bundle.clone());
-            }
-        }
-    }
-    let planned = |(image, bundles): (&str, _)| PlannedImage {
-        image: image.to_owned(),
-        is_named_by_tag: ImageName::parse(image).digest.is_empty(),
-        bundles,
-    };
-    Some(users.into_iter().map(planned).collect())
 }
