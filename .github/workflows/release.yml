@@ -57,7 +57,7 @@ jobs:
           fi
           olm() { ${EMULATOR:+"$EMULATOR"} unpacked/kubectl-olm "$@"; }
           olm version | grep -F "($PLATFORM)"
-          olm doctor --from examples/broken-cluster.yaml -o json >report.json || [[ $? == 1 ]]
+          olm doctor --from examples/broken/cluster.yaml -o json >report.json || [[ $? == 1 ]]
           jq -e '.verdict == "broken"' report.json
       - uses: actions/upload-artifact@v6
         with:
@@ -83,7 +83,7 @@ jobs:
       - name: Diagnose the example with the image
         run: |
           podman run --rm --read-only --cap-drop=all --interactive oci-archive:dist/image.tar \
-            doctor --from - -o json <examples/broken-cluster.yaml >report.json || [[ $? == 1 ]]
+            doctor --from - -o json <examples/broken/cluster.yaml >report.json || [[ $? == 1 ]]
           jq -e '.verdict == "broken"' report.json
       - uses: actions/upload-artifact@v6
         with:

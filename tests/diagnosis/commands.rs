@@ -12,7 +12,7 @@ use crate::recorded::load;
 use crate::world::text;
 
 fn run(line: &str) -> String {
-    run_on("examples/broken-cluster.yaml", line)
+    run_on("examples/broken/cluster.yaml", line)
 }
 
 /// A transcript: the command, what it prints, and its exit code.

@@ -12,7 +12,7 @@ use crate::fixtures::{CATALOG, CATALOG_POD, CERTS, QUEUE};
 use crate::properties::worlds;
 use crate::world::{World, ago, names, package};
 
-const EXAMPLE: &str = "examples/broken-cluster.yaml";
+const EXAMPLE: &str = "examples/broken/cluster.yaml";
 
 /// Each entry is `NAMESPACE PACKAGE VERSION`.
 fn expecting(entries: &[&str]) -> Options {

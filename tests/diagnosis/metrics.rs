@@ -47,7 +47,7 @@ fn with_hostile_names(world: &World) -> World {
 
 #[test]
 fn the_metrics_read_as_pinned() {
-    insta::assert_snapshot!(run_on("examples/broken-cluster.yaml", "doctor -o prometheus"));
+    insta::assert_snapshot!(run_on("examples/broken/cluster.yaml", "doctor -o prometheus"));
 }
 
 #[test]

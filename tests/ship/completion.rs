@@ -99,7 +99,7 @@ fn names_come_from_the_cluster_and_the_scope_that_the_line_names() {
         ("validate -n team-a -A ", "certs queue :4"),
         ("doctor sub/q", "sub/queue :4"),
         ("doctor --context west ", "ledger :4"),
-        ("doctor --from examples/broken-cluster.yaml ", ":4"),
+        ("doctor --from examples/broken/cluster.yaml ", ":4"),
         ("doctor queue ", ":4"),
         ("explain ip ", "install-x7k2p :4"),
         ("explain subscription -n team-b ", "certs :4"),

@@ -2,7 +2,7 @@
 
 use crate::sandbox::{PROGRAM, Sandbox, run};
 
-const DOCTOR: &str = "doctor --from examples/broken-cluster.yaml";
+const DOCTOR: &str = "doctor --from examples/broken/cluster.yaml";
 
 #[test]
 fn version_gives_the_crates_version_as_text_and_json() {

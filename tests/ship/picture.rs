@@ -2,7 +2,7 @@
 
 use crate::sandbox::{Sandbox, assert_current};
 
-const COMMAND: &str = "doctor --from examples/broken-cluster.yaml";
+const COMMAND: &str = "doctor --from examples/broken";
 /// Longer lines continue on the next row, as in a terminal.
 const COLUMNS: usize = 100;
 const CELL_WIDTH: f32 = 8.4;
