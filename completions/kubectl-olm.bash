@@ -22,6 +22,9 @@ _kubectl_olm() {
             kubectl_olm,completion)
                 cmd="kubectl_olm__subcmd__completion"
                 ;;
+            kubectl_olm,diff)
+                cmd="kubectl_olm__subcmd__diff"
+                ;;
             kubectl_olm,doctor)
                 cmd="kubectl_olm__subcmd__doctor"
                 ;;
@@ -36,6 +39,9 @@ _kubectl_olm() {
                 ;;
             kubectl_olm,lint)
                 cmd="kubectl_olm__subcmd__lint"
+                ;;
+            kubectl_olm,mirror)
+                cmd="kubectl_olm__subcmd__mirror"
                 ;;
             kubectl_olm,packages)
                 cmd="kubectl_olm__subcmd__packages"
@@ -61,6 +67,12 @@ _kubectl_olm() {
             kubectl_olm,version)
                 cmd="kubectl_olm__subcmd__version"
                 ;;
+            kubectl_olm__subcmd__mirror,check)
+                cmd="kubectl_olm__subcmd__mirror__subcmd__check"
+                ;;
+            kubectl_olm__subcmd__mirror,plan)
+                cmd="kubectl_olm__subcmd__mirror__subcmd__plan"
+                ;;
             kubectl_olm__subcmd__plan,install)
                 cmd="kubectl_olm__subcmd__plan__subcmd__install"
                 ;;
@@ -83,7 +95,7 @@ _kubectl_olm() {
 
     case "${cmd}" in
         kubectl_olm)
-            opts="-n -A -v -s -h -V --color --namespace --all-namespaces --from --global-namespace --timeout --no-cache --verbose --kubeconfig --context --cluster --user --server --tls-server-name --token --as --as-uid --as-group --as-user-extra --certificate-authority --insecure-skip-tls-verify --client-certificate --client-key --request-timeout --disable-compression --cache-dir --help --version doctor catalogs probe validate explain plan leftovers resolve upgrades packages graph lint snapshot completion version"
+            opts="-n -A -v -s -h -V --color --namespace --all-namespaces --from --global-namespace --timeout --no-cache --verbose --kubeconfig --context --cluster --user --server --tls-server-name --token --as --as-uid --as-group --as-user-extra --certificate-authority --insecure-skip-tls-verify --client-certificate --client-key --request-timeout --disable-compression --cache-dir --authfile --registry-ca --plain-http --help --version doctor catalogs probe validate explain plan leftovers resolve upgrades packages graph lint diff mirror snapshot completion version"
             if [[ ${cur} == -* || ${COMP_CWORD} -eq 1 ]] ; then
                 COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
                 return 0
@@ -197,6 +209,18 @@ _kubectl_olm() {
                     COMPREPLY=($(compgen -f "${cur}"))
                     return 0
                     ;;
+                --authfile)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --registry-ca)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --plain-http)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
                 *)
                     COMPREPLY=()
                     ;;
@@ -205,12 +229,20 @@ _kubectl_olm() {
             return 0
             ;;
         kubectl_olm__subcmd__catalogs)
-            opts="-o -n -A -v -s -h --output --no-headers --color --namespace --all-namespaces --from --global-namespace --timeout --no-cache --verbose --kubeconfig --context --cluster --user --server --tls-server-name --token --as --as-uid --as-group --as-user-extra --certificate-authority --insecure-skip-tls-verify --client-certificate --client-key --request-timeout --disable-compression --cache-dir --help"
+            opts="-o -n -A -v -s -h --contexts --parallel --output --no-headers --color --namespace --all-namespaces --from --global-namespace --timeout --no-cache --verbose --kubeconfig --context --cluster --user --server --tls-server-name --token --as --as-uid --as-group --as-user-extra --certificate-authority --insecure-skip-tls-verify --client-certificate --client-key --request-timeout --disable-compression --cache-dir --authfile --registry-ca --plain-http --help"
             if [[ ${cur} == -* || ${COMP_CWORD} -eq 2 ]] ; then
                 COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
                 return 0
             fi
             case "${prev}" in
+                --contexts)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --parallel)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
                 --output)
                     COMPREPLY=($(compgen -W "text wide name json yaml" -- "${cur}"))
                     return 0
@@ -324,6 +356,18 @@ _kubectl_olm() {
                     return 0
                     ;;
                 --cache-dir)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --authfile)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --registry-ca)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --plain-http)
                     COMPREPLY=($(compgen -f "${cur}"))
                     return 0
                     ;;
@@ -335,7 +379,7 @@ _kubectl_olm() {
             return 0
             ;;
         kubectl_olm__subcmd__completion)
-            opts="-o -n -A -v -s -h --dir --force --output --color --namespace --all-namespaces --from --global-namespace --timeout --no-cache --verbose --kubeconfig --context --cluster --user --server --tls-server-name --token --as --as-uid --as-group --as-user-extra --certificate-authority --insecure-skip-tls-verify --client-certificate --client-key --request-timeout --disable-compression --cache-dir --help install bash zsh fish powershell"
+            opts="-o -n -A -v -s -h --dir --force --output --color --namespace --all-namespaces --from --global-namespace --timeout --no-cache --verbose --kubeconfig --context --cluster --user --server --tls-server-name --token --as --as-uid --as-group --as-user-extra --certificate-authority --insecure-skip-tls-verify --client-certificate --client-key --request-timeout --disable-compression --cache-dir --authfile --registry-ca --plain-http --help install bash zsh fish powershell"
             if [[ ${cur} == -* || ${COMP_CWORD} -eq 2 ]] ; then
                 COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
                 return 0
@@ -461,6 +505,160 @@ _kubectl_olm() {
                     return 0
                     ;;
                 --cache-dir)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --authfile)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --registry-ca)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --plain-http)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                *)
+                    COMPREPLY=()
+                    ;;
+            esac
+            COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
+            return 0
+            ;;
+        kubectl_olm__subcmd__diff)
+            opts="-o -n -A -v -s -h --output --color --namespace --all-namespaces --from --global-namespace --timeout --no-cache --verbose --kubeconfig --context --cluster --user --server --tls-server-name --token --as --as-uid --as-group --as-user-extra --certificate-authority --insecure-skip-tls-verify --client-certificate --client-key --request-timeout --disable-compression --cache-dir --authfile --registry-ca --plain-http --help"
+            if [[ ${cur} == -* || ${COMP_CWORD} -eq 2 ]] ; then
+                COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
+                return 0
+            fi
+            case "${prev}" in
+                --output)
+                    COMPREPLY=($(compgen -W "text json yaml" -- "${cur}"))
+                    return 0
+                    ;;
+                -o)
+                    COMPREPLY=($(compgen -W "text json yaml" -- "${cur}"))
+                    return 0
+                    ;;
+                --color)
+                    COMPREPLY=($(compgen -W "auto always never" -- "${cur}"))
+                    return 0
+                    ;;
+                --namespace)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                -n)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --from)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --global-namespace)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --timeout)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --verbose)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                -v)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --kubeconfig)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --context)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --cluster)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --user)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --server)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                -s)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --tls-server-name)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --token)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --as)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --as-uid)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --as-group)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --as-user-extra)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --certificate-authority)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --insecure-skip-tls-verify)
+                    COMPREPLY=($(compgen -W "true false" -- "${cur}"))
+                    return 0
+                    ;;
+                --client-certificate)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --client-key)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --request-timeout)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --disable-compression)
+                    COMPREPLY=($(compgen -W "true false" -- "${cur}"))
+                    return 0
+                    ;;
+                --cache-dir)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --authfile)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --registry-ca)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --plain-http)
                     COMPREPLY=($(compgen -f "${cur}"))
                     return 0
                     ;;
@@ -472,7 +670,7 @@ _kubectl_olm() {
             return 0
             ;;
         kubectl_olm__subcmd__doctor)
-            opts="-o -n -A -v -s -h --wait --fail-fast --output --fail-on --ignore --no-probe --catalog --color --namespace --all-namespaces --from --global-namespace --timeout --no-cache --verbose --kubeconfig --context --cluster --user --server --tls-server-name --token --as --as-uid --as-group --as-user-extra --certificate-authority --insecure-skip-tls-verify --client-certificate --client-key --request-timeout --disable-compression --cache-dir --help"
+            opts="-o -n -A -v -s -h --wait --fail-fast --version --expect --contexts --parallel --output --fail-on --ignore --no-probe --catalog --color --namespace --all-namespaces --from --global-namespace --timeout --no-cache --verbose --kubeconfig --context --cluster --user --server --tls-server-name --token --as --as-uid --as-group --as-user-extra --certificate-authority --insecure-skip-tls-verify --client-certificate --client-key --request-timeout --disable-compression --cache-dir --authfile --registry-ca --plain-http --help"
             if [[ ${cur} == -* || ${COMP_CWORD} -eq 2 ]] ; then
                 COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
                 return 0
@@ -482,12 +680,28 @@ _kubectl_olm() {
                     COMPREPLY=($(compgen -f "${cur}"))
                     return 0
                     ;;
+                --version)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --expect)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --contexts)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --parallel)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
                 --output)
-                    COMPREPLY=($(compgen -W "text json yaml markdown junit script sarif github" -- "${cur}"))
+                    COMPREPLY=($(compgen -W "text json yaml markdown junit script sarif github prometheus" -- "${cur}"))
                     return 0
                     ;;
                 -o)
-                    COMPREPLY=($(compgen -W "text json yaml markdown junit script sarif github" -- "${cur}"))
+                    COMPREPLY=($(compgen -W "text json yaml markdown junit script sarif github prometheus" -- "${cur}"))
                     return 0
                     ;;
                 --fail-on)
@@ -607,6 +821,18 @@ _kubectl_olm() {
                     return 0
                     ;;
                 --cache-dir)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --authfile)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --registry-ca)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --plain-http)
                     COMPREPLY=($(compgen -f "${cur}"))
                     return 0
                     ;;
@@ -618,18 +844,18 @@ _kubectl_olm() {
             return 0
             ;;
         kubectl_olm__subcmd__explain)
-            opts="-o -n -A -v -s -h --output --fail-on --ignore --no-probe --catalog --color --namespace --all-namespaces --from --global-namespace --timeout --no-cache --verbose --kubeconfig --context --cluster --user --server --tls-server-name --token --as --as-uid --as-group --as-user-extra --certificate-authority --insecure-skip-tls-verify --client-certificate --client-key --request-timeout --disable-compression --cache-dir --help"
+            opts="-o -n -A -v -s -h --output --fail-on --ignore --no-probe --catalog --color --namespace --all-namespaces --from --global-namespace --timeout --no-cache --verbose --kubeconfig --context --cluster --user --server --tls-server-name --token --as --as-uid --as-group --as-user-extra --certificate-authority --insecure-skip-tls-verify --client-certificate --client-key --request-timeout --disable-compression --cache-dir --authfile --registry-ca --plain-http --help"
             if [[ ${cur} == -* || ${COMP_CWORD} -eq 2 ]] ; then
                 COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
                 return 0
             fi
             case "${prev}" in
                 --output)
-                    COMPREPLY=($(compgen -W "text json yaml markdown junit script sarif github" -- "${cur}"))
+                    COMPREPLY=($(compgen -W "text json yaml markdown junit script sarif github prometheus" -- "${cur}"))
                     return 0
                     ;;
                 -o)
-                    COMPREPLY=($(compgen -W "text json yaml markdown junit script sarif github" -- "${cur}"))
+                    COMPREPLY=($(compgen -W "text json yaml markdown junit script sarif github prometheus" -- "${cur}"))
                     return 0
                     ;;
                 --fail-on)
@@ -752,6 +978,18 @@ _kubectl_olm() {
                     COMPREPLY=($(compgen -f "${cur}"))
                     return 0
                     ;;
+                --authfile)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --registry-ca)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --plain-http)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
                 *)
                     COMPREPLY=()
                     ;;
@@ -760,7 +998,7 @@ _kubectl_olm() {
             return 0
             ;;
         kubectl_olm__subcmd__graph)
-            opts="-o -n -A -v -s -h --dir --source --olm-v1 --catalog --channel --installed --full --output --color --namespace --all-namespaces --from --global-namespace --timeout --no-cache --verbose --kubeconfig --context --cluster --user --server --tls-server-name --token --as --as-uid --as-group --as-user-extra --certificate-authority --insecure-skip-tls-verify --client-certificate --client-key --request-timeout --disable-compression --cache-dir --help"
+            opts="-o -n -A -v -s -h --dir --image --source --olm-v1 --catalog --channel --installed --full --output --color --namespace --all-namespaces --from --global-namespace --timeout --no-cache --verbose --kubeconfig --context --cluster --user --server --tls-server-name --token --as --as-uid --as-group --as-user-extra --certificate-authority --insecure-skip-tls-verify --client-certificate --client-key --request-timeout --disable-compression --cache-dir --authfile --registry-ca --plain-http --help"
             if [[ ${cur} == -* || ${COMP_CWORD} -eq 2 ]] ; then
                 COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
                 return 0
@@ -771,6 +1009,10 @@ _kubectl_olm() {
                     if [[ "${BASH_VERSINFO[0]}" -ge 4 ]]; then
                         compopt -o plusdirs
                     fi
+                    return 0
+                    ;;
+                --image)
+                    COMPREPLY=($(compgen -f "${cur}"))
                     return 0
                     ;;
                 --source)
@@ -905,6 +1147,18 @@ _kubectl_olm() {
                     COMPREPLY=($(compgen -f "${cur}"))
                     return 0
                     ;;
+                --authfile)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --registry-ca)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --plain-http)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
                 *)
                     COMPREPLY=()
                     ;;
@@ -913,7 +1167,7 @@ _kubectl_olm() {
             return 0
             ;;
         kubectl_olm__subcmd__leftovers)
-            opts="-o -n -A -v -s -h --output --color --namespace --all-namespaces --from --global-namespace --timeout --no-cache --verbose --kubeconfig --context --cluster --user --server --tls-server-name --token --as --as-uid --as-group --as-user-extra --certificate-authority --insecure-skip-tls-verify --client-certificate --client-key --request-timeout --disable-compression --cache-dir --help"
+            opts="-o -n -A -v -s -h --output --color --namespace --all-namespaces --from --global-namespace --timeout --no-cache --verbose --kubeconfig --context --cluster --user --server --tls-server-name --token --as --as-uid --as-group --as-user-extra --certificate-authority --insecure-skip-tls-verify --client-certificate --client-key --request-timeout --disable-compression --cache-dir --authfile --registry-ca --plain-http --help"
             if [[ ${cur} == -* || ${COMP_CWORD} -eq 2 ]] ; then
                 COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
                 return 0
@@ -1035,6 +1289,18 @@ _kubectl_olm() {
                     COMPREPLY=($(compgen -f "${cur}"))
                     return 0
                     ;;
+                --authfile)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --registry-ca)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --plain-http)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
                 *)
                     COMPREPLY=()
                     ;;
@@ -1043,7 +1309,7 @@ _kubectl_olm() {
             return 0
             ;;
         kubectl_olm__subcmd__lint)
-            opts="-o -n -A -v -s -h --against --fail-on --allow --output --color --namespace --all-namespaces --from --global-namespace --timeout --no-cache --verbose --kubeconfig --context --cluster --user --server --tls-server-name --token --as --as-uid --as-group --as-user-extra --certificate-authority --insecure-skip-tls-verify --client-certificate --client-key --request-timeout --disable-compression --cache-dir --help"
+            opts="-o -n -A -v -s -h --against --fail-on --allow --output --color --namespace --all-namespaces --from --global-namespace --timeout --no-cache --verbose --kubeconfig --context --cluster --user --server --tls-server-name --token --as --as-uid --as-group --as-user-extra --certificate-authority --insecure-skip-tls-verify --client-certificate --client-key --request-timeout --disable-compression --cache-dir --authfile --registry-ca --plain-http --help"
             if [[ ${cur} == -* || ${COMP_CWORD} -eq 2 ]] ; then
                 COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
                 return 0
@@ -1180,6 +1446,452 @@ _kubectl_olm() {
                     COMPREPLY=($(compgen -f "${cur}"))
                     return 0
                     ;;
+                --authfile)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --registry-ca)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --plain-http)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                *)
+                    COMPREPLY=()
+                    ;;
+            esac
+            COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
+            return 0
+            ;;
+        kubectl_olm__subcmd__mirror)
+            opts="-n -A -v -s -h --color --namespace --all-namespaces --from --global-namespace --timeout --no-cache --verbose --kubeconfig --context --cluster --user --server --tls-server-name --token --as --as-uid --as-group --as-user-extra --certificate-authority --insecure-skip-tls-verify --client-certificate --client-key --request-timeout --disable-compression --cache-dir --authfile --registry-ca --plain-http --help check plan"
+            if [[ ${cur} == -* || ${COMP_CWORD} -eq 2 ]] ; then
+                COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
+                return 0
+            fi
+            case "${prev}" in
+                --color)
+                    COMPREPLY=($(compgen -W "auto always never" -- "${cur}"))
+                    return 0
+                    ;;
+                --namespace)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                -n)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --from)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --global-namespace)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --timeout)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --verbose)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                -v)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --kubeconfig)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --context)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --cluster)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --user)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --server)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                -s)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --tls-server-name)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --token)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --as)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --as-uid)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --as-group)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --as-user-extra)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --certificate-authority)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --insecure-skip-tls-verify)
+                    COMPREPLY=($(compgen -W "true false" -- "${cur}"))
+                    return 0
+                    ;;
+                --client-certificate)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --client-key)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --request-timeout)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --disable-compression)
+                    COMPREPLY=($(compgen -W "true false" -- "${cur}"))
+                    return 0
+                    ;;
+                --cache-dir)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --authfile)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --registry-ca)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --plain-http)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                *)
+                    COMPREPLY=()
+                    ;;
+            esac
+            COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
+            return 0
+            ;;
+        kubectl_olm__subcmd__mirror__subcmd__check)
+            opts="-o -n -A -v -s -h --content --no-cluster --fail-on --output --color --namespace --all-namespaces --from --global-namespace --timeout --no-cache --verbose --kubeconfig --context --cluster --user --server --tls-server-name --token --as --as-uid --as-group --as-user-extra --certificate-authority --insecure-skip-tls-verify --client-certificate --client-key --request-timeout --disable-compression --cache-dir --authfile --registry-ca --plain-http --help"
+            if [[ ${cur} == -* || ${COMP_CWORD} -eq 3 ]] ; then
+                COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
+                return 0
+            fi
+            case "${prev}" in
+                --content)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --fail-on)
+                    COMPREPLY=($(compgen -W "error warning" -- "${cur}"))
+                    return 0
+                    ;;
+                --output)
+                    COMPREPLY=($(compgen -W "text wide json yaml" -- "${cur}"))
+                    return 0
+                    ;;
+                -o)
+                    COMPREPLY=($(compgen -W "text wide json yaml" -- "${cur}"))
+                    return 0
+                    ;;
+                --color)
+                    COMPREPLY=($(compgen -W "auto always never" -- "${cur}"))
+                    return 0
+                    ;;
+                --namespace)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                -n)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --from)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --global-namespace)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --timeout)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --verbose)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                -v)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --kubeconfig)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --context)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --cluster)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --user)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --server)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                -s)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --tls-server-name)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --token)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --as)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --as-uid)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --as-group)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --as-user-extra)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --certificate-authority)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --insecure-skip-tls-verify)
+                    COMPREPLY=($(compgen -W "true false" -- "${cur}"))
+                    return 0
+                    ;;
+                --client-certificate)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --client-key)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --request-timeout)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --disable-compression)
+                    COMPREPLY=($(compgen -W "true false" -- "${cur}"))
+                    return 0
+                    ;;
+                --cache-dir)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --authfile)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --registry-ca)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --plain-http)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                *)
+                    COMPREPLY=()
+                    ;;
+            esac
+            COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
+            return 0
+            ;;
+        kubectl_olm__subcmd__mirror__subcmd__plan)
+            opts="-o -n -A -v -s -h --index --pull --content --no-cluster --images --output --color --namespace --all-namespaces --from --global-namespace --timeout --no-cache --verbose --kubeconfig --context --cluster --user --server --tls-server-name --token --as --as-uid --as-group --as-user-extra --certificate-authority --insecure-skip-tls-verify --client-certificate --client-key --request-timeout --disable-compression --cache-dir --authfile --registry-ca --plain-http --help"
+            if [[ ${cur} == -* || ${COMP_CWORD} -eq 3 ]] ; then
+                COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
+                return 0
+            fi
+            case "${prev}" in
+                --index)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --content)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --output)
+                    COMPREPLY=($(compgen -W "text json yaml" -- "${cur}"))
+                    return 0
+                    ;;
+                -o)
+                    COMPREPLY=($(compgen -W "text json yaml" -- "${cur}"))
+                    return 0
+                    ;;
+                --color)
+                    COMPREPLY=($(compgen -W "auto always never" -- "${cur}"))
+                    return 0
+                    ;;
+                --namespace)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                -n)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --from)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --global-namespace)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --timeout)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --verbose)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                -v)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --kubeconfig)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --context)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --cluster)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --user)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --server)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                -s)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --tls-server-name)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --token)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --as)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --as-uid)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --as-group)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --as-user-extra)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --certificate-authority)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --insecure-skip-tls-verify)
+                    COMPREPLY=($(compgen -W "true false" -- "${cur}"))
+                    return 0
+                    ;;
+                --client-certificate)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --client-key)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --request-timeout)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --disable-compression)
+                    COMPREPLY=($(compgen -W "true false" -- "${cur}"))
+                    return 0
+                    ;;
+                --cache-dir)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --authfile)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --registry-ca)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --plain-http)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
                 *)
                     COMPREPLY=()
                     ;;
@@ -1188,7 +1900,7 @@ _kubectl_olm() {
             return 0
             ;;
         kubectl_olm__subcmd__packages)
-            opts="-o -n -A -v -s -h --dir --source --olm-v1 --catalog --channel --target-namespace --output --no-headers --color --namespace --all-namespaces --from --global-namespace --timeout --no-cache --verbose --kubeconfig --context --cluster --user --server --tls-server-name --token --as --as-uid --as-group --as-user-extra --certificate-authority --insecure-skip-tls-verify --client-certificate --client-key --request-timeout --disable-compression --cache-dir --help"
+            opts="-o -n -A -v -s -h --dir --image --source --olm-v1 --catalog --channel --target-namespace --output --no-headers --color --namespace --all-namespaces --from --global-namespace --timeout --no-cache --verbose --kubeconfig --context --cluster --user --server --tls-server-name --token --as --as-uid --as-group --as-user-extra --certificate-authority --insecure-skip-tls-verify --client-certificate --client-key --request-timeout --disable-compression --cache-dir --authfile --registry-ca --plain-http --help"
             if [[ ${cur} == -* || ${COMP_CWORD} -eq 2 ]] ; then
                 COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
                 return 0
@@ -1199,6 +1911,10 @@ _kubectl_olm() {
                     if [[ "${BASH_VERSINFO[0]}" -ge 4 ]]; then
                         compopt -o plusdirs
                     fi
+                    return 0
+                    ;;
+                --image)
+                    COMPREPLY=($(compgen -f "${cur}"))
                     return 0
                     ;;
                 --source)
@@ -1333,6 +2049,18 @@ _kubectl_olm() {
                     COMPREPLY=($(compgen -f "${cur}"))
                     return 0
                     ;;
+                --authfile)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --registry-ca)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --plain-http)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
                 *)
                     COMPREPLY=()
                     ;;
@@ -1341,7 +2069,7 @@ _kubectl_olm() {
             return 0
             ;;
         kubectl_olm__subcmd__plan)
-            opts="-n -A -v -s -h --color --namespace --all-namespaces --from --global-namespace --timeout --no-cache --verbose --kubeconfig --context --cluster --user --server --tls-server-name --token --as --as-uid --as-group --as-user-extra --certificate-authority --insecure-skip-tls-verify --client-certificate --client-key --request-timeout --disable-compression --cache-dir --help install upgrade switch uninstall"
+            opts="-n -A -v -s -h --color --namespace --all-namespaces --from --global-namespace --timeout --no-cache --verbose --kubeconfig --context --cluster --user --server --tls-server-name --token --as --as-uid --as-group --as-user-extra --certificate-authority --insecure-skip-tls-verify --client-certificate --client-key --request-timeout --disable-compression --cache-dir --authfile --registry-ca --plain-http --help install upgrade switch uninstall"
             if [[ ${cur} == -* || ${COMP_CWORD} -eq 2 ]] ; then
                 COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
                 return 0
@@ -1455,6 +2183,18 @@ _kubectl_olm() {
                     COMPREPLY=($(compgen -f "${cur}"))
                     return 0
                     ;;
+                --authfile)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --registry-ca)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --plain-http)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
                 *)
                     COMPREPLY=()
                     ;;
@@ -1463,7 +2203,7 @@ _kubectl_olm() {
             return 0
             ;;
         kubectl_olm__subcmd__plan__subcmd__install)
-            opts="-o -n -A -v -s -h --version --channel --source --target-namespace --olm-v1 --catalog --output --color --namespace --all-namespaces --from --global-namespace --timeout --no-cache --verbose --kubeconfig --context --cluster --user --server --tls-server-name --token --as --as-uid --as-group --as-user-extra --certificate-authority --insecure-skip-tls-verify --client-certificate --client-key --request-timeout --disable-compression --cache-dir --help"
+            opts="-o -n -A -v -s -h --version --channel --source --target-namespace --olm-v1 --catalog --output --color --namespace --all-namespaces --from --global-namespace --timeout --no-cache --verbose --kubeconfig --context --cluster --user --server --tls-server-name --token --as --as-uid --as-group --as-user-extra --certificate-authority --insecure-skip-tls-verify --client-certificate --client-key --request-timeout --disable-compression --cache-dir --authfile --registry-ca --plain-http --help"
             if [[ ${cur} == -* || ${COMP_CWORD} -eq 3 ]] ; then
                 COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
                 return 0
@@ -1605,6 +2345,18 @@ _kubectl_olm() {
                     COMPREPLY=($(compgen -f "${cur}"))
                     return 0
                     ;;
+                --authfile)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --registry-ca)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --plain-http)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
                 *)
                     COMPREPLY=()
                     ;;
@@ -1613,7 +2365,7 @@ _kubectl_olm() {
             return 0
             ;;
         kubectl_olm__subcmd__plan__subcmd__switch)
-            opts="-o -n -A -v -s -h --all --channel --source --catalog --output --color --namespace --all-namespaces --from --global-namespace --timeout --no-cache --verbose --kubeconfig --context --cluster --user --server --tls-server-name --token --as --as-uid --as-group --as-user-extra --certificate-authority --insecure-skip-tls-verify --client-certificate --client-key --request-timeout --disable-compression --cache-dir --help"
+            opts="-o -n -A -v -s -h --all --channel --source --catalog --output --color --namespace --all-namespaces --from --global-namespace --timeout --no-cache --verbose --kubeconfig --context --cluster --user --server --tls-server-name --token --as --as-uid --as-group --as-user-extra --certificate-authority --insecure-skip-tls-verify --client-certificate --client-key --request-timeout --disable-compression --cache-dir --authfile --registry-ca --plain-http --help"
             if [[ ${cur} == -* || ${COMP_CWORD} -eq 3 ]] ; then
                 COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
                 return 0
@@ -1747,6 +2499,18 @@ _kubectl_olm() {
                     COMPREPLY=($(compgen -f "${cur}"))
                     return 0
                     ;;
+                --authfile)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --registry-ca)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --plain-http)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
                 *)
                     COMPREPLY=()
                     ;;
@@ -1755,7 +2519,7 @@ _kubectl_olm() {
             return 0
             ;;
         kubectl_olm__subcmd__plan__subcmd__uninstall)
-            opts="-o -n -A -v -s -h --delete-operands --delete-crds --catalog --output --color --namespace --all-namespaces --from --global-namespace --timeout --no-cache --verbose --kubeconfig --context --cluster --user --server --tls-server-name --token --as --as-uid --as-group --as-user-extra --certificate-authority --insecure-skip-tls-verify --client-certificate --client-key --request-timeout --disable-compression --cache-dir --help"
+            opts="-o -n -A -v -s -h --delete-operands --delete-crds --catalog --output --color --namespace --all-namespaces --from --global-namespace --timeout --no-cache --verbose --kubeconfig --context --cluster --user --server --tls-server-name --token --as --as-uid --as-group --as-user-extra --certificate-authority --insecure-skip-tls-verify --client-certificate --client-key --request-timeout --disable-compression --cache-dir --authfile --registry-ca --plain-http --help"
             if [[ ${cur} == -* || ${COMP_CWORD} -eq 3 ]] ; then
                 COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
                 return 0
@@ -1881,6 +2645,18 @@ _kubectl_olm() {
                     COMPREPLY=($(compgen -f "${cur}"))
                     return 0
                     ;;
+                --authfile)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --registry-ca)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --plain-http)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
                 *)
                     COMPREPLY=()
                     ;;
@@ -1889,7 +2665,7 @@ _kubectl_olm() {
             return 0
             ;;
         kubectl_olm__subcmd__plan__subcmd__upgrade)
-            opts="-o -n -A -v -s -h --to --move-to --catalog --output --color --namespace --all-namespaces --from --global-namespace --timeout --no-cache --verbose --kubeconfig --context --cluster --user --server --tls-server-name --token --as --as-uid --as-group --as-user-extra --certificate-authority --insecure-skip-tls-verify --client-certificate --client-key --request-timeout --disable-compression --cache-dir --help"
+            opts="-o -n -A -v -s -h --to --move-to --catalog --output --color --namespace --all-namespaces --from --global-namespace --timeout --no-cache --verbose --kubeconfig --context --cluster --user --server --tls-server-name --token --as --as-uid --as-group --as-user-extra --certificate-authority --insecure-skip-tls-verify --client-certificate --client-key --request-timeout --disable-compression --cache-dir --authfile --registry-ca --plain-http --help"
             if [[ ${cur} == -* || ${COMP_CWORD} -eq 3 ]] ; then
                 COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
                 return 0
@@ -2023,6 +2799,18 @@ _kubectl_olm() {
                     COMPREPLY=($(compgen -f "${cur}"))
                     return 0
                     ;;
+                --authfile)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --registry-ca)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --plain-http)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
                 *)
                     COMPREPLY=()
                     ;;
@@ -2031,7 +2819,7 @@ _kubectl_olm() {
             return 0
             ;;
         kubectl_olm__subcmd__probe)
-            opts="-n -A -v -s -h --color --namespace --all-namespaces --from --global-namespace --timeout --no-cache --verbose --kubeconfig --context --cluster --user --server --tls-server-name --token --as --as-uid --as-group --as-user-extra --certificate-authority --insecure-skip-tls-verify --client-certificate --client-key --request-timeout --disable-compression --cache-dir --help catalog"
+            opts="-n -A -v -s -h --color --namespace --all-namespaces --from --global-namespace --timeout --no-cache --verbose --kubeconfig --context --cluster --user --server --tls-server-name --token --as --as-uid --as-group --as-user-extra --certificate-authority --insecure-skip-tls-verify --client-certificate --client-key --request-timeout --disable-compression --cache-dir --authfile --registry-ca --plain-http --help catalog"
             if [[ ${cur} == -* || ${COMP_CWORD} -eq 2 ]] ; then
                 COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
                 return 0
@@ -2145,6 +2933,18 @@ _kubectl_olm() {
                     COMPREPLY=($(compgen -f "${cur}"))
                     return 0
                     ;;
+                --authfile)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --registry-ca)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --plain-http)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
                 *)
                     COMPREPLY=()
                     ;;
@@ -2153,7 +2953,7 @@ _kubectl_olm() {
             return 0
             ;;
         kubectl_olm__subcmd__probe__subcmd__catalog)
-            opts="-o -n -A -v -s -h --all --package --address --deep --output --color --namespace --all-namespaces --from --global-namespace --timeout --no-cache --verbose --kubeconfig --context --cluster --user --server --tls-server-name --token --as --as-uid --as-group --as-user-extra --certificate-authority --insecure-skip-tls-verify --client-certificate --client-key --request-timeout --disable-compression --cache-dir --help"
+            opts="-o -n -A -v -s -h --all --package --address --deep --image --arch --output --color --namespace --all-namespaces --from --global-namespace --timeout --no-cache --verbose --kubeconfig --context --cluster --user --server --tls-server-name --token --as --as-uid --as-group --as-user-extra --certificate-authority --insecure-skip-tls-verify --client-certificate --client-key --request-timeout --disable-compression --cache-dir --authfile --registry-ca --plain-http --help"
             if [[ ${cur} == -* || ${COMP_CWORD} -eq 3 ]] ; then
                 COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
                 return 0
@@ -2167,6 +2967,14 @@ _kubectl_olm() {
                     COMPREPLY=($(compgen -f "${cur}"))
                     return 0
                     ;;
+                --image)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --arch)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
                 --output)
                     COMPREPLY=($(compgen -W "text json yaml" -- "${cur}"))
                     return 0
@@ -2283,6 +3091,18 @@ _kubectl_olm() {
                     COMPREPLY=($(compgen -f "${cur}"))
                     return 0
                     ;;
+                --authfile)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --registry-ca)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --plain-http)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
                 *)
                     COMPREPLY=()
                     ;;
@@ -2291,7 +3111,7 @@ _kubectl_olm() {
             return 0
             ;;
         kubectl_olm__subcmd__resolve)
-            opts="-o -n -A -v -s -h --catalog --output --color --namespace --all-namespaces --from --global-namespace --timeout --no-cache --verbose --kubeconfig --context --cluster --user --server --tls-server-name --token --as --as-uid --as-group --as-user-extra --certificate-authority --insecure-skip-tls-verify --client-certificate --client-key --request-timeout --disable-compression --cache-dir --help"
+            opts="-o -n -A -v -s -h --catalog --output --color --namespace --all-namespaces --from --global-namespace --timeout --no-cache --verbose --kubeconfig --context --cluster --user --server --tls-server-name --token --as --as-uid --as-group --as-user-extra --certificate-authority --insecure-skip-tls-verify --client-certificate --client-key --request-timeout --disable-compression --cache-dir --authfile --registry-ca --plain-http --help"
             if [[ ${cur} == -* || ${COMP_CWORD} -eq 2 ]] ; then
                 COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
                 return 0
@@ -2417,6 +3237,18 @@ _kubectl_olm() {
                     COMPREPLY=($(compgen -f "${cur}"))
                     return 0
                     ;;
+                --authfile)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --registry-ca)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --plain-http)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
                 *)
                     COMPREPLY=()
                     ;;
@@ -2425,7 +3257,7 @@ _kubectl_olm() {
             return 0
             ;;
         kubectl_olm__subcmd__snapshot)
-            opts="-o -n -A -v -s -h --force --no-catalogs --no-probe --output --color --namespace --all-namespaces --from --global-namespace --timeout --no-cache --verbose --kubeconfig --context --cluster --user --server --tls-server-name --token --as --as-uid --as-group --as-user-extra --certificate-authority --insecure-skip-tls-verify --client-certificate --client-key --request-timeout --disable-compression --cache-dir --help"
+            opts="-o -n -A -v -s -h --force --no-catalogs --no-probe --output --color --namespace --all-namespaces --from --global-namespace --timeout --no-cache --verbose --kubeconfig --context --cluster --user --server --tls-server-name --token --as --as-uid --as-group --as-user-extra --certificate-authority --insecure-skip-tls-verify --client-certificate --client-key --request-timeout --disable-compression --cache-dir --authfile --registry-ca --plain-http --help"
             if [[ ${cur} == -* || ${COMP_CWORD} -eq 2 ]] ; then
                 COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
                 return 0
@@ -2547,6 +3379,18 @@ _kubectl_olm() {
                     COMPREPLY=($(compgen -f "${cur}"))
                     return 0
                     ;;
+                --authfile)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --registry-ca)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --plain-http)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
                 *)
                     COMPREPLY=()
                     ;;
@@ -2555,7 +3399,7 @@ _kubectl_olm() {
             return 0
             ;;
         kubectl_olm__subcmd__upgrades)
-            opts="-o -n -A -v -s -h --openshift --olm-v1 --catalog --output --no-headers --color --namespace --all-namespaces --from --global-namespace --timeout --no-cache --verbose --kubeconfig --context --cluster --user --server --tls-server-name --token --as --as-uid --as-group --as-user-extra --certificate-authority --insecure-skip-tls-verify --client-certificate --client-key --request-timeout --disable-compression --cache-dir --help"
+            opts="-o -n -A -v -s -h --openshift --olm-v1 --catalog --pull --catalog-at --contexts --parallel --output --no-headers --color --namespace --all-namespaces --from --global-namespace --timeout --no-cache --verbose --kubeconfig --context --cluster --user --server --tls-server-name --token --as --as-uid --as-group --as-user-extra --certificate-authority --insecure-skip-tls-verify --client-certificate --client-key --request-timeout --disable-compression --cache-dir --authfile --registry-ca --plain-http --help"
             if [[ ${cur} == -* || ${COMP_CWORD} -eq 2 ]] ; then
                 COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
                 return 0
@@ -2569,12 +3413,24 @@ _kubectl_olm() {
                     COMPREPLY=($(compgen -f "${cur}"))
                     return 0
                     ;;
+                --catalog-at)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --contexts)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --parallel)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
                 --output)
-                    COMPREPLY=($(compgen -W "text wide name json yaml" -- "${cur}"))
+                    COMPREPLY=($(compgen -W "text wide name json yaml markdown csv" -- "${cur}"))
                     return 0
                     ;;
                 -o)
-                    COMPREPLY=($(compgen -W "text wide name json yaml" -- "${cur}"))
+                    COMPREPLY=($(compgen -W "text wide name json yaml markdown csv" -- "${cur}"))
                     return 0
                     ;;
                 --color)
@@ -2685,6 +3541,18 @@ _kubectl_olm() {
                     COMPREPLY=($(compgen -f "${cur}"))
                     return 0
                     ;;
+                --authfile)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --registry-ca)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --plain-http)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
                 *)
                     COMPREPLY=()
                     ;;
@@ -2693,7 +3561,7 @@ _kubectl_olm() {
             return 0
             ;;
         kubectl_olm__subcmd__validate)
-            opts="-f -o -n -A -v -s -h --filename --no-cluster --output --fail-on --ignore --no-probe --catalog --color --namespace --all-namespaces --from --global-namespace --timeout --no-cache --verbose --kubeconfig --context --cluster --user --server --tls-server-name --token --as --as-uid --as-group --as-user-extra --certificate-authority --insecure-skip-tls-verify --client-certificate --client-key --request-timeout --disable-compression --cache-dir --help"
+            opts="-f -o -n -A -v -s -h --filename --no-cluster --strict --output --fail-on --ignore --no-probe --catalog --color --namespace --all-namespaces --from --global-namespace --timeout --no-cache --verbose --kubeconfig --context --cluster --user --server --tls-server-name --token --as --as-uid --as-group --as-user-extra --certificate-authority --insecure-skip-tls-verify --client-certificate --client-key --request-timeout --disable-compression --cache-dir --authfile --registry-ca --plain-http --help"
             if [[ ${cur} == -* || ${COMP_CWORD} -eq 2 ]] ; then
                 COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
                 return 0
@@ -2708,11 +3576,11 @@ _kubectl_olm() {
                     return 0
                     ;;
                 --output)
-                    COMPREPLY=($(compgen -W "text json yaml markdown junit script sarif github" -- "${cur}"))
+                    COMPREPLY=($(compgen -W "text json yaml markdown junit script sarif github prometheus" -- "${cur}"))
                     return 0
                     ;;
                 -o)
-                    COMPREPLY=($(compgen -W "text json yaml markdown junit script sarif github" -- "${cur}"))
+                    COMPREPLY=($(compgen -W "text json yaml markdown junit script sarif github prometheus" -- "${cur}"))
                     return 0
                     ;;
                 --fail-on)
@@ -2835,6 +3703,18 @@ _kubectl_olm() {
                     COMPREPLY=($(compgen -f "${cur}"))
                     return 0
                     ;;
+                --authfile)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --registry-ca)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --plain-http)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
                 *)
                     COMPREPLY=()
                     ;;
@@ -2843,7 +3723,7 @@ _kubectl_olm() {
             return 0
             ;;
         kubectl_olm__subcmd__version)
-            opts="-o -n -A -v -s -h --output --color --namespace --all-namespaces --from --global-namespace --timeout --no-cache --verbose --kubeconfig --context --cluster --user --server --tls-server-name --token --as --as-uid --as-group --as-user-extra --certificate-authority --insecure-skip-tls-verify --client-certificate --client-key --request-timeout --disable-compression --cache-dir --help"
+            opts="-o -n -A -v -s -h --output --color --namespace --all-namespaces --from --global-namespace --timeout --no-cache --verbose --kubeconfig --context --cluster --user --server --tls-server-name --token --as --as-uid --as-group --as-user-extra --certificate-authority --insecure-skip-tls-verify --client-certificate --client-key --request-timeout --disable-compression --cache-dir --authfile --registry-ca --plain-http --help"
             if [[ ${cur} == -* || ${COMP_CWORD} -eq 2 ]] ; then
                 COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
                 return 0
@@ -2962,6 +3842,18 @@ _kubectl_olm() {
                     return 0
                     ;;
                 --cache-dir)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --authfile)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --registry-ca)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --plain-http)
                     COMPREPLY=($(compgen -f "${cur}"))
                     return 0
                     ;;

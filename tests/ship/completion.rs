@@ -143,7 +143,8 @@ fn commands_flags_codes_and_paths_need_no_cluster() {
         ("plan install ", ":4"),
         ("doctor --from ", ":0"),
         ("doctor --client-key ", ":0"),
-        ("lint ", ":16"),
+        ("lint ", ":0"),
+        ("completion install --dir ", ":16"),
         ("probe catalog ", ":4"),
         ("doctor --no-such-flag --help ", ":4"),
     ] {

@@ -120,7 +120,7 @@ fn lists_beyond_the_diagnosis_are_replayed_on_request() {
     capture(&stage, &[]);
     let open = || dump::open(&[stage.home.path().join(FILE)]).unwrap();
     let before = crate::read(open(), []).objects;
-    assert!(before.pods.all_in("olm").is_none() && before.pods.seen().count() == 1);
+    assert_eq!((before.pods.all_in("olm").is_some(), before.pods.seen().count()), (false, 1));
     assert!(before.services.seen().next().is_none());
     let after =
         crate::read(open(), [Kind::Service, Kind::Job].map(|kind| Need::List(kind, "olm".into())))

@@ -64,7 +64,7 @@ pub fn details(page: &mut Page, listing: &PackageList) {
             Some(modes) => vec![list(modes)],
             None => vec!["not known".to_owned()],
         });
-        by_channel(page, package, "Needs", |details| match &details.dependencies {
+        by_channel(page, package, "Requires", |details| match &details.dependencies {
             Some(needs) if needs.is_empty() => vec!["nothing".to_owned()],
             Some(needs) => needs.iter().cloned().collect(),
             None => vec!["not known".to_owned()],
