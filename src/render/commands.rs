@@ -226,6 +226,8 @@ pub(super) fn run(client: &Client, words: &[&str]) -> String {
 pub(super) fn file_of(target: &Target) -> String {
     let resource = target.resource();
     let plural = resource.split('.').next().unwrap_or_default();
+    // Two of an operator's CRDs can have the same plural, and each needs its own file.
+    let plural = if target.name().is_none() { &resource } else { plural };
     let parts = [plural, target.namespace(), target.name().unwrap_or("all")];
     let name = parts.into_iter().filter(|part| !part.is_empty()).collect::<Vec<_>>().join("_");
     name.replace(|c: char| !c.is_ascii_alphanumeric() && !".-".contains(c), "_") + ".yaml"

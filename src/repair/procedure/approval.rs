@@ -7,7 +7,8 @@ use super::{PlanError, Reason};
 use crate::messages::catalog_operator::plan_error;
 use crate::model::text::list;
 use crate::model::{
-    Action, Csv, InstallPlan, Kind, Object, ObjectRef, Objects, Phase, Snapshot, Subscription,
+    Action, Csv, InstallPlan, Kind, Object, ObjectRef, Objects, Phase, Reader, Snapshot,
+    Subscription,
 };
 use crate::repair::Trial;
 use crate::resolver::{self, Fetch, ResolutionVerdict};
@@ -71,38 +72,13 @@ impl Planner<'_> {
         }
     }
 
-    /// Approves the plans of the Subscription's dependencies for as long as they hold it back.
-    pub(super) fn upgrade_dependencies(
-        &mut self,
-        subscription: &ObjectRef,
-        csv: &str,
-    ) -> Planned<bool> {
-        let namespace = &subscription.namespace;
-        let ahead = self.ahead(&[], namespace)?;
-        let resolution = self
-            .reader
-            .with_copy(&ahead, |copy| resolver::resolve(copy, namespace, Fetch::WhenNeeded));
-        let mut held = resolution.held_back.iter();
-        let is_held = held.any(|held| held.subscription == subscription.name && held.wanted == csv);
-        let next = ahead.objects.subscriptions.seen_in(namespace).find(|other| {
-            other.name() != subscription.name
-                && !other.is_manual()
-                && waiting_plan(&ahead.objects, other).is_some()
-        });
-        let Some(next) = next.filter(|_| is_held) else { return Ok(false) };
-        let first = &next.status.current_csv;
-        let trial = self.until_installed(Vec::new(), &next.reference(), first)?;
-        self.add(&format!("Approve the plan for {first}, since {csv} is held back."), trial)?;
-        Ok(true)
-    }
-
     /// The copy after the actions, once OLM has resolved the namespace again.
-    fn ahead(&self, actions: &[Action], namespace: &str) -> Planned<Snapshot> {
+    pub(super) fn ahead(&self, actions: &[Action], namespace: &str) -> Planned<Snapshot> {
         let trial = self.try_next(actions);
         if let Some(objection) = trial.objection() {
             return Err(PlanError::refused(Reason::Obstacle, format!("A step fails: {objection}")));
         }
-        let resolved = |copy: &crate::model::Reader| resolve_again(copy, namespace).snapshot;
+        let resolved = |copy: &Reader| resolve_again(copy, namespace).snapshot;
         Ok(self.reader.with_copy(&trial.simulation.snapshot, resolved))
     }
 

@@ -6,6 +6,7 @@
 mod approval;
 mod dependents;
 mod extension;
+mod hop;
 mod install;
 mod leftovers;
 mod operands;

@@ -1,5 +1,6 @@
 //! An operator's CRDs and their objects, which only a flag deletes.
 
+use super::leftovers::origins;
 use super::planner::{Planned, Planner};
 use super::{PlanError, Reason};
 use crate::model::text::{count, list};
@@ -69,14 +70,17 @@ impl<'a> Api<'a> {
     /// Another installation that owns or requires the CRD. `own` is the extension that leaves.
     pub fn user(&self, reader: &Reader, leaving: &[&Csv], own: Option<&str>) -> Option<ObjectRef> {
         let objects = &reader.snapshot.objects;
+        // A bundle can bring a CRD that its CSV does not list. OLM labels both alike.
+        let crd = objects.crds.get("", &self.crd).found();
+        let brought_by = Vec::from_iter(crd.iter().flat_map(|crd| origins(&crd.metadata)));
         let csv = objects.csvs.seen().find(|csv| {
             let mut crds = csv.spec.crds.owned.iter().chain(&csv.spec.crds.required);
-            crds.any(|crd| crd.name == self.crd)
-                && !leaving.iter().any(|gone| gone.key() == csv.key())
+            let uses = crds.any(|crd| crd.name == self.crd)
+                || origins(&csv.metadata).any(|origin| brought_by.contains(&origin));
+            uses && !leaving.iter().any(|gone| gone.key() == csv.key())
         });
         csv.map(Object::reference).or_else(|| {
-            let owner =
-                objects.crds.get("", &self.crd).found()?.label(ClusterExtension::OWNER_LABEL);
+            let owner = crd?.label(ClusterExtension::OWNER_LABEL);
             let owner = owner.filter(|name| Some(*name) != own)?;
             Some(objects.extensions.get("", owner).found()?.reference())
         })

@@ -3,6 +3,7 @@
 use serde_json::json;
 
 use super::approval::waiting_plan;
+use super::hop::advance;
 use super::planner::{Planned, Planner};
 use super::reinstall::{move_to, reinstall};
 use super::versions::{bundle_named, channel_of, names};
@@ -11,9 +12,6 @@ use crate::catalog::Package;
 use crate::model::text::{count, list};
 use crate::model::{Action, Csv, InstallPlan, Kind, Object, ObjectRef, Subscription};
 use crate::resolver::upgrades::{BundleVersion, ChannelHop, Reachable, UpgradePath};
-
-/// A dependency that is further behind than this is better upgraded by itself.
-const MOST_DEPENDENCY_HOPS: usize = 100;
 
 /// An operator that runs, and the package that it follows.
 struct Subject<'a> {
@@ -170,11 +168,18 @@ impl Subject<'_> {
         })();
         result.map_err(|error| {
             let own = self.subscription.reference();
+            let is_faulty = || {
+                let faults = planner.faults_in(planner.reader.snapshot, Some(&own.namespace));
+                faults.iter().any(|fault| fault.concerns(&own))
+            };
             let nearest = match reached.filter(|_| new_home.is_none()) {
                 Some(reached) => Some(self.as_far_as(planner, reached)),
-                None => {
-                    (error.reason() == Some(Reason::Obstacle)).then(|| planner.diagnosis_of(&own))
-                }
+                None if error.reason() != Some(Reason::Obstacle) => None,
+                None if is_faulty() => Some(planner.diagnosis_of(&own)),
+                None => Some(planner.alternative(
+                    format!("Stay at {}, and see the other versions", self.installed.csv),
+                    &["graph", &self.package.name],
+                )),
             };
             error.or_else(nearest)
         })?;
@@ -273,80 +278,5 @@ impl Subject<'_> {
         let actions =
             if is_held_up { planner.replanning(&operator.namespace, edits) } else { edits };
         planner.step("Set approval back to Automatic: this is the head of the channel.", &actions)
-    }
-}
-
-/// One hop, under Manual approval, so that OLM goes no further.
-fn advance(planner: &mut Planner, operator: &ObjectRef, hop: &ChannelHop) -> Planned {
-    let ChannelHop { channel, bundle: BundleVersion { csv, .. } } = hop;
-    let Some(now) = planner.objects().subscriptions.at(&operator.key()).found() else {
-        return Err(PlanError::Unreadable(format!("{operator} was not read")));
-    };
-    let (mut spec, mut changes) = (json!({}), Vec::new());
-    if !now.is_manual() {
-        spec["installPlanApproval"] = "Manual".into();
-        changes.push("set approval to Manual".to_owned());
-    }
-    if now.spec.channel != *channel {
-        spec["channel"] = channel.as_str().into();
-        changes.push(format!("switch to channel {channel}"));
-    }
-    let mut actions =
-        Vec::from_iter((!changes.is_empty()).then(|| Action::patch_spec(operator, spec)));
-    if waiting_plan(planner.objects(), now).is_some() && now.current_csv() != Some(csv) {
-        changes.push(format!("delete the waiting plan for {}", now.status.current_csv));
-        actions = planner.replanning(&operator.namespace, actions);
-    }
-    if !changes.is_empty() {
-        let mut description = list(changes) + ".";
-        description[..1].make_ascii_uppercase();
-        planner.step(&description, &actions)?;
-    }
-    let mut tries = 0;
-    loop {
-        match planner.until_installed(Vec::new(), operator, csv) {
-            Ok(trial) => return planner.add(&format!("Approve the plan for {csv}."), trial),
-            Err(error) => {
-                tries += 1;
-                if tries > MOST_DEPENDENCY_HOPS || !planner.upgrade_dependencies(operator, csv)? {
-                    return Err(error);
-                }
-            }
-        }
-    }
-}
-
-impl<'a> Planner<'a> {
-    pub(super) fn subscription(&self, operator: &ObjectRef) -> Planned<&'a Subscription> {
-        let found = self.reader.snapshot.objects.subscriptions.at(&operator.key()).found();
-        let none = || PlanError::Invalid(format!("{operator} has no Subscription"));
-        found.filter(|_| operator.kind == Kind::Subscription).ok_or_else(none)
-    }
-
-    pub(super) fn package_of(&self, subscription: &Subscription) -> Planned<&'a Package> {
-        let (catalog, name) = (subscription.catalog(), &subscription.spec.package);
-        let refused = |summary: String| {
-            let nearest = self.diagnosis_of(&subscription.reference());
-            PlanError::refused(Reason::Obstacle, summary).or_else([nearest])
-        };
-        if self.reader.snapshot.objects.catalogs.at(&catalog).is_absent() {
-            return Err(refused(format!("Its catalog, {catalog}, does not exist")));
-        }
-        let package = self.content_of(&catalog)?.packages.get(name);
-        package.ok_or_else(|| refused(format!("Its catalog, {catalog}, has no package {name}")))
-    }
-
-    pub(super) fn content_of(
-        &self,
-        catalog: &crate::model::Key,
-    ) -> Planned<&'a crate::catalog::Catalog> {
-        self.reader.content(catalog).map(|content| &**content).ok_or_else(|| {
-            let registry = self.reader.snapshot.registries.get(catalog);
-            let why = registry.and_then(|one| one.content.as_ref()?.as_ref().err());
-            PlanError::Unreadable(format!(
-                "the content of catalog {catalog} is not at hand{}; --catalog {catalog}=DIR supplies it",
-                why.map(|why| format!(" ({why})")).unwrap_or_default()
-            ))
-        })
     }
 }

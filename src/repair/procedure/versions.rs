@@ -1,10 +1,11 @@
-//! Finds the bundle and the channel that the user means.
+//! Finds the package, the bundle and the channel that a goal is about.
 
-use super::PlanError;
-use super::planner::Planned;
+use super::planner::{Planned, Planner};
+use super::{PlanError, Reason};
 use crate::catalog::version::Version;
-use crate::catalog::{Bundle, Package};
+use crate::catalog::{Bundle, Catalog, Package};
 use crate::model::text::list;
+use crate::model::{Key, Kind, Object, ObjectRef, Subscription};
 use crate::resolver::upgrades::BundleVersion;
 
 /// Whether a word is the bundle's version, in any spelling, or its name.
@@ -47,4 +48,36 @@ pub fn channel_of<'p>(package: &'p Package, csv: &str, preferred: &str) -> Plann
     let channel = holders.min_by_key(|channel| channel.name != preferred);
     let absent = || PlanError::Invalid(format!("{csv} is in no channel"));
     channel.map(|channel| channel.name.as_str()).ok_or_else(absent)
+}
+
+impl<'a> Planner<'a> {
+    pub(super) fn subscription(&self, operator: &ObjectRef) -> Planned<&'a Subscription> {
+        let found = self.reader.snapshot.objects.subscriptions.at(&operator.key()).found();
+        let none = || PlanError::Invalid(format!("{operator} has no Subscription"));
+        found.filter(|_| operator.kind == Kind::Subscription).ok_or_else(none)
+    }
+
+    pub(super) fn package_of(&self, subscription: &Subscription) -> Planned<&'a Package> {
+        let (catalog, name) = (subscription.catalog(), &subscription.spec.package);
+        let refused = |summary: String| {
+            let nearest = self.diagnosis_of(&subscription.reference());
+            PlanError::refused(Reason::Obstacle, summary).or_else([nearest])
+        };
+        if self.reader.snapshot.objects.catalogs.at(&catalog).is_absent() {
+            return Err(refused(format!("Its catalog, {catalog}, does not exist")));
+        }
+        let package = self.content_of(&catalog)?.packages.get(name);
+        package.ok_or_else(|| refused(format!("Its catalog, {catalog}, has no package {name}")))
+    }
+
+    pub(super) fn content_of(&self, catalog: &Key) -> Planned<&'a Catalog> {
+        self.reader.content(catalog).map(|content| &**content).ok_or_else(|| {
+            let registry = self.reader.snapshot.registries.get(catalog);
+            let why = registry.and_then(|one| one.content.as_ref()?.as_ref().err());
+            PlanError::Unreadable(format!(
+                "the content of catalog {catalog} is not at hand{}; --catalog {catalog}=DIR supplies it",
+                why.map(|why| format!(" ({why})")).unwrap_or_default()
+            ))
+        })
+    }
 }

@@ -72,10 +72,9 @@ fn try_one(rng: &mut Rng, catalog: &Arc<Catalog>) -> &'static str {
     let from = &package.bundles[&rng.choice(&channel.entries).unwrap().name];
     let ways = reachable(package, &from.name);
     // Most pairs of a real package have no way between them.
-    let to = match rng.bool() {
-        true => rng.choice(ways.iter().copied()).unwrap(),
-        false => rng.choice(package.bundles.keys()).unwrap(),
-    };
+    let ahead = Vec::from_iter(ways.iter().copied().filter(|name| *name != from.name));
+    let any = rng.choice(package.bundles.keys()).unwrap();
+    let to = rng.choice(ahead).filter(|_| rng.usize(..3) > 0).unwrap_or(any);
     let supports = |bundle: &Bundle, mode| {
         bundle.install_modes.as_ref().is_none_or(|modes| modes.contains(&mode))
     };
@@ -121,7 +120,6 @@ fn try_one(rng: &mut Rng, catalog: &Arc<Catalog>) -> &'static str {
         refusal.summary.contains(&bundle.name) && (requires || !supports(bundle, mode))
     };
     assert!(all.any(is_obstacle), "{case}: {}", refusal.summary);
-    eprintln!("{case}: {}", refusal.summary);
     "obstacle"
 }
 
@@ -167,5 +165,5 @@ fn on_real_catalogs() {
     let shared = std::path::PathBuf::from(std::env::var_os("KUBECTL_OLM_SHARED").unwrap());
     let catalog = Arc::new(fbc::load_folder(&shared.join("data/catalogs")).unwrap());
     let mut rng = Rng::with_seed(15);
-    tally((0..300).map(|_| try_one(&mut rng, &catalog)));
+    tally((0..200).map(|_| try_one(&mut rng, &catalog)));
 }

@@ -121,6 +121,23 @@ fn an_install_that_is_under_way_elsewhere_is_not_waited_for() {
 }
 
 #[test]
+fn operands_of_the_same_plural_are_saved_to_different_files() {
+    let owned = [CRD, "queues.example.org"].map(|name| json!({ "name": name }));
+    let world = with_crd(queue(), "queues.example.org", "queue").spec(
+        Kind::Csv,
+        "team-a/queue.v1.0.0",
+        json!({ "customresourcedefinitions": { "owned": owned } }),
+    );
+    let procedure = uninstall(&world.snapshot(), "queue", ALL).unwrap();
+    let commands = Vec::from_iter(procedure.steps[0].fix.commands.iter().map(ToString::to_string));
+    let files = commands.iter().filter_map(|command| Some(command.split_once(" > ")?.1));
+    assert_eq!(
+        Vec::from_iter(files),
+        ["queues.example.com_all.yaml", "queues.example.org_all.yaml"]
+    );
+}
+
+#[test]
 fn a_crd_goes_alone_only_if_it_is_known_to_be_empty() {
     let crds = Deletions { operands: false, crds: true };
     let mut snapshot = queue().snapshot();
@@ -145,6 +162,9 @@ fn nothing_is_deleted_that_another_installation_uses_or_may_use() {
         );
     }
     assert_eq!(uninstall(&shared, "queue", NOTHING).unwrap().verdict, PlanVerdict::Planned);
+    let label = json!({ "metadata": { "labels": { "operators.coreos.com/kin.team-a": "" } } });
+    let unlisted = with_crd(queue(), CRD, "kin").set(Kind::Csv, "team-a/kin.v1.0.0", label);
+    assert!(refusal(uninstall(&unlisted.snapshot(), "queue", ALL)).starts_with("InUse: "));
     let confined = queue().hide_outside(Kind::Csv, "team-a").snapshot();
     assert!(matches!(uninstall(&confined, "queue", ALL), Err(PlanError::Unreadable(_))));
     assert!(!leftovers(&Reader::new(&confined), &Tools::default().client(false), None).is_complete);
