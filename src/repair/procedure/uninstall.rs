@@ -111,7 +111,7 @@ pub fn uninstall_removed(
     let installations = Vec::from_iter(std::collections::BTreeSet::from_iter(installations));
     let operator = ObjectRef::new(Kind::Subscription, &installations.first()?.namespace, package);
     let apis = Vec::from_iter(crds.iter().filter_map(|crd| Api::named(reader, crd.name())));
-    planner.last_check = Some(vec!["leftovers".into()]);
+    planner.last_check = Some(["leftovers", "-n", &operator.namespace].map(Into::into).into());
     planner.outcome(&operator, "is not installed");
     Some(operands::check(planner, &operator, (&apis, &[]), deletions, false).and_then(|()| {
         if deletions.operands {
