@@ -36,7 +36,7 @@ pub use apply::simulate_apply;
 pub use approval::resolve_again;
 pub use outcome::{Assumption, ClusterChange, Rejection, Reverted, Unknown};
 
-use crate::model::{Action, Reader, Snapshot};
+use crate::model::{Action, Kind, Patch, Reader, Snapshot, Target};
 use simulator::Simulator;
 
 #[derive(Debug, Clone, Default)]
@@ -60,12 +60,20 @@ pub struct Simulation {
 /// Applies the actions in order, and lets OLM settle after each. Needs are raised on `reader`.
 pub fn simulate(reader: &Reader, actions: &[Action]) -> Simulation {
     let mut simulator = Simulator::new(reader);
-    for action in actions {
+    for (index, action) in actions.iter().enumerate() {
         if let Err(rejection) = simulator.apply(action) {
             simulator.result.refused = Some(rejection);
             break;
         }
-        simulator.settle();
+        // Resolving after each of a namespace's Subscriptions would cost the square of their number.
+        if !(is_status_patch(action) && actions.get(index + 1).is_some_and(is_status_patch)) {
+            simulator.settle();
+        }
     }
     simulator.result
+}
+
+fn is_status_patch(action: &Action) -> bool {
+    matches!(action, Action::Patch { target: Target::Object(object), patch: Patch::Status(_) }
+        if object.kind == Kind::Subscription)
 }
