@@ -123,6 +123,7 @@ fn try_one(rng: &mut Rng, catalog: &Arc<Catalog>) -> &'static str {
     "obstacle"
 }
 
+#[allow(clippy::print_stderr)]
 fn tally(endings: impl Iterator<Item = &'static str>) {
     let mut counts: BTreeMap<&str, usize> = BTreeMap::new();
     endings.for_each(|ending| *counts.entry(ending).or_default() += 1);
