@@ -98,11 +98,14 @@ fn what_kubectl_refuses_is_a_mistake() {
         with("team", "team.a"),
         with("spec:", "  labels: {owner: a b}\nspec:"),
         with("spec:", "  annotations: {a/b/c: d}\nspec:"),
+        with("channel: stable", "config: {resources: {limits: {cpu: 0.5, memory: 1GB}}}"),
+        with("channel: stable", "config: {tolerations: [{kye: a}]}"),
     ];
     insta::assert_snapshot!(files.map(|text| mistakes(&text).join(" | ")).join("\n"));
     for sound in [
         format!("Warning: deprecated\n{SUBSCRIPTION}...\n{SUBSCRIPTION}---\n# The end\n"),
         with("name: app", "name: app.v2-a"),
+        with("channel: stable", "config: {resources: {limits: {a: 1, b: '0.5', c: 1.5Gi, d: 5m}}}"),
         with("spec:", "  labels: {example.com/Owner: A_b, empty: ''}\nspec:"),
         with("kind: Subscription", "kind: InstallPlan"),
         "apiVersion: v1\nkind: Namespace\nname: a\npatch: '{}'\n".into(),

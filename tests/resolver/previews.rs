@@ -1,6 +1,10 @@
 //! `validate -f`.
 
-use serde_json::Value;
+use kubectl_olm::diagnosis::Options;
+use kubectl_olm::model::{AnyObject, Kind, ManifestFiles, Meta, Reader};
+use kubectl_olm::source::manifests;
+use kubectl_olm::views::manifests::preview;
+use serde_json::{Value, json};
 
 use crate::world::{Release, World, blobs, release};
 
@@ -202,4 +206,36 @@ fn a_deprecated_channel_is_a_warning_beforehand() {
     };
     assert!(exit_with("fork").ends_with("exit 0"));
     assert!(exit_with("lib").contains("Move on.") && exit_with("lib").ends_with("exit 1"));
+}
+
+#[test]
+fn an_installer_is_looked_for_where_the_release_uses_it() {
+    let codes = |tag: &str, account: &str| {
+        let mut snapshot = World::offering(&[]).snapshot();
+        let name = "operator-controller-controller-manager";
+        let container =
+            json!({ "image": format!("quay.io/operator-framework/operator-controller:{tag}") });
+        let controller = json!({
+            "metadata": {"namespace": "olmv1-system", "name": name},
+            "spec": {"template": {"spec": {"containers": [container]}}},
+        });
+        snapshot.add(AnyObject::parse(Kind::Deployment, controller));
+        let present = Meta { namespace: "team".into(), name: "present".into(), ..Meta::default() };
+        snapshot.custom_resources.insert("serviceaccounts".into(), Ok(vec![present]));
+        let text = format!(
+            "apiVersion: olm.operatorframework.io/v1\nkind: ClusterExtension\nmetadata: {{name: e}}\n\
+             spec: {{namespace: team, source: {{sourceType: Catalog, catalog: {{packageName: a}}}}{account}}}"
+        );
+        let mut files = ManifestFiles::default();
+        manifests::parse("f", text.as_bytes(), None, &mut files).unwrap();
+        let report = preview(&Reader::new(&snapshot), &Options::default(), &files, false).report;
+        let own = report.findings.iter().filter(|found| found.object.name == "e");
+        own.map(|found| found.code.name()).collect::<Vec<_>>().join(" ")
+    };
+    let [present, absent] =
+        ["present", "absent"].map(|name| format!(", serviceAccount: {{name: {name}}}"));
+    assert_eq!(codes("v1.10.0", &present), "");
+    assert_eq!(codes("v1.10.0", &absent), "extension-install-failed");
+    assert_eq!(codes("v1.10.0", ""), "manifest-invalid");
+    assert_eq!(codes("v1.11.0", &absent) + &codes("v1.11.0", "") + &codes("latest", ""), "");
 }

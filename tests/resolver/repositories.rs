@@ -130,7 +130,9 @@ fn a_kustomization_is_never_judged_raw() {
     let base = std::path::Path::new("repo").join("base");
     let expected = format!("0, ?kustomization {}", base.display());
     assert_eq!(outcome(&files, &format!("-f repo {GIVEN}")), expected);
-    for path in ["repo/base", "repo/base/parts/a.yaml", "repo/base/kustomization.yaml"] {
+    for path in
+        ["repo/base", "repo/base/parts", "repo/base/parts/a.yaml", "repo/base/kustomization.yaml"]
+    {
         let (text, exit) = run(&files, &format!("-f {path} {GIVEN}"));
         assert!(exit == 2 && text.contains("kubectl kustomize"), "{text}");
     }

@@ -16,12 +16,29 @@ pub fn files_under(path: &Path) -> Result<(Vec<PathBuf>, Vec<Skipped>)> {
     if path == Path::new("-") {
         return Ok((vec![path.to_owned()], Vec::new()));
     }
-    if let Some(folder) = kustomization_above(path) {
-        return Ok((Vec::new(), vec![unrendered(folder)]));
+    if path.is_file() && KUSTOMIZATIONS.iter().any(|name| path.ends_with(name)) {
+        return Ok((Vec::new(), Vec::from_iter(path.parent().map(unrendered))));
     }
-    if !path.is_dir() {
-        return Ok((vec![path.to_owned()], Vec::new()));
+    let (mut files, within) =
+        if path.is_dir() { walk(path)? } else { (vec![path.into()], Vec::new()) };
+    files.retain(|file| !within.iter().any(|folder| file.starts_with(folder)));
+
+    // The path as it was written comes first, so that a report names the folder in the same way.
+    let real = fs::canonicalize(path).unwrap_or_default();
+    let above = path.ancestors().skip(1).chain(real.ancestors().skip(1));
+    let mut files: Vec<_> =
+        files.into_iter().map(|file| (fs::canonicalize(&file).ok(), file)).collect();
+    let mut left_out = Vec::new();
+    for (index, folder) in within.iter().map(PathBuf::as_path).chain(above).enumerate() {
+        let (named, before) = (paths_named_by(folder), files.len());
+        files.retain(|(real, _)| real.as_ref().is_none_or(|real| !named.contains(real)));
+        left_out.extend((index < within.len() || files.len() < before).then(|| unrendered(folder)));
     }
+    Ok((files.into_iter().map(|(_, file)| file).collect(), left_out))
+}
+
+/// The YAML and JSON files, and the folders that have a kustomization.
+fn walk(path: &Path) -> Result<(Vec<PathBuf>, Vec<PathBuf>)> {
     let is_shown = |entry: &walkdir::DirEntry| {
         entry.depth() == 0 || !entry.file_name().as_encoded_bytes().starts_with(b".")
     };
@@ -37,25 +54,11 @@ pub fn files_under(path: &Path) -> Result<(Vec<PathBuf>, Vec<Skipped>)> {
             files.push(file);
         }
     }
-    let named: Vec<PathBuf> = kustomizations.iter().flat_map(|one| paths_named_by(one)).collect();
-    files.retain(|file| {
-        !kustomizations.iter().any(|folder| file.starts_with(folder))
-            && !fs::canonicalize(file).is_ok_and(|file| named.contains(&file))
-    });
-    Ok((files, kustomizations.iter().map(|folder| unrendered(folder)).collect()))
+    Ok((files, kustomizations))
 }
 
 fn kustomization_in(folder: &Path) -> Option<PathBuf> {
     KUSTOMIZATIONS.iter().map(|name| folder.join(name)).find(|file| file.is_file())
-}
-
-/// The folder of the kustomization that a file is, or is named by.
-fn kustomization_above(file: &Path) -> Option<&Path> {
-    let real = fs::canonicalize(file).ok().filter(|real| real.is_file())?;
-    if KUSTOMIZATIONS.iter().any(|name| file.ends_with(name)) {
-        return file.parent();
-    }
-    file.ancestors().skip(1).find(|folder| paths_named_by(folder).contains(&real))
 }
 
 /// Each field of a kustomization has its own way to name a file, so every string is tried.

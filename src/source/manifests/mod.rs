@@ -2,6 +2,7 @@
 
 mod file;
 mod folder;
+mod names;
 mod no_cluster;
 mod object;
 mod overlays;

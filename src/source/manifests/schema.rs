@@ -14,6 +14,7 @@ enum FieldType {
     Choice(&'static [&'static str]),
     Integer,
     Flag,
+    Quantity,
     List(&'static FieldType),
     /// Any keys, with values of one type.
     Map(&'static FieldType),
@@ -22,7 +23,7 @@ enum FieldType {
     Unchecked,
 }
 
-use FieldType::{Choice, Flag, Integer, List, Map, Object, Required, Text, Unchecked};
+use FieldType::{Choice, Flag, Integer, List, Map, Object, Quantity, Required, Text, Unchecked};
 
 const METADATA: FieldType = Object(&[
     ("name", Text),
@@ -54,6 +55,14 @@ const SELECTOR: FieldType = Object(&[
     ),
 ]);
 
+const TOLERATION: FieldType = Object(&[
+    ("key", Text),
+    ("operator", Text),
+    ("value", Text),
+    ("effect", Text),
+    ("tolerationSeconds", Integer),
+]);
+
 const SUBSCRIPTION: FieldType = Object(&[
     ("name", Required(&Text)),
     ("source", Required(&Text)),
@@ -78,10 +87,14 @@ const SUBSCRIPTION: FieldType = Object(&[
             ("nodeSelector", Map(&Text)),
             (
                 "resources",
-                Object(&[("claims", Unchecked), ("limits", Unchecked), ("requests", Unchecked)]),
+                Object(&[
+                    ("claims", Unchecked),
+                    ("limits", Map(&Quantity)),
+                    ("requests", Map(&Quantity)),
+                ]),
             ),
             ("selector", SELECTOR),
-            ("tolerations", List(&Unchecked)),
+            ("tolerations", List(&TOLERATION)),
             ("volumeMounts", List(&Unchecked)),
             ("volumes", List(&Unchecked)),
         ]),
@@ -99,18 +112,18 @@ const CATALOG_SOURCE: FieldType = Object(&[
     ("displayName", Text),
     ("description", Text),
     ("publisher", Text),
-    ("icon", Unchecked),
+    ("icon", Object(&[("base64data", Required(&Text)), ("mediatype", Required(&Text))])),
     ("updateStrategy", Object(&[("registryPoll", Object(&[("interval", Text)]))])),
     (
         "grpcPodConfig",
         Object(&[
             ("affinity", Unchecked),
             ("extractContent", Object(&[("catalogDir", Required(&Text)), ("cacheDir", Text)])),
-            ("memoryTarget", Unchecked),
+            ("memoryTarget", Quantity),
             ("nodeSelector", Map(&Text)),
             ("priorityClassName", Text),
             ("securityContextConfig", Choice(&["legacy", "restricted"])),
-            ("tolerations", List(&Unchecked)),
+            ("tolerations", List(&TOLERATION)),
         ]),
     ),
 ]);
@@ -202,7 +215,7 @@ pub(super) fn check(kind: Kind, object: &Node, file: &Location) -> Mistakes {
     check.found
 }
 
-struct SchemaCheck<'a> {
+pub(super) struct SchemaCheck<'a> {
     file: &'a Location,
     found: Mistakes,
 }
@@ -213,7 +226,8 @@ impl SchemaCheck<'_> {
             (_, Data::Null) | (Unchecked, _) | (Text, Data::Text(_)) | (Flag, Data::Bool(..)) => {}
             (_, Data::Text(text)) if is_templated(text) => {}
             (Required(wanted), _) => self.check(path, node, wanted),
-            (Integer, Data::Number(number, _)) if number.fract() == 0.0 => {}
+            (Quantity, Data::Text(text)) if is_quantity(text) => {}
+            (Integer | Quantity, Data::Number(number, _)) if number.fract() == 0.0 => {}
             (Choice(allowed), Data::Text(text)) if allowed.contains(&&**text) => {}
             (Choice(allowed), _) => {
                 let allowed = list(*allowed).replace(" and ", " or ");
@@ -233,11 +247,12 @@ impl SchemaCheck<'_> {
                 values.iter().for_each(|(key, value)| self.check(&child(path, key), value, wanted));
             }
             (Object(fields), Data::Object(_)) => self.check_fields(path, node, fields),
-            (Text | Integer | Flag | List(_) | Map(_) | Object(_), _) => {
+            (Text | Integer | Flag | Quantity | List(_) | Map(_) | Object(_), _) => {
                 let wanted = match wanted {
                     Text => "text",
                     Integer => "a whole number",
                     Flag => "true or false",
+                    Quantity => "a quantity such as 2, 500m or 1Gi",
                     List(_) => "a list",
                     _ => "a mapping",
                 };
@@ -277,55 +292,13 @@ impl SchemaCheck<'_> {
         }
     }
 
-    /// The rules of apimachinery's `ValidateObjectMeta`.
-    fn check_names(&mut self, kind: Kind, metadata: &Node) {
-        if let (None, Some(prefix)) = (metadata.field("name"), metadata.field("generateName")) {
-            let what = "it has generateName and no name, which `kubectl apply` refuses";
-            self.note(prefix, what.into(), "Give it a name.".into());
-        }
-        for (field, is_label) in [("name", kind == Kind::Namespace), ("namespace", true)] {
-            let Some(node @ Node { data: Data::Text(name), .. }) = metadata.field(field) else {
-                continue;
-            };
-            let (longest, signs) = if is_label { (63, "-") } else { (253, "- or .") };
-            let is_valid =
-                name.len() <= longest && is_dns_name(name) && !(is_label && name.contains('.'));
-            let is_ignored =
-                field == "namespace" && (name.is_empty() || !kind.endpoint().namespaced);
-            if !is_valid && !is_ignored && !is_templated(name) {
-                let remedy = format!(
-                    "Use up to {longest} lower-case letters and digits, with {signs} between them."
-                );
-                self.note(node, format!("metadata.{field} cannot be {name:?}"), remedy);
-            }
-        }
-        let is_word = |text: &str| {
-            text.len() <= 63 && pattern!(r"^[[:alnum:]]([[:word:].-]*[[:alnum:]])?$").is_match(text)
-        };
-        for field in ["labels", "annotations"] {
-            for (key, value) in metadata.field(field).map(Node::fields).unwrap_or_default() {
-                let (prefix, name) = key.split_once('/').unwrap_or(("a", key));
-                let prefix = if field == "labels" { prefix.into() } else { prefix.to_lowercase() };
-                let text = if field == "labels" { value.as_text() } else { "" };
-                let what = match () {
-                    () if is_templated(key) => continue,
-                    () if !is_dns_name(&prefix) || !is_word(name) => format!("the key {key:?}"),
-                    () if text.is_empty() || is_word(text) || is_templated(text) => continue,
-                    () => format!("that value for {key}"),
-                };
-                let remedy = "Use up to 63 letters and digits, with -, _ or . between them.";
-                self.note(value, format!("metadata.{field} cannot have {what}"), remedy.into());
-            }
-        }
-    }
-
-    fn note(&mut self, node: &Node, what: String, remedy: String) {
+    pub(super) fn note(&mut self, node: &Node, what: String, remedy: String) {
         self.found.wrong.push(Mistake { location: self.file.at(node.key_line), what, remedy });
     }
 }
 
-fn is_dns_name(name: &str) -> bool {
-    name.split('.').all(|part| pattern!("^[a-z0-9]([a-z0-9-]*[a-z0-9])?$").is_match(part))
+fn is_quantity(text: &str) -> bool {
+    pattern!(r"^[+-]?(\d+\.?\d*|\.\d+)([KMGTPE]i|[numkMGTPE]|[eE][+-]?\d+)?$").is_match(text)
 }
 
 pub(super) fn child(path: &str, key: &str) -> String {

@@ -5,6 +5,7 @@ mod edits;
 mod located;
 mod mistakes;
 mod overlays;
+mod platform;
 mod preview;
 mod stock;
 

@@ -13,8 +13,8 @@ use super::{accounts, mistakes, written};
 use crate::diagnosis::{Code, Finding, Options, Report, Severity, Verdict, diagnose};
 use crate::model::{
     AnyObject, CatalogSource, Coverage, Creation, Csv, InstallPlan, Key, Kind, Manifest,
-    ManifestFiles, Namespace, Object, ObjectRef, OperatorGroup, Origin, Reader, Subscription,
-    Unchecked,
+    ManifestFiles, Namespace, Object, ObjectRef, OperatorGroup, Origin, Reader, Snapshot,
+    Subscription, Unchecked,
 };
 use crate::resolver::extension::ExtensionResolution;
 use crate::resolver::{self, Fetch, Resolution, ResolutionVerdict};
@@ -110,13 +110,16 @@ fn predict(
         gaps.for_each(|gap| reader.skip(gap.what, gap.why));
         first_round
     });
+    let takeovers = takeovers(reader, options, manifests, &applied, &before);
     let is_simulated = |object: &ObjectRef| {
         applied.objects.meta(object).is_none() && simulation.snapshot.objects.meta(object).is_some()
     };
     let mut report = reader.with_copy(&simulation.snapshot, |copy| {
         let mut report = diagnose(copy, options);
         let all = report.findings.drain(..).chain(report.ignored.drain(..));
-        report.findings = all
+        let mut all: Vec<Finding> = all.collect();
+        all.extend(takeovers.into_iter().filter(|one| !is_among(&all, one)).collect::<Vec<_>>());
+        report.findings = (all.into_iter())
             .filter(|finding| is_of_manifests(finding, manifests, &before))
             .filter_map(|finding| match stock {
                 Some(stock) => stock.qualify(finding, manifests),
@@ -193,6 +196,23 @@ fn date_new_objects(reader: &Reader, manifests: &[Manifest], simulation: &mut Si
             objects.put(object);
         }
     }
+}
+
+/// The simulation installs any extension that resolves, even over the objects of another. The checks
+/// see that only while it is not installed.
+fn takeovers(
+    reader: &Reader,
+    options: &Options,
+    manifests: &[Manifest],
+    applied: &Snapshot,
+    before: &[Finding],
+) -> Vec<Finding> {
+    if !manifests.iter().any(|manifest| manifest.extension().is_some()) {
+        return Vec::new();
+    }
+    let mut findings = reader.with_copy(applied, |copy| diagnose(copy, options)).findings;
+    findings.retain(|one| one.code == Code::ExtensionInstallFailed && !is_among(before, one));
+    findings
 }
 
 /// OLM has said nothing yet: the messages in the copy are the simulation's.

@@ -4,6 +4,7 @@
 use std::collections::BTreeSet;
 
 use super::located::located;
+use super::platform::{PLATFORMS, Platform, UPSTREAM, platform, stock_home, subscriptions};
 use super::{creates_namespace, written};
 use crate::catalog::InstallMode;
 use crate::diagnosis::{Code, Finding, Fix, Severity};
@@ -11,34 +12,6 @@ use crate::model::{
     AnyObject, CatalogSource, ClusterCatalog, Coverage, Key, Kind, Layout, Manifest, ManifestFiles,
     Meta, Object, ObjectRef, OperatorGroup, Registry, Skipped, Snapshot, Subscription, Unavailable,
 };
-
-struct Platform {
-    name: &'static str,
-    global_namespace: &'static str,
-    catalogs: &'static [&'static str],
-    /// By namespace and name. The first watches all namespaces.
-    groups: &'static [(&'static str, &'static str)],
-}
-
-static OPENSHIFT: Platform = Platform {
-    name: "OpenShift",
-    global_namespace: Layout::MARKETPLACE,
-    catalogs: &CatalogSource::DEFAULTS,
-    groups: &[
-        ("openshift-operators", "global-operators"),
-        (Layout::OPENSHIFT_HOME, "olm-operators"),
-        ("openshift-monitoring", "openshift-cluster-monitoring"),
-    ],
-};
-
-static UPSTREAM: Platform = Platform {
-    name: "upstream OLM",
-    global_namespace: "olm",
-    catalogs: &["operatorhubio-catalog"],
-    groups: &[("operators", "global-operators"), ("olm", "olm-operators")],
-};
-
-static PLATFORMS: [&Platform; 2] = [&OPENSHIFT, &UPSTREAM];
 
 /// Red Hat's logging operators share this namespace, and only one of them brings its group.
 const SHARED: &str = "openshift-operators-redhat";
@@ -263,46 +236,6 @@ impl StockCluster {
         };
         Some(finding.note("Assumed", assumed).likely())
     }
-}
-
-fn subscriptions(manifests: &[Manifest]) -> impl Iterator<Item = &Subscription> {
-    manifests.iter().filter_map(Manifest::subscription)
-}
-
-/// The platform that most signs point to. A stock catalog's name says more than the namespace `olm`.
-fn platform(given: &Snapshot, manifests: &[Manifest]) -> Option<&'static Platform> {
-    if let Some(global) = &given.global_namespace {
-        return PLATFORMS.into_iter().find(|platform| platform.global_namespace == global);
-    }
-    let declared = manifests.iter().filter(|one| one.reference.kind == Kind::CatalogSource);
-    let own: Vec<Key> =
-        declared.map(|one| one.reference.key()).chain(given.registries.keys().cloned()).collect();
-    let weight = |platform: &Platform| {
-        let of_catalog = |key: &Key| match () {
-            () if key.namespace == Layout::MARKETPLACE => {
-                3 * usize::from(platform.name == OPENSHIFT.name)
-            }
-            () if platform.catalogs.contains(&&*key.name) && !own.contains(key) => 3,
-            () if key.namespace == platform.global_namespace => 2,
-            () => 0,
-        };
-        let named = subscriptions(manifests).map(Subscription::catalog);
-        // Only OpenShift has these namespaces, while any cluster may have one named `operators`.
-        let is_at_home = |manifest: &Manifest| {
-            let mut groups = platform.groups.iter();
-            groups.any(|(home, _)| *home == manifest.home() && home.starts_with("openshift-"))
-        };
-        let by_catalogs: usize = named.chain(own.iter().cloned()).map(|key| of_catalog(&key)).sum();
-        by_catalogs + 4 * usize::from(manifests.iter().any(is_at_home))
-    };
-    let weighed = PLATFORMS.into_iter().rev().map(|platform| (weight(platform), platform));
-    let best = weighed.filter(|(weight, _)| *weight > 0).max_by_key(|(weight, _)| *weight);
-    best.map(|(_, platform)| platform)
-}
-
-/// The platform that brings a catalog of this name.
-fn stock_home(catalog: &Key) -> Option<&'static Platform> {
-    PLATFORMS.into_iter().find(|platform| platform.catalogs.contains(&&*catalog.name))
 }
 
 /// Whether `written` is likelier a slip for `known` than a catalog of its own. Digits are versions.
