@@ -55,7 +55,10 @@ pub fn parse(
                     }
                     continue;
                 }
-                Err(error) if error.kind == ReadErrorKind::Limit => bail!(error),
+                // Only the limits on aliases come with a fix.
+                Err(error) if error.kind == ReadErrorKind::Limit || error.fix.is_some() => {
+                    bail!(error)
+                }
                 Err(error) => error,
             };
             // A condition or a loop may span documents, so the whole file is unknown.
@@ -67,8 +70,7 @@ pub fn parse(
                 read.unrendered.push(Skipped::new(Unchecked::File(name.into()), why));
                 return Ok(None);
             }
-            let remedy = error.fix.unwrap_or("Correct the syntax.");
-            let mistake = mistake(error.line, &error.message, remedy);
+            let mistake = mistake(error.line, &error.message, "Correct the syntax.");
             match guess_object(section.text, namespace) {
                 Some(reference) => {
                     let manifest = Manifest::new(reference, mistake.location.clone());
