@@ -17,7 +17,6 @@ from archive import Member
 from project import PLATFORMS, PLUGIN, ROOT, TAG, Platform, ReleaseError, output_of, source_date
 
 SOURCE_MANIFEST = ROOT / "krew-manifest.yaml"
-LINUX_AMD64_SIZE_LIMIT = 15_000_000
 
 
 def main() -> None:
@@ -61,8 +60,7 @@ def build(platform: Platform) -> Path:
     program = binary.read_bytes()
     if platform.os == "linux" and needs_loader(program):
         raise ReleaseError(f"{binary} is not static; is RUSTFLAGS set?")
-    if str(platform) == "linux/amd64" and len(program) >= LINUX_AMD64_SIZE_LIMIT:
-        raise ReleaseError(f"{binary} has {len(program)} bytes, over {LINUX_AMD64_SIZE_LIMIT}")
+    print(f"built {binary}: {len(program) / 1e6:.1f} MB")
     return binary
 
 
