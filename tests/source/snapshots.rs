@@ -116,7 +116,7 @@ fn a_snapshot_has_the_layout_of_oc_adm_inspect() {
 
 #[test]
 fn lists_beyond_the_diagnosis_are_replayed_on_request() {
-    let stage = stage(healthy());
+    let stage = stage(objects::platform());
     capture(&stage, &[]);
     let open = || dump::open(&[stage.home.path().join(FILE)]).unwrap();
     let before = crate::read(open(), []).objects;
