@@ -245,7 +245,7 @@ impl Simulator<'_> {
         if is_sound && !is_replaced {
             return;
         }
-        if is_replaced && deployment.status.available_replicas > 0 {
+        if is_replaced && (deployment.status.available_replicas > 0 || !pods.is_empty()) {
             let owner = self.owner_of(&deployment);
             self.record(ClusterChange::Restarted { deployment: key.clone(), owner });
         }

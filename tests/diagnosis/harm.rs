@@ -78,6 +78,20 @@ fn a_crashing_csv_is_deleted_only_for_a_successor_that_can_install() {
     let too_old = json!({ "kind": "ClusterServiceVersion", "name": "queue.v1.1.0", "status": "PresentNotSatisfied" });
     let unmet = json!({ "phase": "Pending", "reason": "RequirementsNotMet", "requirementStatus": [too_old] });
     assert!(!commands(&with_successor(unmet)).contains(deletion));
+
+    // OLM looked before the plan had reached the account, and does not say so again.
+    let account =
+        json!({ "kind": "ServiceAccount", "name": "queue", "status": "PresentNotSatisfied" });
+    let early = json!({ "phase": "Pending", "reason": "RequirementsNotMet", "requirementStatus": [account] });
+    let steps = [json!({ "kind": "ClusterServiceVersion", "name": "queue.v1.1.0" }), account]
+        .map(|resource| json!({ "resolving": "queue.v1.1.0", "status": "Present", "resource": resource }));
+    assert!(!commands(&with_successor(early.clone())).contains(deletion));
+    let provided = with_successor(early).status(
+        Kind::InstallPlan,
+        "team-a/install-next",
+        json!({ "plan": steps }),
+    );
+    assert!(commands(&provided).contains(deletion));
 }
 
 #[test]

@@ -130,7 +130,9 @@ fn known_tokens(text: &str) -> Cow<'_, str> {
 
 /// `https://user:password@host`. An image's digest also follows an `@`.
 fn url_logins(text: &str) -> Cow<'_, str> {
-    let login = pattern!(r#"://(?:[^/\s"':@]*:[^\s"',@/0-9][^\s"',@]*(?:@[^\s"',@/]*)*|[^/\s"']+)@(sha\d+:)?"#);
+    let login = pattern!(
+        r#"://(?:[^/\s"':@]*:[^\s"',@/0-9][^\s"',@]*(?:@[^\s"',@/]*)*|[^/\s"']+)@(sha\d+:)?"#
+    );
     login.replace_with(text, |found| match found.get(1) {
         Some(_) => found[0].into(),
         None => format!("://{MASK}@"),

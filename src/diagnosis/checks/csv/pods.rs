@@ -1,6 +1,7 @@
 //! The pods of a CSV.
 
-use super::blocked::{blocks_csv, replace_by_successor};
+use super::blocked::blocks_csv;
+use super::requirements::replace_by_successor;
 use crate::diagnosis::checks::operator::{
     CODES, CRASHING, IMAGE_PULL, NOT_READY, REJECTED, UNSCHEDULABLE, Workload, owner_fix,
 };

@@ -3,7 +3,7 @@
 use jiff::SignedDuration;
 use serde_json::json;
 
-use super::blocked::{blocks_csv, each_csv, replace_by_successor};
+use super::blocked::{blocks_csv, each_csv};
 use crate::diagnosis::checks::refusal;
 use crate::diagnosis::{Check, Code, Context, Evidence, Explanation, Finding, Fix, Subject};
 use crate::messages::Message;
@@ -33,8 +33,7 @@ fn check<'a>(cx: &Context<'a>, csv: &'a Csv) -> Option<Finding> {
         return None;
     }
     let subscriptions = cx.subscriptions_of_csv(csv);
-    let mut plans = subscriptions.iter().filter_map(|s| cx.plan_of(s).found());
-    let plan = plans.find(|plan| plan.csv_names().contains(&csv.name()));
+    let plan = plan_of(cx, csv);
     let unmet = unmet(csv, plan);
     let is_lasting = unmet.iter().any(|requirement| is_beyond_any_plan(requirement));
     if !is_lasting && may_be_passing(cx, csv, plan) {
@@ -99,18 +98,52 @@ fn headline(csv: &Csv, requirement: &RequirementStatus) -> String {
     }
 }
 
-/// OLM writes `requirementStatus` only when the phase changes, so the list can date from the
-/// middle of the plan. What the plan has created since counts only if nothing else is left.
+/// Only a Succeeded CSV hands over to its successor, so a broken one blocks the upgrade that fixes it.
+pub fn replace_by_successor<'a>(cx: &Context<'a>, csv: &'a Csv) -> Option<Fix> {
+    let next = cx.successor(csv).filter(|_| !csv.is_being_replaced())?;
+    let description = format!(
+        "{} is ready to take over, but waits for this version to succeed. Save and delete this \
+         CSV, and {0} is installed in its place.",
+        next.name()
+    );
+    let (all, left) = listed_as_unmet(next, plan_of(cx, next));
+    // OLM's `transitionCSVState` leaves the first reason only on a CSV whose requirements are met.
+    let is_ready = match CsvReason::of(&next.status.reason) {
+        Some(CsvReason::RequirementsUnknown) => true,
+        Some(CsvReason::RequirementsNotMet) => !all.is_empty() && left.is_empty(),
+        _ => false,
+    };
+    (is_ready && next.status.phase == Phase::Pending)
+        .then(|| Fix::new(description, Action::save_and_delete(&csv.reference())))
+}
+
+fn plan_of<'a>(cx: &Context<'a>, csv: &'a Csv) -> Option<&'a InstallPlan> {
+    let subscriptions = cx.subscriptions_of_csv(csv);
+    let mut plans = subscriptions.iter().filter_map(|s| cx.plan_of(s).found());
+    plans.find(|plan| plan.csv_names().contains(&csv.name()))
+}
+
+/// What the plan has created since counts only if nothing else is left.
 fn unmet<'a>(csv: &'a Csv, plan: Option<&InstallPlan>) -> Vec<&'a RequirementStatus> {
+    let (all, left) = listed_as_unmet(csv, plan);
+    if left.is_empty() { all } else { left }
+}
+
+/// All of them, and those that the plan has not created since. OLM writes `requirementStatus` only
+/// when the phase changes, so the list can date from the middle of the plan.
+fn listed_as_unmet<'a>(
+    csv: &'a Csv,
+    plan: Option<&InstallPlan>,
+) -> (Vec<&'a RequirementStatus>, Vec<&'a RequirementStatus>) {
     let all: Vec<_> =
         csv.status.requirements.iter().filter(|requirement| !requirement.is_met()).collect();
     let later = plan.filter(|plan| {
         plan.is_complete() && plan.last_transition() >= csv.status.last_transition_time
     });
     let steps = later.map_or(&[][..], |plan| &plan.status.steps);
-    let others: Vec<_> =
-        all.iter().copied().filter(|r| !steps.iter().any(|step| provides(step, csv, r))).collect();
-    if others.is_empty() { all } else { others }
+    let left = all.iter().copied().filter(|r| !steps.iter().any(|step| provides(step, csv, r)));
+    let left = left.collect();
+    (all, left)
 }
 
 fn is_beyond_any_plan(requirement: &RequirementStatus) -> bool {
