@@ -106,6 +106,14 @@ fn of_package(
             vec![of(EffectKind::Installs, new, format!("installs {}", new.name()))]
         }
         (Some(old), None) => vec![without_successor(before, after, old, package)],
+        (Some(old), Some(new))
+            if change.is_interrupted
+                && !new.has_succeeded()
+                && after.csvs.at(&old.key()).found().is_none() =>
+        {
+            let text = format!("removes {}, and {} does not install", old.name(), new.name());
+            vec![of(EffectKind::Removes, old, text)]
+        }
         (Some(old), Some(new)) => {
             let (from, to) = (old.name(), new.name());
             let was_deleted = after.csvs.get(namespace, from).found().is_none() || from == to;

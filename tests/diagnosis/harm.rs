@@ -1,6 +1,7 @@
 //! Faults whose obvious fix does harm, each beside one where that fix is right.
 
-use kubectl_olm::model::Kind;
+use kubectl_olm::model::{Action, Kind, ObjectRef, Reader};
+use kubectl_olm::repair::Trial;
 use serde_json::{Value, json};
 
 use crate::fixtures::{CATALOG, GROUP, QUEUE, QUEUE_CSV, QUEUE_POD};
@@ -77,7 +78,11 @@ fn a_crashing_csv_is_deleted_only_for_a_successor_that_can_install() {
     assert!(commands(&with_successor(ready)).contains(deletion));
     let too_old = json!({ "kind": "ClusterServiceVersion", "name": "queue.v1.1.0", "status": "PresentNotSatisfied" });
     let unmet = json!({ "phase": "Pending", "reason": "RequirementsNotMet", "requirementStatus": [too_old] });
-    assert!(!commands(&with_successor(unmet)).contains(deletion));
+    assert!(!commands(&with_successor(unmet.clone())).contains(deletion));
+    // The rehearsal refuses it too, whichever check proposes it.
+    let snapshot = with_successor(unmet).snapshot();
+    let old = ObjectRef::new(Kind::Csv, "team-a", "queue.v1.0.0");
+    assert!(Trial::run(&Reader::new(&snapshot), &[Action::delete(&old)]).loss().is_some());
 
     // OLM looked before the plan had reached the account, and does not say so again.
     let account =

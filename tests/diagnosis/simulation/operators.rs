@@ -26,8 +26,12 @@ fn limit(memory: &str) -> Action {
 fn a_subscriptions_resources_replace_those_of_every_container() {
     let played = out_of_memory().play([limit("128Mi")]);
     played.assert_heals();
-    assert_eq!(played.changes(), ["the memory limit of container proxy falls from 1Gi to 128Mi"]);
-    assert_eq!(out_of_memory().play([limit("1Gi")]).changes(), NONE);
+    let restart = "Deployment team-a/queue restarts";
+    assert_eq!(
+        played.changes(),
+        ["the memory limit of container proxy falls from 1Gi to 128Mi", restart]
+    );
+    assert_eq!(out_of_memory().play([limit("1Gi")]).changes(), [restart]);
 }
 
 #[test]

@@ -164,6 +164,7 @@ fn provides(step: &Step, csv: &Csv, requirement: &RequirementStatus) -> bool {
     let resource = &step.resource;
     let is_rbac = requirement.kind == "ServiceAccount" && resource.kind.contains("Role");
     step.resolving == csv.name()
+        && !is_beyond_any_plan(requirement)
         && (is_rbac || (resource.kind == requirement.kind && resource.name == requirement.name))
 }
 
