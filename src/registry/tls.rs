@@ -1,10 +1,10 @@
-//! TLS inside a port-forward.
+//! TLS inside a port-forward, and clients that judge a certificate in a way of their own.
 
-use std::io;
 use std::sync::Arc;
+use std::{fmt, io};
 
 use rustls::client::danger::{HandshakeSignatureValid, ServerCertVerified, ServerCertVerifier};
-use rustls::crypto::{self, WebPkiSupportedAlgorithms};
+use rustls::crypto::{self, CryptoProvider, WebPkiSupportedAlgorithms};
 use rustls::pki_types::pem::PemObject;
 use rustls::pki_types::{CertificateDer, ServerName, UnixTime};
 use rustls::{ClientConfig, DigitallySignedStruct, Error, RootCertStore, SignatureScheme};
@@ -19,37 +19,56 @@ pub async fn connect<S: AsyncRead + AsyncWrite + Unpin>(
     host: &str,
     ca: Option<&[u8]>,
 ) -> io::Result<TlsStream<S>> {
-    #[allow(deprecated, reason = "kube's provider, and the one that builds with cargo alone")]
-    let provider = Arc::new(crypto::ring::default_provider());
-    let anyone = Arc::new(AnyCertificate(provider.signature_verification_algorithms));
-    let builder =
-        ClientConfig::builder_with_provider(provider).with_safe_default_protocol_versions();
-    let builder = builder.map_err(io::Error::other)?;
-    let builder = match ca {
+    let config = match ca {
         Some(pem) => {
             let mut roots = RootCertStore::empty();
             roots.add_parsable_certificates(CertificateDer::pem_slice_iter(pem).flatten());
-            builder.with_root_certificates(roots)
+            let builder = ClientConfig::builder_with_provider(provider())
+                .with_safe_default_protocol_versions();
+            builder.map(|builder| builder.with_root_certificates(roots).with_no_client_auth())
         }
-        None => builder.dangerous().with_custom_certificate_verifier(anyone),
+        None => judged_by(Box::new(|_, _, _, _| Ok(()))),
     };
     let name = ServerName::try_from(host.to_owned()).map_err(io::Error::other)?;
-    TlsConnector::from(Arc::new(builder.with_no_client_auth())).connect(name, stream).await
+    TlsConnector::from(Arc::new(config.map_err(io::Error::other)?)).connect(name, stream).await
 }
 
-#[derive(Debug)]
-struct AnyCertificate(WebPkiSupportedAlgorithms);
+#[allow(deprecated, reason = "kube's provider, and the one that builds with cargo alone")]
+pub fn provider() -> Arc<CryptoProvider> {
+    Arc::new(crypto::ring::default_provider())
+}
 
-impl ServerCertVerifier for AnyCertificate {
+/// Is given a server's certificate, the rest of its chain, its name and the time.
+pub type CertificateCheck = dyn Fn(&CertificateDer, &[CertificateDer], &ServerName, UnixTime) -> Result<(), Error>
+    + Send
+    + Sync;
+
+/// The server must still prove that it holds the certificate's key.
+pub fn judged_by(check: Box<CertificateCheck>) -> Result<ClientConfig, Error> {
+    let verifier = Arc::new(CustomVerifier(provider().signature_verification_algorithms, check));
+    let builder =
+        ClientConfig::builder_with_provider(provider()).with_safe_default_protocol_versions()?;
+    Ok(builder.dangerous().with_custom_certificate_verifier(verifier).with_no_client_auth())
+}
+
+struct CustomVerifier(WebPkiSupportedAlgorithms, Box<CertificateCheck>);
+
+impl fmt::Debug for CustomVerifier {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str("CustomVerifier")
+    }
+}
+
+impl ServerCertVerifier for CustomVerifier {
     fn verify_server_cert(
         &self,
-        _: &CertificateDer<'_>,
-        _: &[CertificateDer<'_>],
-        _: &ServerName<'_>,
+        certificate: &CertificateDer<'_>,
+        chain: &[CertificateDer<'_>],
+        name: &ServerName<'_>,
         _: &[u8],
-        _: UnixTime,
+        now: UnixTime,
     ) -> Result<ServerCertVerified, Error> {
-        Ok(ServerCertVerified::assertion())
+        self.1(certificate, chain, name, now).map(|()| ServerCertVerified::assertion())
     }
 
     fn verify_tls12_signature(
