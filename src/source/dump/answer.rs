@@ -45,7 +45,7 @@ impl Dump {
         let nothing = Registry::default();
         let saved = self.saved_answers.get(key).unwrap_or(&nothing);
         let content = registry.content.as_ref().or(saved.content.as_ref()).cloned();
-        let content = content.unwrap_or_else(|| Err(Unavailable::NotInDump));
+        let content = content.unwrap_or(Err(Unavailable::NotInDump));
         let package =
             |name: &String| Ok(content.as_ref().map_err(Unavailable::clone)?.packages.get(name));
         match need {

@@ -59,9 +59,8 @@ impl ParsedFile {
             let Some(problem) = problem else { return parsed };
             // Someone may have saved it again from a terminal.
             let paste = paste::scan(&text);
-            if !paste.has_text_after_output
-                && !(paste.excerpts.is_empty() && paste.failures.is_empty())
-            {
+            let holds_output = !paste.excerpts.is_empty() || !paste.failures.is_empty();
+            if holds_output && !paste.has_text_after_output {
                 return Self::of_paste(path, paste, Some(list));
             }
             parsed.record_damage(path, [list.id()], problem);
