@@ -26,6 +26,9 @@ pub const CACHE_BYTES: u64 = 256 * MIB;
 /// The end of a log that is kept.
 pub const LOG_TAIL_BYTES: usize = 16 * 1024;
 
+/// How much of the end of a log file is searched for OLM's failed syncs.
+pub const LOG_SCAN_BYTES: u64 = 4 * 1024 * 1024;
+
 /// `64 MiB`, `1 GiB`.
 pub fn size(bytes: u64) -> String {
     match bytes / MIB {

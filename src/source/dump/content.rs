@@ -58,7 +58,7 @@ impl FileContent {
     pub fn log_tail(&self) -> io::Result<Vec<u8>> {
         let Self::Disk(path) = self else { return log::tail(self.open()?) };
         let mut file = File::open(path)?;
-        let start = file.metadata()?.len().saturating_sub(2 * limits::LOG_TAIL_BYTES as u64);
+        let start = file.metadata()?.len().saturating_sub(limits::LOG_SCAN_BYTES);
         file.seek(SeekFrom::Start(start))?;
         log::tail(file)
     }

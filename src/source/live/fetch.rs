@@ -12,6 +12,8 @@ use crate::model::{Fetched, Kind, LogKey, Meta, Need, Needs, ObjectRef, Snapshot
 use crate::source::log;
 
 const LOG_LINES: &str = "200";
+/// OLM logs hundreds of lines a minute, and retries a failed sync only every quarter of an hour.
+const CONTROLLER_LOG_LINES: &str = "8000";
 const LOG_BYTES: &str = "4194304";
 
 enum Answer<'a> {
@@ -73,11 +75,12 @@ impl Cluster {
     }
 
     async fn log(&self, key: &LogKey) -> Fetched<Vec<u8>> {
+        let is_controller = matches!(&*key.container, "catalog-operator" | "olm-operator");
         let parameters = [
             ("container", key.container.as_str()),
             ("previous", if key.previous { "true" } else { "false" }),
             ("timestamps", "true"),
-            ("tailLines", LOG_LINES),
+            ("tailLines", if is_controller { CONTROLLER_LOG_LINES } else { LOG_LINES }),
             ("limitBytes", LOG_BYTES),
         ];
         let (api, pod) = (&self.objects.api, &key.pod);
