@@ -207,19 +207,20 @@ impl<'a> Context<'a> {
 
     /// The unfinished plans that a Subscription refers to. All others are history. Where the
     /// Subscriptions are not known, as in a paste, the newest plan counts.
-    pub fn open_plans(&self) -> Vec<&'a InstallPlan> {
-        let referenced = self.subscriptions().filter_map(|s| self.plan_of(s).found());
-        let lacks_subscriptions = |namespace: &&str| {
-            !self.objects.subscriptions.coverage.is_complete(namespace)
-                && self.subscriptions_in(namespace).next().is_none()
-        };
-        let newest = self.namespaces().filter(lacks_subscriptions).filter_map(|namespace| {
-            let plans = self.objects.plans.seen_in(namespace);
-            plans.max_by_key(|plan| (plan.spec.generation, plan.created()))
-        });
+    pub fn open_plans_in(&self, namespace: &str) -> Vec<&'a InstallPlan> {
+        let mut subscriptions = self.subscriptions_in(namespace);
+        let referenced = subscriptions.clone().filter_map(|s| self.plan_of(s).found());
+        let lacks_subscriptions = !self.objects.subscriptions.coverage.is_complete(namespace)
+            && subscriptions.next().is_none();
+        let plans = self.objects.plans.seen_in(namespace).filter(|_| lacks_subscriptions);
+        let newest = plans.max_by_key(|plan| (plan.spec.generation, plan.created()));
         let unfinished = referenced.chain(newest).filter(|plan| !plan.is_complete());
-        let open: BTreeMap<Key, &InstallPlan> = unfinished.map(|plan| (plan.key(), plan)).collect();
+        let open: BTreeMap<&str, _> = unfinished.map(|plan| (plan.name(), plan)).collect();
         open.into_values().collect()
+    }
+
+    pub fn open_plans(&self) -> Vec<&'a InstallPlan> {
+        self.namespaces().flat_map(|namespace| self.open_plans_in(namespace)).collect()
     }
 
     /// The Subscriptions that a plan was made for. Its owners say nothing: all neighbours are owners.

@@ -44,6 +44,9 @@ impl<'a> ResolutionFailure<'a> {
             return Some(Self::new(&condition.message, subscription.reference()));
         }
         // Before OpenShift 4.9 there is only an event, which outlives the failure.
+        if reader.snapshot.openshift_release() >= Some((4, 9)) {
+            return None;
+        }
         let unresolved = subscriptions.filter(|s| s.current_csv().is_none());
         let since = unresolved.clone().map(|s| s.metadata.last_edited()).min()?;
         let events = reader.seen::<Event>("default").filter(|event| {

@@ -24,6 +24,8 @@ pub struct ResolverMessage<'a> {
     pub exclusive: Vec<ExclusiveBundles<'a>>,
     /// The installed CSVs that take part in the conflict.
     pub installed_csvs: BTreeSet<&'a str>,
+    /// Those of them that no Subscription names.
+    pub unreferenced: BTreeSet<&'a str>,
     /// The bundles with the `olm.deprecated` property.
     pub deprecated: Vec<BundleId<'a>>,
 }
@@ -115,7 +117,10 @@ impl<'a> ResolverMessage<'a> {
             Clause::NoOperators => found_none(NoOperators::Unspecified),
             Clause::SubscriptionExists => self.subscriptions.extend([subscription]),
             Clause::SubscriptionRequires => self.candidates.extend([(subscription, bundles)]),
-            Clause::CsvUnreferenced => self.installed_csvs.extend([csv]),
+            Clause::CsvUnreferenced => {
+                self.installed_csvs.insert(csv);
+                self.unreferenced.insert(csv);
+            }
             Clause::BundleRequires => {
                 self.requirements.push(BundleRequirement { csv, text: Some(remainder) });
             }

@@ -20,8 +20,6 @@ pub use installed::InstalledCsv;
 pub use problem::{Fetch, NamespaceProblem};
 pub use resolution::{Conflict, ConflictCause, HeldBack, Install, Resolution, ResolutionVerdict};
 pub use solver::STEP_LIMIT;
-// Former names, until the checks have moved on.
-pub use {ConflictCause as Cause, InstalledCsv as Installed, ResolutionVerdict as Verdict};
 
 use crate::model::Reader;
 

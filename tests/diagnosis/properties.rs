@@ -2,7 +2,7 @@
 
 use std::collections::BTreeSet;
 
-use kubectl_olm::diagnosis::{Context, Options, checks, diagnose, diagnose_with};
+use kubectl_olm::diagnosis::{Confidence, Context, Options, checks, diagnose, diagnose_with};
 use kubectl_olm::model::{Kind, Reader};
 use serde_json::json;
 
@@ -86,8 +86,12 @@ fn a_hidden_kind_is_never_called_missing_unless_olm_says_so() {
                 .iter()
                 .filter(|f| codes.contains(&f.code.name()))
             {
+                // A controller is also judged by a Subscription that it has left without a status.
+                let is_inferred =
+                    kind == Kind::Deployment && finding.confidence == Confidence::Likely;
                 assert!(
-                    finding.evidence.iter().any(|evidence| evidence.label == "OLM says"),
+                    is_inferred
+                        || finding.evidence.iter().any(|evidence| evidence.label == "OLM says"),
                     "without {kind}: {finding:#?}"
                 );
             }

@@ -15,7 +15,7 @@ use crate::model::{
 /// The Service behind a catalog's address, as the API shows it.
 pub enum ServiceState {
     Sound(String),
-    Broken(NetworkFault),
+    Broken(Box<NetworkFault>),
     /// The address names no Service, or it could not be read.
     Unknown,
 }
@@ -32,10 +32,8 @@ pub fn service_state(cx: &Context, catalog: &CatalogSource) -> ServiceState {
     let endpoints = ready_endpoints(cx, &key);
     let reference = ObjectRef::new(Kind::Service, &key.namespace, &key.name);
     let broken = |text: String, fix| {
-        ServiceState::Broken(NetworkFault {
-            evidence: Evidence::new("Service", reference.clone(), text),
-            fix,
-        })
+        let evidence = Evidence::new("Service", reference.clone(), text);
+        ServiceState::Broken(Box::new(NetworkFault { evidence, fix }))
     };
     let own_pod = cx
         .snapshot

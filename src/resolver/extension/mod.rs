@@ -15,11 +15,6 @@ pub use error::{ExtensionError, channels};
 pub use filter::{BundleFilter, FilterStage, VersionRelease};
 pub use migration::V1Support;
 pub use resolution::{ExtensionResolution, SelectedBundle};
-// Former names, until the checks have moved on.
-pub use {
-    CatalogPackage as Stock, ExtensionError as Miss, ExtensionProblem as Problem,
-    FilterStage as Filter, ResolvedBundle as Pick,
-};
 
 use super::upgrades::{BundleVersion, UpgradeGraph};
 use crate::catalog::{Bundle, Package};
@@ -71,15 +66,6 @@ impl<'a> ExtensionProblem<'a> {
 
     pub fn bundle_filter(&self) -> Result<BundleFilter<'_>, ExtensionError<'a>> {
         BundleFilter::new(&self.filter, self.gates).map_err(ExtensionError::Invalid)
-    }
-
-    // Former names, until the checks have moved on.
-    pub fn wish(&self) -> Result<&Self, ExtensionError<'a>> {
-        self.bundle_filter().map(|_| self)
-    }
-
-    pub fn foresee(&self, reader: &Reader<'a>) -> Result<ResolvedBundle<'a>, ExtensionError<'a>> {
-        self.predict(reader)
     }
 
     /// The bundles of a package that the extension could get next, best first.

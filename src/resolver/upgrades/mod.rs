@@ -27,8 +27,6 @@ pub use openshift::{OpenShiftBlocker, OpenShiftVersion};
 pub use path::{BundleVersion, UpgradePath};
 pub use releases::{ReleaseMove, ReleasePackage, ReleasePath, ReleaseStep};
 pub use subscriber::{Subscriber, SubscriberPath};
-// Former names, until the checks have moved on.
-pub use {BundleVersion as Release, OpenShiftVersion as OpenShift, UpgradePath as Route};
 
 use crate::model::{Key, Kind, ObjectRef};
 

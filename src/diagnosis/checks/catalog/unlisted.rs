@@ -1,13 +1,13 @@
-//! Catalogs that are known only from OLM's failure to dial them: they are deleted, or could not be
+//! Catalogs that are known only from the status of Subscriptions: they are deleted, or could not be
 //! listed.
 
 use std::collections::BTreeMap;
 
-use crate::diagnosis::{Check, Code, Context, Finding, Fix, Subject};
+use crate::diagnosis::{Check, Code, Context, Evidence, Finding, Fix, Subject};
 use crate::messages::Message;
 use crate::messages::go::NetworkError;
 use crate::messages::resolver::ListingError;
-use crate::model::{Action, Key, Kind, Lookup, ObjectRef, Patch, Target};
+use crate::model::{Action, Key, Kind, Lookup, Object, ObjectRef, Patch, Subscription, Target};
 
 pub const CHECK: Check = Check { explanations: &[], run };
 
@@ -31,7 +31,32 @@ fn run(cx: &Context) -> Vec<Finding> {
             findings.insert(key, finding.stops_resolution(cx, namespace));
         }
     }
+    for (key, health) in cx.subscriptions().flat_map(|waiting| unhealthy(cx, waiting)) {
+        let namespace = health.object.namespace.clone();
+        let finding = findings.remove(key).unwrap_or_else(|| {
+            let object = ObjectRef::new(Kind::CatalogSource, &key.namespace, &key.name);
+            let finding = unreadable(cx, object).evidence([health]);
+            finding.depends_on([Subject::CatalogOperator]).claims_object().likely()
+        });
+        findings.insert(key.clone(), finding.stops_resolution(cx, &namespace));
+    }
     findings.into_values().collect()
+}
+
+/// The unread catalogs that a Subscription without a plan has long listed as unhealthy.
+fn unhealthy<'s>(cx: &Context, subscription: &'s Subscription) -> Vec<(&'s Key, Evidence)> {
+    let listed = subscription.status.catalog_health.iter().filter(|health| {
+        health.healthy == Some(false)
+            && subscription.current_csv().is_none()
+            && !cx.is_young(health.last_updated)
+            && cx.objects.catalogs.at(&health.catalog_source_ref).is_unknown()
+    });
+    let described = listed.map(|health| {
+        let (key, lasting) = (&health.catalog_source_ref, cx.lasting(health.last_updated));
+        let text = format!("status.catalogHealth has listed {key} as unhealthy{lasting}");
+        (key, Evidence::new("OLM says", subscription.reference(), text))
+    });
+    described.collect()
 }
 
 fn deleted(cx: &Context, catalog: ObjectRef) -> Finding {

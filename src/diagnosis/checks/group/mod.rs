@@ -8,6 +8,7 @@ mod multiple;
 mod overlap;
 mod service_account;
 mod targets;
+mod unread;
 mod unusable;
 
 use crate::diagnosis::Check;
@@ -20,4 +21,5 @@ pub static CHECKS: &[Check] = &[
     annotation::CHECK,
     install_mode::CHECK,
     overlap::CHECK,
+    unread::CHECK,
 ];

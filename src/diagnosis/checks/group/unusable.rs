@@ -1,5 +1,6 @@
 //! What the checks of OperatorGroups share: where they look, and what OLM says about a group.
 
+use crate::diagnosis::checks::plan::stopped::plans_in;
 use crate::diagnosis::{Context, Evidence, Finding, Subject};
 use crate::messages::Message;
 use crate::messages::catalog_operator::{InstallError, plan_error};
@@ -12,7 +13,9 @@ pub fn each_namespace(
     check: impl Fn(&Context, &str) -> Option<Finding>,
 ) -> Vec<Finding> {
     let has_operator = |ns: &&str| {
-        cx.subscriptions_in(ns).next().is_some() || cx.objects.csvs.seen_in(ns).next().is_some()
+        cx.subscriptions_in(ns).next().is_some()
+            || cx.objects.csvs.seen_in(ns).next().is_some()
+            || !cx.open_plans_in(ns).is_empty()
     };
     cx.namespaces().filter(has_operator).filter_map(|namespace| check(cx, namespace)).collect()
 }
@@ -37,8 +40,8 @@ pub fn reported(
     on_csv: Option<CsvMessage>,
 ) -> Option<Evidence> {
     let is_wanted = |message: &str| InstallError::of(message).is_some_and(|e| errors.contains(&e));
-    let plans = cx.subscriptions_in(namespace).filter_map(|s| cx.plan_of(s).found());
-    let plans = plans.filter_map(|plan| Some((plan.reference(), plan_error(plan)?)));
+    let plans = plans_in(cx, namespace);
+    let plans = plans.iter().filter_map(|plan| Some((plan.reference(), plan_error(plan)?)));
     let csvs = cx.objects.csvs.seen_in(namespace).filter(|csv| !csv.has_succeeded());
     let csvs = csvs.map(|csv| (csv.reference(), &*csv.status.message));
     let csvs = csvs.filter(|(_, text)| is_wanted(text) || on_csv.is_some_and(|m| m.is_in(text)));

@@ -2,13 +2,13 @@
 
 use jiff::SignedDuration;
 
-use super::stopped::{retry_afterwards, stopped};
+use super::stopped::{plans, retry_afterwards, stopped};
 use crate::diagnosis::checks::refusal;
 use crate::diagnosis::checks::webhook::call::FailedCall;
 use crate::diagnosis::{Check, Code, Context, Explanation, Finding, Fix, Subject};
 use crate::messages::api_server::ApiError;
 use crate::messages::catalog_operator::{InnermostError, InstallError, plan_error};
-use crate::model::{Action, InstallPlan, Kind, Object, ObjectRef, Subscription, Target};
+use crate::model::{Action, InstallPlan, Kind, Object, ObjectRef, Target};
 
 static FAILED: Explanation = Explanation {
     code: Code::InstallPlanFailed,
@@ -30,8 +30,7 @@ pub const CHECK: Check = Check { explanations: &[&FAILED], run };
 const RETRY_TIMEOUT: SignedDuration = SignedDuration::from_mins(1);
 
 fn run(cx: &Context) -> Vec<Finding> {
-    let read = cx.open_plans().into_iter().filter_map(|plan| check(cx, plan));
-    read.chain(cx.subscriptions().filter_map(|subscription| unread(cx, subscription))).collect()
+    plans(cx).iter().filter_map(|plan| check(cx, plan)).collect()
 }
 
 fn check(cx: &Context, plan: &InstallPlan) -> Option<Finding> {
@@ -155,19 +154,4 @@ fn immutable_field(
         if plan.has_failed() { delete.followed_by(cx.retry_plan(plan, "Then")) } else { delete }
     });
     Some((format!("it changes {field} of {kind} {name}, which is immutable"), fix))
-}
-
-fn unread(cx: &Context, subscription: &Subscription) -> Option<Finding> {
-    let condition = subscription.status.conditions.if_true("InstallPlanFailed");
-    let condition = condition.filter(|_| cx.plan_of(subscription).is_unknown())?;
-    let namespace = subscription.namespace();
-    let plan = ObjectRef::new(Kind::InstallPlan, namespace, subscription.plan_name()?);
-    let csv = subscription.current_csv().map(|name| ObjectRef::new(Kind::Csv, namespace, name));
-    let summary = format!("Plan {} has failed", plan.key());
-    let finding = Finding::new(Code::InstallPlanFailed, plan.clone(), summary)
-        .cite("OLM says", subscription, condition)
-        .fix(Fix::new("Read the plan's own status.", [Action::show(&plan)]))
-        .affects([subscription])
-        .explains(csv.map(Subject::Requirements));
-    Some(finding.claims_object())
 }

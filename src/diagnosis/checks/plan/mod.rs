@@ -8,7 +8,7 @@ mod forbidden;
 mod missing_api;
 mod stale;
 mod stalled;
-mod stopped;
+pub mod stopped;
 pub mod sync;
 
 use crate::diagnosis::Check;

@@ -3,7 +3,7 @@
 use super::conflict::{reported_on, with_conflict};
 use crate::diagnosis::{Code, Context, Explanation, Finding, Fix, ResolutionFailure, Subject};
 use crate::model::text::list;
-use crate::model::{Action, Kind, Object, ObjectRef, Subscription};
+use crate::model::{Action, Kind, Object, ObjectRef};
 use crate::resolver::{Conflict, ConflictCause, Fact};
 
 pub static CONFLICT: Explanation = Explanation {
@@ -50,24 +50,29 @@ fn ownership(namespace: &str, csv: &str) -> Subject {
 
 pub fn from_message(cx: &Context, namespace: &str, failure: &ResolutionFailure) -> Option<Finding> {
     let (api, providers) = failure.shared_api()?;
-    let parties: Vec<&Subscription> = cx
-        .subscriptions_in(namespace)
-        .filter(|s| failure.subscriptions.contains(s.name()))
-        .collect();
+    let subscriptions = &cx.objects.subscriptions;
+    let parties =
+        failure.subscriptions.iter().map(|name| (*name, subscriptions.get(namespace, name)));
+    let parties: Vec<_> = parties.filter(|(_, found)| !found.is_absent()).collect();
     // With one party it is an upgrade under way: the old and the new version share their APIs.
     if parties.len() < 2 && failure.requirements.is_empty() {
         return None;
     }
-    let newcomer = parties.into_iter().max_by_key(|s| (!cx.is_installed(s), s.created()))?;
-    let summary = format!("Subscription {} brings a second provider of {api}", newcomer.key());
-    let fix = match cx.is_installed(newcomer) {
-        true => Fix::advice(UNINSTALL),
-        false => Fix::new(
+    let (name, newcomer) = parties.into_iter().max_by_key(|(_, found)| match found.found() {
+        Some(one) if !cx.is_installed(one) => (2, one.created()),
+        None => (1, None),
+        Some(one) => (0, one.created()),
+    })?;
+    let object = ObjectRef::new(Kind::Subscription, namespace, name);
+    let summary = format!("Subscription {} brings a second provider of {api}", object.key());
+    let fix = match newcomer.found().is_some_and(|one| !cx.is_installed(one)) {
+        true => Fix::new(
             "Delete this Subscription; it has installed nothing.",
-            Action::save_and_delete(&newcomer.reference()),
+            Action::save_and_delete(&object),
         ),
+        false => Fix::advice(UNINSTALL),
     };
-    let finding = Finding::new(Code::ApiConflict, newcomer.reference(), summary)
+    let finding = Finding::new(Code::ApiConflict, object, summary)
         .note(
             "Because",
             format!(

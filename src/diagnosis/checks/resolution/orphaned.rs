@@ -8,7 +8,7 @@ use serde_json::json;
 use crate::diagnosis::checks::csv_name;
 use crate::diagnosis::{Check, Code, Context, Explanation, Finding, Fix, Subject};
 use crate::model::text::list;
-use crate::model::{Action, Csv, Object, Subscription};
+use crate::model::{Action, Csv, Kind, Object, ObjectRef, Subscription};
 
 static ORPHANED: Explanation = Explanation {
     code: Code::CsvOrphaned,
@@ -102,6 +102,7 @@ fn check(cx: &Context, namespace: &str) -> Vec<Finding> {
         findings.extend(of_namespace(cx, &adoptable));
     }
     findings.extend(orphans.iter().filter_map(|orphans| of_package(cx, orphans)));
+    findings.extend(unread(cx, namespace));
     let complete = |finding: Finding| {
         let failure = cx.resolution_failure(namespace);
         let failure = failure.filter(|f| f.installed_csvs.contains(&*finding.object.name));
@@ -128,6 +129,25 @@ fn of_namespace(cx: &Context, adoptable: &[(&Csv, &Subscription)]) -> Option<Fin
         .note("CSVs", list(adoptable.iter().map(|(csv, _)| csv.name())))
         .fix(Fix::new("Write each CSV's name into the status of its Subscription.", patches));
     Some(finding.explains(adoptable.iter().flat_map(|(_, subscription)| waiting(subscription))))
+}
+
+/// A CSV that could not be read. Beside a second installed CSV it is an upgrade under way instead.
+fn unread(cx: &Context, namespace: &str) -> Option<Finding> {
+    let failure = cx.resolution_failure(namespace)?;
+    let name = failure.exclusive.iter().find_map(|set| {
+        let mut installed = set.bundles.iter().filter(|id| id.is_installed);
+        let name = installed.next().filter(|_| installed.next().is_none())?.csv;
+        (failure.unreferenced.contains(name)
+            && cx.objects.csvs.get(namespace, name).is_unknown()
+            && !cx.subscriptions_in(namespace).any(|subscription| subscription.names_csv(name)))
+        .then_some(name)
+    })?;
+    let csv = ObjectRef::new(Kind::Csv, namespace, name);
+    let summary = format!("CSV {} has no Subscription, and blocks the namespace", csv.key());
+    let description = "If a Subscription asks for its package, write the CSV's name into that \
+        Subscription's status. Do not delete the CSV before you know that it can come back. To see it:";
+    let fix = Fix::new(description, [Action::show(&csv)]);
+    Some(Finding::new(Code::CsvOrphaned, csv, summary).fix(fix).likely())
 }
 
 fn waiting(subscription: &Subscription) -> [Subject; 2] {

@@ -11,6 +11,7 @@ mod plan_missing;
 mod request;
 mod stalled;
 mod starting_csv;
+mod unread;
 
 use crate::diagnosis::Check;
 
@@ -24,5 +25,6 @@ pub static CHECKS: &[Check] = &[
     csv_deleted::CHECK,
     approval::CHECK,
     deprecated::CHECK,
+    unread::CHECK,
     stalled::CHECK,
 ];

@@ -37,6 +37,9 @@ fn unresolved(cx: &Context, namespace: &str, failure: &ResolutionFailure) -> Opt
         let old = cx.objects.csvs.get(namespace, name).found()?;
         Some([Subject::of(old), Subject::of(cx.successor(old)?)])
     });
+    let installed =
+        failure.installed_csvs.iter().map(|name| ObjectRef::new(Kind::Csv, namespace, name));
+    let unread = installed.filter(|csv| cx.objects.csvs.at(&csv.key()).is_unknown());
     let fix = match (failure.catalog_errors.first(), failure.deprecated.first(), named) {
         (Some((catalog, _)), ..) => {
             let catalog = ObjectRef::new(Kind::CatalogSource, &catalog.namespace, &catalog.name);
@@ -67,7 +70,8 @@ fn unresolved(cx: &Context, namespace: &str, failure: &ResolutionFailure) -> Opt
         .fix(fix)
         .claims(Subject::resolution(namespace))
         .depends_on([Subject::CatalogOperator])
-        .depends_on(upgrades.flatten());
+        .depends_on(upgrades.flatten())
+        .depends_on(unread.map(Subject::Requirements));
     Some(finding.stops_resolution(cx, namespace))
 }
 

@@ -1,5 +1,6 @@
 //! A webhook that does not answer, and so makes OLM's own requests fail.
 
+use std::borrow::Cow;
 use std::collections::BTreeMap;
 
 use jiff::SignedDuration;
@@ -7,6 +8,7 @@ use jiff::SignedDuration;
 use super::call::FailedCall;
 use super::removal::{disable_conversion, remove_webhook};
 use crate::diagnosis::checks::csv::{deleting, pods};
+use crate::diagnosis::checks::plan::stopped::plans;
 use crate::diagnosis::checks::plan::sync::sync_error;
 use crate::diagnosis::pod::PodProblem;
 use crate::diagnosis::{Check, Code, Context, Evidence, Explanation, Finding, Fix, Subject};
@@ -39,7 +41,7 @@ struct FailedRequest<'a> {
     object: ObjectRef,
     call: FailedCall<'a>,
     evidence: Evidence,
-    failed_plan: Option<&'a InstallPlan>,
+    failed_plan: Option<Cow<'a, InstallPlan>>,
 }
 
 impl<'a> FailedRequest<'a> {
@@ -56,8 +58,8 @@ impl<'a> FailedRequest<'a> {
 }
 
 fn of_installs<'a>(cx: &Context<'a>) -> Vec<FailedRequest<'a>> {
-    let plans = cx.open_plans().into_iter().filter_map(|plan| {
-        let (object, message) = (plan.reference(), plan_error(plan)?);
+    let plans = plans(cx).into_iter().filter_map(|plan| {
+        let (object, message) = (plan.reference(), plan_error(&plan)?);
         if !plan.has_failed() {
             // OLM retries for a minute, which a webhook that restarts needs.
             let age = cx.age(plan.status.start_time.or(plan.created()));
@@ -120,7 +122,7 @@ fn finding<'a>(
         .claims_object();
     let mut finding = with_server(cx, call, finding);
 
-    let plans = requests.iter().filter_map(|request| request.failed_plan);
+    let plans = requests.iter().filter_map(|request| request.failed_plan.as_deref());
     let retry = |when| plans.clone().map(|plan| cx.retry_plan(plan, when)).reduce(Fix::followed_by);
     for fix in finding.fixes.iter_mut().filter(|fix| fix.is_runnable()) {
         *fix = retry("Then").into_iter().fold(fix.clone(), Fix::followed_by);
