@@ -153,9 +153,11 @@ fn knowing_less_never_gives_a_more_destructive_command() {
             continue;
         }
         let kind = *random.choice(&kinds).unwrap();
+        // A user's own namespace would also show the kinds that the fixture hides.
+        let confined = world.hidden.is_empty().then(|| world.clone().hide_outside(kind, "team-a"));
         let lesser = [
             world.clone().hide(kind),
-            world.clone().hide_outside(kind, "team-a"),
+            confined.unwrap_or_else(|| world.clone()),
             world.without_content(),
         ];
         for (way, less) in lesser.iter().enumerate() {
