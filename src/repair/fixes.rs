@@ -1,6 +1,6 @@
 //! Which of a finding's fixes are printed, how, and in which order.
 
-use super::rehearsal::{MOST_IN_ONE_SCOPE, Rehearsed, Rehearser};
+use super::rehearsal::{Rehearsed, Rehearser};
 use super::trial::commands;
 use crate::diagnosis::{EffectKind, Finding, Fix, Rehearsal};
 use crate::model::{Action, Kind, ObjectRef};
@@ -40,9 +40,7 @@ fn postponed(rehearser: &Rehearser, finding: &Finding) -> Fix {
     let operator = [&finding.object].into_iter().chain(&finding.affects).find(is_operator);
     let operator = operator.map(|object| object.key().to_string());
     let arguments: Vec<&str> = ["doctor"].into_iter().chain(operator.as_deref()).collect();
-    let description = format!(
-        "The fixes of {MOST_IN_ONE_SCOPE} other faults here were rehearsed first. For this one's, run:"
-    );
+    let description = "There are too many faults here to rehearse every fix. For this one, run:";
     let fix = Fix::new(description, [Action::plugin(&arguments)]);
     Fix { commands: commands(&fix.actions, &rehearser.client), ..fix }
 }

@@ -5,8 +5,10 @@ use std::collections::{BTreeMap, BTreeSet};
 use super::merge;
 use super::rehearsal::{Identity, Rehearser, identity};
 use super::sequence::Sequence;
-use crate::diagnosis::{Code, Finding, Fix, Rehearsal, RepairStep, Severity, diagnose};
-use crate::model::{Action, Target};
+use crate::diagnosis::{
+    Code, Finding, Fix, Options, Rehearsal, RepairStep, Report, Severity, diagnose,
+};
+use crate::model::{Action, Reader, Target};
 
 /// Each round takes up the fixes that the steps before it have made possible.
 const MOST_ROUNDS: usize = 3;
@@ -108,16 +110,26 @@ fn take_up_the_rest(
     let earlier: Vec<Action> =
         sequence.steps.iter().flat_map(|step| step.fix.actions.clone()).collect();
     rehearser.reader.with_copy(&snapshot, |copy| {
-        let report = diagnose(copy, options);
+        let is_local = findings.iter().all(|finding| rehearser.namespace_of(finding).is_some());
+        let changed =
+            Some(&sequence.namespaces).filter(|_| is_local && options.namespace.is_none());
+        let report = changed.and_then(|changed| diagnose_each(copy, options, changed));
+        let report = report.unwrap_or_else(|| diagnose(copy, options));
         let remaining: BTreeSet<Identity> = report.findings.iter().map(identity).collect();
-        open.retain(|finding, _| remaining.contains(finding));
+        let is_unchanged = |sequence: &Sequence, finding: &Finding| {
+            rehearser.namespace_of(finding).is_some_and(|one| !sequence.namespaces.contains(one))
+        };
+        open.retain(|finding, (index, _)| {
+            remaining.contains(finding) || (is_local && is_unchanged(sequence, &findings[*index]))
+        });
         let later = Rehearser::new(copy, options, &report);
         let mut has_added = false;
         for finding in report.findings.iter().filter(|finding| calls_for_action(finding)) {
             let index = open.get(&identity(finding)).map(|(index, _)| *index);
-            let is_as_before =
-                later.namespace_of(finding).is_some_and(|one| !sequence.namespaces.contains(one));
-            if is_as_before || (index.is_none() && original.contains(&identity(finding))) {
+            if is_unchanged(sequence, finding)
+                || rehearser.is_crowded(finding)
+                || (index.is_none() && original.contains(&identity(finding)))
+            {
                 continue;
             }
             let Some(mut fix) = super::fixes::printable(&later, finding).into_iter().next() else {
@@ -145,5 +157,21 @@ fn take_up_the_rest(
             }
         }
         has_added
+    })
+}
+
+/// Spares a diagnosis of the whole cluster. `None` without a namespace.
+fn diagnose_each(
+    reader: &Reader,
+    options: &Options,
+    namespaces: &BTreeSet<String>,
+) -> Option<Report> {
+    let reports = namespaces.iter().map(|namespace| {
+        diagnose(reader, &Options { namespace: Some(namespace.clone()), ..options.clone() })
+    });
+    reports.reduce(|mut all, one| {
+        all.findings.extend(one.findings);
+        all.ignored.extend(one.ignored);
+        all
     })
 }

@@ -17,7 +17,9 @@ const MOST_FOLLOW_UPS: usize = 3;
 /// Past this many namespaces one diagnosis of them all is cheaper than one of each.
 const MOST_SCOPES: usize = 8;
 /// A rehearsal costs as much as a diagnosis of its namespace, or of the cluster.
-pub const MOST_IN_ONE_SCOPE: usize = 20;
+const MOST_IN_ONE_SCOPE: usize = 20;
+/// That cost grows with the findings of the scope, so past this many fewer are rehearsed.
+const CROWDED: usize = 30;
 
 /// What makes two findings the same, before and after a change.
 pub type Identity = (Code, ObjectRef);
@@ -31,7 +33,8 @@ pub struct Rehearser<'a> {
     pub options: &'a Options,
     pub client: Client,
     known: BTreeSet<Identity>,
-    /// How many findings have been admitted, by their namespace.
+    /// How many findings each namespace has, and how many of those have been admitted.
+    counts: BTreeMap<Option<String>, usize>,
     admitted: RefCell<BTreeMap<Option<String>, usize>>,
 }
 
@@ -45,15 +48,32 @@ pub struct Rehearsed {
 impl<'a> Rehearser<'a> {
     pub fn new(reader: &'a Reader<'a>, options: &'a Options, report: &Report) -> Self {
         let known = report.findings.iter().chain(&report.ignored).map(identity).collect();
-        Self { reader, options, client: report.client.clone(), known, admitted: RefCell::default() }
+        let (client, (counts, admitted)) = (report.client.clone(), Default::default());
+        let mut rehearser = Self { reader, options, client, known, counts, admitted };
+        for finding in &report.findings {
+            let scope = rehearser.namespace_of(finding).cloned();
+            *rehearser.counts.entry(scope).or_default() += 1;
+        }
+        rehearser
     }
 
-    /// Counts a finding. `false` once its scope has had its share of rehearsals.
+    /// Counts a finding. `false` once its scope has had its share of rehearsals, unless the user
+    /// asked about its object.
     pub fn admit(&self, finding: &Finding) -> bool {
+        let share = MOST_IN_ONE_SCOPE * CROWDED / self.findings_beside(finding).max(CROWDED);
         let mut admitted = self.admitted.borrow_mut();
         let count = admitted.entry(self.namespace_of(finding).cloned()).or_default();
         *count += 1;
-        *count <= MOST_IN_ONE_SCOPE
+        *count <= share.max(1)
+            || self.options.focus.iter().flatten().any(|one| *one == finding.object)
+    }
+
+    pub fn is_crowded(&self, finding: &Finding) -> bool {
+        self.findings_beside(finding) > CROWDED
+    }
+
+    fn findings_beside(&self, finding: &Finding) -> usize {
+        self.counts.get(&self.namespace_of(finding).cloned()).copied().unwrap_or_default()
     }
 
     /// The one namespace whose diagnosis shows the finding, if it concerns no other.

@@ -46,6 +46,9 @@ pub enum Change {
     },
 }
 
+/// Each proof finds every conflict again, so past this many only the unproved changes are given.
+const MOST_CONFLICTS: usize = 20;
+
 /// A change counts if it ends `conflict` and brings none beyond the rest of `all`.
 pub(super) fn propose(
     problem: &NamespaceProblem,
@@ -55,6 +58,9 @@ pub(super) fn propose(
 ) -> Vec<Change> {
     if conflict.cause == ConflictCause::UnfinishedUpgrade {
         return Vec::new();
+    }
+    if all.len() > MOST_CONFLICTS {
+        return provision(conflict).into_iter().collect();
     }
     let heals = |change: &Change| {
         let is_known = |left: &Conflict| {

@@ -259,4 +259,7 @@ fn past_twenty_faults_in_a_namespace_a_fix_says_how_to_get_it_rehearsed() {
     assert!(command(19).starts_with("kubectl patch"), "{}", command(19));
     assert_eq!(command(21), "kubectl olm doctor team-a/app-21");
     assert_eq!(names(&repaired(&snapshot, &report)), [""; 0]);
+    let focus = Some(vec![report.findings[21].object.clone()]);
+    let asked = repair::report(&Reader::new(&snapshot), &Options { focus, ..Options::default() });
+    assert_eq!(asked.findings[21].fixes[0].rehearsal, Rehearsal::Heals);
 }
