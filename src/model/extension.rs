@@ -308,7 +308,7 @@ impl Snapshot {
             .or(objects.pods.coverage.failure(&key.namespace));
         let why = |otherwise: String| hidden.map_or(otherwise, Into::into);
         let service = objects.services.at(key).found();
-        let service = service.ok_or_else(|| why(format!("Service {key} is not in sight")))?;
+        let service = service.ok_or_else(|| why(format!("Service {key} could not be read")))?;
         let pods = objects.pods.seen_in(&key.namespace);
         let routes: Vec<Route> = (pods.filter(|pod| pod.is_ready() && service.selects(pod)))
             .filter_map(|pod| Some(Route { pod, port: service.target_port(url.port, pod)? }))

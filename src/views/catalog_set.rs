@@ -70,7 +70,7 @@ impl<'a> CatalogSet<'a> {
                 precedence(catalog.name(), catalog.priority(), !is_global),
             )
         });
-        let in_sight = text::list(catalogs.iter().map(|catalog| catalog.key()));
+        let visible = text::list(catalogs.iter().map(|catalog| catalog.key()));
         catalogs
             .retain(|c| only.is_none_or(|name| c.name() == name || c.key().to_string() == name));
         let set = Self { reader, namespace, catalogs };
@@ -79,8 +79,8 @@ impl<'a> CatalogSet<'a> {
         }
         let kind = if only_v1 { "ClusterCatalog" } else { "catalog" };
         let message = match only {
-            Some(name) => format!("no {kind} {name} is in sight (there are: {in_sight})"),
-            None => format!("no {kind} is in sight"),
+            Some(name) => format!("no {kind} {name} was found (there are: {visible})"),
+            None => format!("no {kind} was found"),
         };
         let saw_all = match only_v1 {
             true => cluster_wide.coverage.is_complete(Coverage::EVERYWHERE),

@@ -48,7 +48,7 @@ fn installation(operator: &str) -> Option<Key> {
 pub fn leftovers(reader: &Reader, client: &Client, scope: Option<&str>) -> Leftovers {
     let place = scope.unwrap_or_default();
     let mut found = Vec::new();
-    // What no operator in sight uses may belong to one that is out of sight.
+    // What no operator that was read uses may belong to one that was not.
     let sees_all = reader.list::<Csv>("").is_some() & reader.list::<Subscription>("").is_some();
     if sees_all {
         let objects = &reader.snapshot.objects;

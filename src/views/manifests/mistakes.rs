@@ -18,7 +18,7 @@ pub fn findings(
     for (object, Mistake { location, what, remedy }) in &files.mistakes {
         findings.push(invalid(object, location, format!("{}: {what}", location.file), remedy));
     }
-    let mut told = BTreeSet::new();
+    let mut reported = BTreeSet::new();
     for manifest in manifests {
         let object = &manifest.reference;
         let named =
@@ -36,7 +36,7 @@ pub fn findings(
             && !namespace.is_empty()
             && written(manifests, &ObjectRef::of_namespace(namespace)).is_none()
             && reader.snapshot.objects.namespaces.get("", namespace).is_absent()
-            && told.insert(namespace)
+            && reported.insert(namespace)
         {
             let what = format!("there is no namespace {namespace}");
             add(

@@ -225,7 +225,7 @@ fn from_objects(
                 service_time,
             )
         }
-        ServiceState::Unknown => layer("service", Status::NotVisible, "none is in sight", None),
+        ServiceState::Unknown => layer("service", Status::NotVisible, "it could not be read", None),
     };
     let address = catalog.dialled_address().unwrap_or_else(|| "OLM has not written one yet".into());
     vec![
