@@ -199,10 +199,8 @@ impl Action {
 
     /// `fields` are those beside `apiVersion`, `kind` and `metadata`.
     pub fn create(object: &ObjectRef, fields: Value) -> Self {
-        let endpoint = object.kind.endpoint();
-        let api_version = format!("{}/{}", endpoint.group, endpoint.version);
-        let api_version = api_version.trim_start_matches('/');
-        Self::create_as(object.into(), api_version, object.kind.name(), fields)
+        let api_version = object.kind.endpoint().api_version();
+        Self::create_as(object.into(), &api_version, object.kind.name(), fields)
     }
 
     pub fn create_as(target: Target, api_version: &str, kind: &str, fields: Value) -> Self {

@@ -22,6 +22,16 @@ pub struct Endpoint {
     pub namespaced: bool,
 }
 
+impl Endpoint {
+    /// The core group has no name, and so no slash.
+    pub fn api_version(&self) -> String {
+        match self.group {
+            "" => self.version.into(),
+            group => format!("{group}/{}", self.version),
+        }
+    }
+}
+
 /// A kind whose objects have a table in [`Objects`].
 pub trait Stored: Object + Sized {
     fn table(objects: &Objects) -> &Table<Self>;

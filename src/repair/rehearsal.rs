@@ -15,7 +15,7 @@ use crate::simulation::Rejection;
 /// A fault can hide another, and that one a third.
 const MOST_FOLLOW_UPS: usize = 3;
 /// Past this many namespaces one diagnosis of them all is cheaper than one of each.
-const MOST_SCOPES: usize = 8;
+pub const MOST_SCOPES: usize = 8;
 /// A rehearsal costs as much as a diagnosis of its namespace, or of the cluster.
 const MOST_IN_ONE_SCOPE: usize = 20;
 /// That cost grows with the findings of the scope, so past this many fewer are rehearsed.

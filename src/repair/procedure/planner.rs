@@ -7,13 +7,11 @@ use super::{Alternative, OperatorOutcome, PlanError, PlanVerdict, Procedure, Rea
 use crate::diagnosis::{Client, Command, Finding, Fix, Options, Severity, diagnose};
 use crate::model::text::list;
 use crate::model::{Action, Kind, Object, ObjectRef, Objects, Reader, Snapshot, Target, Until};
+use crate::repair::rehearsal::MOST_SCOPES;
 use crate::repair::{Sequence, Trial};
 use crate::simulation::ClusterChange;
 
 pub type Planned<T = ()> = Result<T, PlanError>;
-
-/// Past this many namespaces one diagnosis of them all is cheaper than one of each.
-const MOST_SCOPES: usize = 8;
 
 pub struct Planner<'a> {
     pub reader: &'a Reader<'a>,

@@ -210,13 +210,13 @@ fn object<'a>(
     spec: Option<Node<'a>>,
 ) -> Node<'a> {
     let endpoint = kind.endpoint();
-    let api_version = format!("{}/{}", endpoint.group, endpoint.version);
+    let api_version = endpoint.api_version();
     let mapping = |fields: Vec<(&'static str, Node<'a>)>| {
         Node::new(line, Data::object(fields.into_iter().map(|(k, v)| (k.into(), v)).collect()))
     };
     let metadata = mapping(vec![("name", text(name, line)), ("namespace", text(namespace, line))]);
     let mut fields = vec![
-        ("apiVersion", text(api_version.trim_start_matches('/'), line)),
+        ("apiVersion", text(&api_version, line)),
         ("kind", text(kind.name(), line)),
         ("metadata", metadata),
     ];

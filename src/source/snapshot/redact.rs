@@ -48,9 +48,7 @@ pub fn object(object: &AnyObject) -> Value {
         value = whole;
     }
     hide_unread(&mut value, CONTROLLERS.contains(&object.meta().name.as_str()));
-    let endpoint = kind.endpoint();
-    let api_version = format!("{}/{}", endpoint.group, endpoint.version);
-    value["apiVersion"] = api_version.trim_start_matches('/').into();
+    value["apiVersion"] = kind.endpoint().api_version().into();
     value["kind"] = kind.name().into();
     value
 }
